@@ -1,0 +1,15 @@
+#!/bin/sh
+# Builds onstyle, registers it with Claude Code and links the command. Options go to `onstyle install`.
+set -eu
+root=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+
+if ! command -v npm >/dev/null ||
+  ! node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a > 20 || (a === 20 && b >= 19) ? 0 : 1)' 2>/dev/null; then
+  echo "install.sh: onstyle needs Node 20.19 or later, and npm. Install them and run this again." >&2
+  exit 1
+fi
+
+echo "Building onstyle..." >&2
+sh "$root/scripts/dependencies.sh" "$root"
+(cd "$root" && node --import tsx scripts/build.ts)
+exec node "$root/dist/onstyle.cjs" install --link "$@"

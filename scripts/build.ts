@@ -1,0 +1,89 @@
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { build, type Metafile, type Plugin } from "esbuild";
+import { HOOKS, pluginHooks } from "../src/claude/registration.ts";
+
+// Each entry, and each module that the source loads with import(), becomes one CommonJS bundle in dist/.
+
+const root = resolve(import.meta.dirname, "..");
+const staging = `${root}/dist.tmp`;
+
+const bundles = new Map<string, string>([
+  ...HOOKS.map(({ entry }): [string, string] => [`${root}/hooks/${entry}.ts`, entry]),
+  [`${root}/statusline/statusline.ts`, "statusline"],
+  [`${root}/statusline/tmux-status.ts`, "tmux-status"],
+  [`${root}/src/cli/main.ts`, "onstyle"],
+]);
+
+const splitAtImports: Plugin = {
+  name: "split-at-imports",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.?\/.*\.ts$/ }, ({ kind, path, resolveDir }) => {
+      if (kind !== "dynamic-import") return undefined;
+      const source = resolve(resolveDir, path);
+      const name = bundles.get(source) ?? relative(`${root}/src`, source).replace(/\.ts$/, "").replaceAll("/", ".");
+      bundles.set(source, name);
+      return { path: `./${name}.cjs`, external: true };
+    });
+    // Optional parts of js-yaml and linkedom that we never reach.
+    bundler.onResolve({ filter: /^(esprima|canvas)$/ }, ({ path }) => ({ path, namespace: "unused" }));
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: 'throw new Error("not bundled")' }));
+  },
+};
+
+async function bundle(source: string, name: string): Promise<Metafile> {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [source],
+    outfile: `${staging}/${name}.cjs`,
+    bundle: true,
+    minify: true,
+    metafile: true,
+    platform: "node",
+    target: "node20.19",
+    format: "cjs",
+    mainFields: ["module", "main"],
+    supported: { "dynamic-import": false },
+    legalComments: "none",
+    logLevel: "error",
+    plugins: [splitAtImports],
+  });
+  return metafile;
+}
+
+const packagesIn = ({ outputs }: Metafile): string[] => [
+  ...new Set(
+    Object.values(outputs)
+      .flatMap(({ inputs }) => Object.entries(inputs))
+      .flatMap(
+        ([path, { bytesInOutput }]) => (bytesInOutput > 0 && /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]) || [],
+      ),
+  ),
+];
+
+function licences(folders: string[]): string {
+  const byText = new Map<string, string[]>();
+  for (const folder of [...new Set(folders)].sort()) {
+    const { name, license } = JSON.parse(readFileSync(`${root}/${folder}/package.json`, "utf8"));
+    const files = readdirSync(`${root}/${folder}`).filter((file) => /^(licen[sc]e|notice)/i.test(file));
+    const text =
+      files.map((file) => readFileSync(`${root}/${folder}/${file}`, "utf8")).join("\n") || `Licence: ${license}`;
+    byText.set(text, [...(byText.get(text) ?? []), name]);
+  }
+  return [...byText].map(([text, names]) => `${names.join(", ")}\n\n${text.trim()}\n`).join(`\n${"-".repeat(72)}\n\n`);
+}
+
+rmSync(staging, { recursive: true, force: true });
+const contents: Record<string, { bytes: number; packages: string[] }> = {};
+// The map grows while we walk it, as each bundle names those that it loads.
+for (const [source, name] of bundles) {
+  const metafile = await bundle(source, name);
+  contents[name] = { bytes: Object.values(metafile.outputs)[0]?.bytes ?? 0, packages: packagesIn(metafile) };
+}
+cpSync(`${root}/src/install/run`, `${staging}/run`);
+cpSync(`${root}/assets`, staging, { recursive: true });
+writeFileSync(`${staging}/plugin-hooks.json`, `${JSON.stringify(pluginHooks(), null, 2)}\n`);
+writeFileSync(`${staging}/bundles.json`, JSON.stringify(contents));
+writeFileSync(`${staging}/LICENCES.txt`, licences(Object.values(contents).flatMap(({ packages }) => packages)));
+rmSync(`${root}/dist`, { recursive: true, force: true });
+renameSync(staging, `${root}/dist`);

@@ -1,0 +1,81 @@
+import { ownDir } from "../disk/paths.ts";
+import { asArray, asRecord, asString, type JsonRecord } from "../text/json.ts";
+import { shellWord } from "../text/printable.ts";
+
+/** Every hook of ours. The installer, the plugin, the build and `doctor` all read this table. */
+export const HOOKS = [
+  { event: "SessionStart", entry: "session-start" },
+  { event: "UserPromptSubmit", entry: "user-prompt-submit" },
+  { event: "SubagentStart", entry: "subagent-start" },
+  { event: "PreToolUse", entry: "pre-tool-use", matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash" },
+  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode" },
+  { event: "InstructionsLoaded", entry: "instructions-loaded", matcher: "nested_traversal|path_glob_match" },
+  { event: "Stop", entry: "stop" },
+] as const;
+
+export type Hook = (typeof HOOKS)[number];
+export type HookEvent = Hook["event"];
+
+const TIMEOUT_SECONDS = 10;
+const LAUNCHER = "onstyle/current/run";
+// The same words in every scope: they hold no home path, and Claude Code runs equal commands once.
+const LOCATE = `o="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/${LAUNCHER}"`;
+
+export const launcherPath = (): string => `${ownDir()}/current/run`;
+
+export const isOurCommand = (command: unknown): boolean => asString(command)?.startsWith(LOCATE) ?? false;
+
+export const settingsCommand = (words: string): string => `${LOCATE}; [ ! -f "$o" ] || exec /bin/sh "$o" ${words}`;
+
+export const hookGroup = (hook: Hook, command = settingsCommand(hook.entry)): JsonRecord => ({
+  ...("matcher" in hook ? { matcher: hook.matcher } : {}),
+  hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }],
+});
+
+/** Hooks that run from a launcher of their own, and stand back where the settings have ours too. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in
+export const pluginHooks = (launcher = '"${CLAUDE_PLUGIN_ROOT}/dist/run"'): JsonRecord => ({
+  hooks: Object.fromEntries(
+    HOOKS.map((hook) => [hook.event, [hookGroup(hook, `exec /bin/sh ${launcher} ${hook.entry} --plugin`)]]),
+  ),
+});
+
+/** Our commands under one event of a settings file, with their places in it. */
+export function ourHooksIn(settings: JsonRecord, event: string): { group: number; index: number; command: string }[] {
+  return asArray(asRecord(settings.hooks)[event]).flatMap((entry, group) =>
+    asArray(asRecord(entry).hooks).flatMap((hook, index) => {
+      const { command } = asRecord(hook);
+      return isOurCommand(command) ? [{ group, index, command: String(command) }] : [];
+    }),
+  );
+}
+
+export interface StatuslineSetup {
+  segments?: string;
+  /** A statusline command to show above ours. */
+  with?: string;
+  /** Show the statusline of the user's own settings above ours. */
+  withUser?: boolean;
+}
+
+export function statuslineCommand(setup: StatuslineSetup): string {
+  const words = `statusline${setup.segments ? ` --segments ${setup.segments}` : ""}${setup.withUser ? " --with-user" : ""}`;
+  if (!setup.with) return settingsCommand(words);
+  // Where onstyle is absent, the earlier statusline runs alone.
+  return `${LOCATE}; w=${shellWord(setup.with)}; [ -f "$o" ] || exec /bin/sh -c "$w"; exec /bin/sh "$o" ${words} --with "$w"`;
+}
+
+export function parseStatuslineCommand(command: string): StatuslineSetup {
+  const [, word, rest = command] = /^[^;]*; w=((?:'[^']*'|\\'|[^';])+)(;.*)$/s.exec(command) ?? [];
+  return {
+    segments: / --segments ([a-z,]+)/.exec(rest)?.[1],
+    with: word?.replace(/'([^']*)'|\\(')/g, "$1$2"),
+    withUser: rest.includes(" --with-user"),
+  };
+}
+
+/** The statusline of a settings file that is not ours, also where ours wraps it. */
+export function foreignStatusline(settings: JsonRecord): string | undefined {
+  const command = asString(asRecord(settings.statusLine).command);
+  return command && isOurCommand(command) ? parseStatuslineCommand(command).with : command;
+}

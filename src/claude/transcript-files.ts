@@ -1,0 +1,91 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { configDir } from "../disk/paths.ts";
+import { listFolder, statOf } from "../disk/read.ts";
+
+/** The transcripts of one session. Paths are relative to its project folder. */
+export interface SessionFiles {
+  folder: string;
+  id: string;
+  main: string;
+  /** Before 2.1, subagents wrote beside the main files. */
+  looseAgents: string[];
+}
+
+export const projectsDir = (): string => `${configDir()}/projects`;
+
+/** Claude Code names a project's folder after its real path, and adds a hash to a name that it had to cut. */
+export function projectFolderOf(dir: string): string {
+  const name = dir.replace(/[^A-Za-z0-9]/g, "-");
+  const cut =
+    name.length > 200
+      ? listFolder(projectsDir()).find((entry) => entry.name.startsWith(name.slice(0, 200)))
+      : undefined;
+  return `${projectsDir()}/${cut?.name ?? name}`;
+}
+
+/** A project folder's main transcripts, latest first. */
+export const transcriptsByAge = (folder: string): { transcript: string; modified: number }[] =>
+  listFolder(folder)
+    .filter(({ name }) => isMainTranscript(name))
+    .map(({ name }) => ({ transcript: `${folder}/${name}`, modified: statOf(`${folder}/${name}`)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.modified - a.modified);
+
+/** `compare` names its working copies so that their sessions can be told from the user's own. */
+export const COMPARE_PREFIX = "onstyle-compare-";
+export const isCompareFolder = (name: string): boolean => /onstyle-compare-[A-Za-z0-9]{6}-run/.test(name);
+
+const isLooseAgent = (name: string): boolean => name.startsWith("agent-") && name.endsWith(".jsonl");
+
+const isMainTranscript = (name: string): boolean => name.endsWith(".jsonl") && !isLooseAgent(name);
+
+export const sessionAt = (transcript: string): SessionFiles => ({
+  folder: dirname(transcript),
+  id: basename(transcript, ".jsonl"),
+  main: basename(transcript),
+  looseAgents: [],
+});
+
+/** A file's bytes at a position, as Latin-1. */
+export function peek(path: string, position: number, length: number): string {
+  const fd = openSync(path, "r");
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.toString("latin1", 0, readSync(fd, bytes, 0, length, position));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+function ownerOf(agentFile: string): string | undefined {
+  try {
+    return statOf(agentFile)?.isFile() ? /"sessionId": ?"([\w-]+)"/.exec(peek(agentFile, 0, 4096))?.[1] : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Every session with a transcript in a project folder, also where only its subagents' files are left. */
+export function sessionsIn(folder: string): SessionFiles[] {
+  const sessions = new Map<string, SessionFiles>();
+  const named = (id: string): SessionFiles => {
+    const session = sessions.get(id) ?? sessionAt(`${folder}/${id}.jsonl`);
+    sessions.set(id, session);
+    return session;
+  };
+  for (const { name } of listFolder(folder)) {
+    if (isLooseAgent(name)) named(ownerOf(`${folder}/${name}`) ?? basename(name, ".jsonl")).looseAgents.push(name);
+    else if (isMainTranscript(name)) named(basename(name, ".jsonl"));
+    else if (statOf(`${folder}/${name}/subagents`)) named(name);
+  }
+  return [...sessions.values()];
+}
+
+export function subagentFiles({ folder, id, looseAgents }: SessionFiles): string[] {
+  const under = (path: string): string[] =>
+    listFolder(`${folder}/${path}`).flatMap((entry) => {
+      if (entry.isDirectory()) return under(`${path}/${entry.name}`);
+      return entry.name.endsWith(".jsonl") ? [`${path}/${entry.name}`] : [];
+    });
+  return [...under(`${id}/subagents`), ...looseAgents];
+}

@@ -1,0 +1,92 @@
+import { accessSync, constants } from "node:fs";
+import { dirname } from "node:path";
+import { type Experiment, finishedRuns, loadExperiment, plannedRuns } from "../compare/experiment.ts";
+import { type PlanOptions, planDocument, planExperiment } from "../compare/plan.ts";
+import { resultOf } from "../compare/result.ts";
+import { runExperiment, sourceOf, takeOver } from "../compare/schedule.ts";
+import { resultDocument, resultRecords } from "../compare/view.ts";
+import { installedVersion, requireClaude } from "../programs/claude.ts";
+import { Failure } from "../text/failure.ts";
+import { dollars } from "../text/numbers.ts";
+import { askToGoOn, canAsk, drawProgress, type Formats, present, presentInFormat, show, tell } from "./output.ts";
+
+interface CompareOptions extends PlanOptions, Formats {
+  jobs: number;
+  resume?: string | true;
+  show?: string | true;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+const BAR_COLUMNS = 20;
+
+function showProgress(experiment: Experiment): void {
+  const [done, planned] = [finishedRuns(experiment).length, plannedRuns(experiment)];
+  const errors = experiment.errors.length > 0 ? `, errors: ${experiment.errors.length}` : "";
+  const text = `${done}/${planned} runs, ${dollars(experiment.spentUsd)} of ${dollars(experiment.budgetUsd)} spent${errors}`;
+  if (process.stderr.isTTY)
+    drawProgress(`[${"#".repeat((BAR_COLUMNS * done) / planned).padEnd(BAR_COLUMNS, ".")}] ${text}`);
+  else tell(text);
+}
+
+async function resumed(id: string | true, { budget, timeout }: CompareOptions): Promise<Experiment> {
+  const saved = loadExperiment(id);
+  takeOver(saved);
+  return {
+    ...saved,
+    budgetUsd: budget ?? saved.budgetUsd,
+    timeoutSeconds: timeout ?? saved.timeoutSeconds,
+    claudeVersion: await installedVersion(),
+  };
+}
+
+async function spend(experiment: Experiment, options: CompareOptions): Promise<void> {
+  const claude = requireClaude();
+  show(planDocument(experiment), process.stderr);
+  if (!options.yes && !canAsk())
+    throw new Failure("compare spends money, and there is no terminal to ask on. Add --yes to go ahead.", 2);
+  if (
+    !options.yes &&
+    !(await askToGoOn(`Spend up to ${dollars(Math.max(0, experiment.budgetUsd - experiment.spentUsd))}?`))
+  ) {
+    throw new Failure("Nothing was run.");
+  }
+  tell("");
+  const interruption = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());
+  await runExperiment(experiment, {
+    claude,
+    jobs: options.jobs,
+    signal: interruption.signal,
+    onProgress: showProgress,
+  });
+  drawProgress(undefined);
+}
+
+export async function compare(styles: string[], options: CompareOptions): Promise<void> {
+  if (styles.length > 0 && (options.resume ?? options.show))
+    throw new Failure("A saved comparison keeps its own styles. Leave them out.", 2);
+  if (options.html) accessSync(dirname(options.html), constants.W_OK);
+  const experiment = options.show
+    ? loadExperiment(options.show)
+    : options.resume
+      ? await resumed(options.resume, options)
+      : await planExperiment(styles, options);
+  if (!options.show && finishedRuns(experiment).length < plannedRuns(experiment)) {
+    sourceOf(experiment);
+    if (options.dryRun)
+      return present(options, { ...experiment, plannedRuns: plannedRuns(experiment) }, () => planDocument(experiment));
+    await spend(experiment, options);
+  }
+  const result = resultOf(experiment);
+  await presentInFormat(options, {
+    data: result,
+    document: () => resultDocument(result),
+    records: () => resultRecords(result),
+    page: async () => (await import("../compare/page.ts")).resultPage(result, experiment),
+  });
+  if (!result.partial) return;
+  if (options.json || options.csv)
+    tell(`onstyle: the result is partial${result.stopped ? `, because ${result.stopped}` : ""}.`);
+  process.exitCode = 1;
+}

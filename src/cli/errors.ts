@@ -1,0 +1,26 @@
+import { writeSync } from "node:fs";
+import { codeOf, type Failure, messageOf } from "../text/failure.ts";
+import { printable } from "../text/printable.ts";
+
+const DISK_FULL = "The disk is full. Free some space and try again.";
+const NOT_ALLOWED = "Check its owner and mode.";
+const SYSTEM_FIXES: Record<string, string> = {
+  ENOSPC: DISK_FULL,
+  EDQUOT: DISK_FULL,
+  EACCES: NOT_ALLOWED,
+  EPERM: NOT_ALLOWED,
+  EROFS: "That file system is read-only. Set CLAUDE_CONFIG_DIR to a writable folder, or remount it.",
+  ELOOP: "A symlink on that path leads back to itself. Remove it.",
+  ENOENT: "Check that the folder exists.",
+  ENOTDIR: "A file is where a folder should be. Move it.",
+  EEXIST: "A file is where a folder should be. Move it.",
+  EISDIR: "Give the name of a file, not of a folder.",
+};
+
+/** One line, never a stack trace. Each bundle has its own Failure class, so it is known by its field. */
+export function explainError(error: unknown): void {
+  const fix = SYSTEM_FIXES[codeOf(error) ?? ""];
+  const message = fix ? `${messageOf(error).replace(/^\w+: |\.\d+\.tmp/g, "")}. ${fix}` : messageOf(error);
+  writeSync(2, `onstyle: ${printable(message)}\n`);
+  process.exit((error as Partial<Failure> | undefined)?.exitCode ?? 1);
+}

@@ -1,0 +1,37 @@
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { isSegmentName, SEGMENT_NAMES } from "../status/segments.ts";
+
+export const collect = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
+
+export const wholeNumber =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+
+/** Up to a million, which as seconds is within what a timer can hold. */
+export function amount(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0 && Number(text) <= 1e6) return Number(text);
+  throw new InvalidArgumentError("Give a number above 0, such as 5 or 2.5.");
+}
+
+function segmentList(text: string): string {
+  const names = text.split(/[\s,]+/).filter(Boolean);
+  if (names.length > 0 && names.every(isSegmentName)) return names.join(",");
+  throw new InvalidArgumentError(`The segments are ${SEGMENT_NAMES.join(", ")}.`);
+}
+
+export const json = () => new Option("--json", "print JSON");
+export const csv = () => new Option("--csv", "print CSV").conflicts(["json", "markdown"]);
+export const markdown = () => new Option("--markdown", "print Markdown").conflicts("json");
+export const html = () => new Option("--html <file>", "also write a self-contained page with charts");
+export const dryRun = (what: string) => new Option("--dry-run", `show ${what} and stop`);
+export const segments = () =>
+  new Option("--segments <list>", `any of ${SEGMENT_NAMES.join(", ")}`).argParser(segmentList);
+export const scope = () =>
+  new Option("--scope <scope>", "the settings file").choices(["user", "project", "local"] as const);
+export const host = () => new Option("--host <name>", "also ask this machine over ssh (repeatable)").argParser(collect);
+export const hostTimeout = () =>
+  new Option("--timeout <seconds>", "how long to wait for each host").argParser(amount).default(30);
+export const sshConfig = () => new Option("--ssh-config <file>", "an ssh config file other than your own");

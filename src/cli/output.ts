@@ -1,0 +1,64 @@
+import { writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Records } from "../render/csv.ts";
+import type { Document } from "../render/document.ts";
+import { toMarkdown } from "../render/markdown.ts";
+import { toTerminal } from "../render/terminal.ts";
+import { painter } from "../text/colour.ts";
+import { Failure } from "../text/failure.ts";
+import { printable } from "../text/printable.ts";
+
+export interface Formats {
+  json?: boolean;
+  csv?: boolean;
+  markdown?: boolean;
+  html?: string;
+}
+
+export const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+export const tell = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
+
+/** JSON leaves DEL and the C1 controls bare, and a terminal would obey them. */
+export const printJson = (value: unknown): void =>
+  print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`));
+
+/** Output that goes to a pipe is not wrapped, unless COLUMNS asks for it. */
+export function show(document: Document, stream: NodeJS.WriteStream = process.stdout): void {
+  const columns = Math.max(20, stream.columns || Number(process.env.COLUMNS) || Infinity);
+  stream.write(`${toTerminal(document, columns, painter(stream.isTTY && process.env.TERM !== "dumb"))}\n`);
+}
+
+export function present({ json }: Formats, data: unknown, document: () => Document): void {
+  if (json) printJson(data);
+  else show(document());
+}
+
+export interface Renderings {
+  data: unknown;
+  document(): Document;
+  records(): Records;
+  page(): Promise<string>;
+}
+
+export async function presentInFormat(formats: Formats, { data, document, records, page }: Renderings): Promise<void> {
+  if (formats.csv) print((await import("../render/csv.ts")).toCsv(records()));
+  else if (formats.markdown) print(toMarkdown(document()));
+  else present(formats, data, document);
+  if (formats.html === undefined) return;
+  writeFileSync(formats.html, await page());
+  tell(`Wrote ${resolve(formats.html)}`);
+}
+
+/** One line on a terminal that each call redraws. `undefined` clears it. */
+export function drawProgress(text: string | undefined): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text?.slice(0, (process.stderr.columns || 80) - 1) ?? ""}`);
+}
+
+export const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+
+export async function askToGoOn(message: string): Promise<boolean> {
+  const answer = await (await import("./prompts.ts")).confirm(message);
+  if (answer === undefined) throw new Failure("Cancelled. Nothing was changed.");
+  return answer;
+}

@@ -1,0 +1,208 @@
+import { Command, Option } from "@commander-js/extra-typings";
+import { version } from "../../package.json";
+import { codeOf } from "../text/failure.ts";
+import { printableLines } from "../text/printable.ts";
+import { explainError } from "./errors.ts";
+import * as option from "./options.ts";
+
+// The whole command line. Each command's code is loaded only when it runs.
+
+// A reader that has seen enough, such as `head`, is no error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => (["EPIPE", "EIO"].includes(codeOf(error) ?? "") ? undefined : explainError(error)));
+}
+
+export const program = new Command("onstyle")
+  .description("Shows which output style Claude Code is really running, keeps it on, and measures what it costs.")
+  .version(version)
+  .enablePositionalOptions()
+  .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error:/, "onstyle:"))) })
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .addHelpText("after", "\nExample:\n  onstyle use Concise && onstyle why");
+
+const command = (name: string, description: string, example: string, parent = program) =>
+  parent.command(name).description(description).addHelpText("after", `\nExample:\n  ${example}`);
+
+command("install", "register the hooks and the statusline", "onstyle install --scope project --dry-run")
+  .addOption(option.scope().default("user" as const))
+  .addOption(
+    new Option(
+      "--statusline <mode>",
+      "what to do with an existing statusline; by default ours is added below it",
+    ).choices(["add", "replace", "keep"] as const),
+  )
+  .addOption(option.segments())
+  .option("--link", "also link ~/.local/bin/onstyle")
+  .addOption(option.dryRun("the diff"))
+  .action(async (options) => (await import("./install.ts")).install(options));
+
+command("uninstall", "remove the hooks, the statusline and the tmux block", "onstyle uninstall --purge")
+  .addOption(option.scope().default("user" as const))
+  .option("--purge", "also delete the command, the stored history and the backups")
+  .addOption(option.dryRun("the diff"))
+  .action(async (options) => (await import("./uninstall.ts")).uninstall(options));
+
+command("list", "list the styles, with * on the active one", "onstyle ls --json")
+  .alias("ls")
+  .addOption(option.json())
+  .action(async (options) => (await import("./list.ts")).list(options));
+
+command("show", "show a style, its rules and its exact reminder", "onstyle show concise")
+  .argument("[name]", "by default the active style")
+  .addOption(option.json())
+  .action(async (name, options) => (await import("./show.ts")).showStyle(name, options));
+
+command("new", "write a new style file", "onstyle new ops --from terse-ssh --personal")
+  .argument("<name>")
+  .option("--description <text>", "one line for the style picker")
+  .option("--personal", "for all your projects, not just this one")
+  .option("--from <source>", "start from a style, a starter or a file")
+  .action(async (name, options) => (await import("./new.ts")).newStyle(name, options));
+
+command("use", "choose the style", "onstyle use concise --scope user")
+  .argument("[name]", "in any case, or its file name; none or default clears it")
+  .addOption(option.scope())
+  .action(async (name, options) => (await import("./use.ts")).use(name, options));
+
+command("run", "start claude with a style pinned to it", "onstyle run --output-style Concise -- --model sonnet")
+  .usage("[--output-style <name|file>] [-- claude arguments]")
+  .argument("[arguments...]", "passed on to claude")
+  .option("--output-style <name|file>", "by default a resumed session's pin, else the active style")
+  .passThroughOptions()
+  .action(async (args, options) => (await import("./run.ts")).run(args, options));
+
+command("why", "explain which style Claude Code loads here", "onstyle why --json")
+  .addOption(option.json())
+  .action(async (options) => (await import("./why.ts")).why(options));
+
+command(
+  "doctor",
+  "check the styles, the settings and the installation",
+  "onstyle doctor --host web1 --host web2 --dir ~/app",
+)
+  .addOption(new Option("--fix", "make the repairs that are unambiguous").conflicts("host"))
+  .option("--dir <path>", "the launch folder to check")
+  .addOption(option.host())
+  .addOption(option.hostTimeout())
+  .addOption(option.sshConfig())
+  .addOption(option.json())
+  .action(async (options) => (await import("./doctor.ts")).doctor(options));
+
+command("report", "usage by style, from your history", "onstyle report --since 7d --by day")
+  .option("--since <date>", "YYYY-MM-DD in local time, or a span such as 7d")
+  .option("--until <date>", "the last day to include")
+  .option("--project <path|name>", "only this project")
+  .option("--model <text>", "only models whose id holds this")
+  .addOption(
+    new Option("--by <group>", "one row for each")
+      .choices(["style", "session", "day", "project", "model", "host"] as const)
+      .default("style" as const),
+  )
+  .addOption(option.host())
+  .addOption(option.hostTimeout())
+  .addOption(option.sshConfig())
+  .addOption(option.json())
+  .addOption(option.csv())
+  .addOption(option.markdown())
+  .addOption(option.html())
+  .action(async (options) => (await import("./report.ts")).report(options));
+
+command("diff", "two sessions side by side", "onstyle diff 3f2a 9c41")
+  .argument("[a]", "an id prefix or a transcript; by default this project's last two")
+  .argument("[b]")
+  .addOption(option.json())
+  .action(async (a, b, options) => (await import("./diff.ts")).diff(a, b, options));
+
+const PLANNING = ["task", "check", "suite", "runs", "model", "effort", "allow", "seed", "reminder"];
+
+command(
+  "compare",
+  "measure styles against each other in paired runs",
+  'onstyle compare default Concise --task "Fix the failing test" --check "npm test"',
+)
+  .argument("[styles...]", "names or files, the baseline first; by default Default and Concise")
+  .option("--task <text>", "a prompt to run on this repository (repeatable)", option.collect)
+  .option("--check <command>", "passes a --task when it exits 0", option.collect)
+  .addOption(new Option("--suite <dir>", "a folder of Markdown tasks to run on this repository").conflicts("task"))
+  .option("--runs <n>", "for each task and style (default: 1, or 3 below five tasks)", option.wholeNumber(1, 1000))
+  .option("--model <model>", "passed to claude")
+  .addOption(
+    new Option("--effort <level>", "passed to claude").choices(["low", "medium", "high", "xhigh", "max"] as const),
+  )
+  .option("--allow <rule>", 'a permission rule for the runs, such as "Bash(npm test)" (repeatable)', option.collect)
+  .option("--budget <usd>", "the spending cap (default: 10)", option.amount)
+  .option("--timeout <seconds>", "for each run (default: 600)", option.amount)
+  .option("--jobs <n>", "tasks to run at once", option.wholeNumber(1, 16), 1)
+  .option("--seed <n>", "repeats an order of runs", option.wholeNumber(0, 2 ** 31 - 1))
+  .addOption(
+    new Option("--reminder <mode>", "whether our hooks run (default: off)").choices(["off", "on", "both"] as const),
+  )
+  .addOption(new Option("--resume [id]", "go on with a saved comparison, by default the latest").conflicts(PLANNING))
+  .addOption(new Option("--show [id]", "render a saved comparison again").conflicts([...PLANNING, "resume"]))
+  .addOption(option.dryRun("the plan"))
+  .option("-y, --yes", "spend without asking")
+  .addOption(option.json())
+  .addOption(option.csv())
+  .addOption(option.markdown())
+  .addOption(option.html())
+  .action(async (styles, options) => (await import("./compare.ts")).compare(styles, options));
+
+const rules = command("rules", "work with a style's guard rails", "onstyle rules test projects/new/README.md");
+
+command(
+  "test",
+  "show what the rules decide for a path or a command",
+  'onstyle rules test "mkdir projects/x" --read workflows/new-project.md',
+  rules,
+)
+  .argument("<path|command...>", "a command if it holds a space or a >, else a path")
+  .addOption(new Option("--as <kind>", "where that guess is wrong").choices(["path", "command"] as const))
+  .option("--style <name|file>", "by default the active style")
+  .option("--read <file>", "as if the model had read this file (repeatable)", option.collect)
+  .option("--prompt <text>", "as if this were the user's answer to a plan")
+  .addOption(option.json())
+  .action(async (words, options) => (await import("./rules.ts")).testRules(words, options));
+
+command(
+  "statusline",
+  "draw the statusline for the payload on stdin",
+  "onstyle statusline --segments style,tokens < payload.json",
+)
+  .addOption(option.segments())
+  .addOption(option.json())
+  .action(async (options) => (await import("./statusline.ts")).drawStatusline(options));
+
+const tmux = command("tmux", "styles in the tmux bar", "onstyle tmux setup");
+
+command("setup", "add the active pane's style to the status bar", "onstyle tmux setup --dry-run", tmux)
+  .option("--history-limit", "raise history-limit to 20,000 without asking")
+  .option("--no-history-limit", "leave history-limit alone")
+  .addOption(option.dryRun("the diff"))
+  .action(async (options) => (await import("./tmux-setup.ts")).setUpTmux(options));
+
+command("status", "the style and output tokens of one pane", "onstyle tmux status %3", tmux)
+  .argument("<pane>", "a pane id")
+  .addOption(option.segments())
+  .addOption(option.json())
+  .action(async (pane, options) => (await import("./tmux.ts")).status(pane, options));
+
+command("panes", "a table of the panes that run Claude Code", "onstyle tmux panes", tmux)
+  .addOption(option.json())
+  .action(async (options) => (await import("./tmux.ts")).panes(options));
+
+command("completion", "print a completion script", 'eval "$(onstyle completion bash)"')
+  .addArgument(program.createArgument("<shell>").choices(["bash", "zsh"] as const))
+  .action(async (shell) => (await import("./completion.ts")).printScript(shell));
+
+// What the completion scripts, and `--host` on another machine, call.
+program
+  .command("complete", { hidden: true })
+  .argument("[words...]")
+  .action(async (words) => (await import("./completion.ts")).complete(program, words));
+
+program
+  .command("export", { hidden: true })
+  .addArgument(program.createArgument("<what>").choices(["usage", "machine"] as const))
+  .option("--dir <path>", "the launch folder", "~")
+  .option("--or-home", "use the home folder where that one is missing")
+  .action(async (what, options) => (await import("./export.ts")).exportRecords(what, options));

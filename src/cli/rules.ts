@@ -1,0 +1,88 @@
+import { resolve } from "node:path";
+import { projectRoot } from "../claude/repository.ts";
+import { realPath, statOf } from "../disk/read.ts";
+import { meansFile, readStyleFile } from "../manage/draft.ts";
+import { findStyle, resolveHere } from "../manage/find.ts";
+import { type Cell, fields } from "../render/document.ts";
+import { problemBlock, problemLists } from "../render/problems.ts";
+import { approvalName, approvalsIn } from "../rules/approval.ts";
+import { decide } from "../rules/decide.ts";
+import { ruleProblems } from "../rules/problems.ts";
+import { describeRule, parseRules } from "../rules/rules.ts";
+import { targetsOf, writtenPaths } from "../rules/targets.ts";
+import { styleInForce } from "../styles/intent.ts";
+import { DEFAULT, displayName } from "../styles/style.ts";
+import { shellWord } from "../text/printable.ts";
+import { type Formats, present } from "./output.ts";
+
+interface TestOptions extends Formats {
+  as?: "path" | "command";
+  style?: string;
+  read?: string[];
+  prompt?: string;
+}
+
+export async function testRules(words: string[], options: TestOptions): Promise<void> {
+  const resolution = await resolveHere();
+  const { styles, launch } = resolution;
+  const style = !options.style
+    ? styleInForce(resolution)
+    : meansFile(styles, options.style)
+      ? readStyleFile(options.style).style
+      : findStyle(styles, options.style);
+  const subject = words.length > 1 ? words.map(shellWord).join(" ") : (words[0] ?? "");
+  const kind =
+    options.as ?? (/[\s>]/.test(subject) && !statOf(subject) && !/^[^\s=]+\/[^>]*$/.test(subject) ? "command" : "path");
+  const paths = await writtenPaths(
+    kind === "command" ? "Bash" : "Write",
+    { command: subject, file_path: subject },
+    launch.dir,
+  );
+  const targets = targetsOf(paths, resolution);
+  const approved = approvalsIn(options.prompt ?? "", style?.rules) ?? [];
+  const rules = parseRules(style?.rules).write;
+  const { action, reason, findings } = decide(style?.name ?? DEFAULT, rules, targets, {
+    reads: (options.read ?? []).flatMap((file) =>
+      [resolve(file), resolve(projectRoot(launch.dir), file)].map(realPath),
+    ),
+    isApproved: (rule) => approved.includes(approvalName(rule)),
+  });
+  const problems = style ? ruleProblems(style, launch.dir) : [];
+  const data = {
+    style: style?.name ?? DEFAULT,
+    kind,
+    decision: action ?? "pass",
+    reason: reason ?? null,
+    writes: targets.map(({ path, isNew }) => ({ path, isNew })),
+    rules: findings.map(({ rule, target, steps }) => ({
+      number: rule.number,
+      rule: describeRule(rule),
+      path: target.path,
+      met: steps.length === 0,
+    })),
+    ...problemLists(problems),
+  };
+  const whyPassed =
+    rules.length === 0
+      ? "the style has no create or change rules"
+      : findings.length > 0
+        ? "every rule that matches is met"
+        : "no rule matches";
+  present(options, data, () => [
+    fields([
+      ["Decision", action ?? `pass, as ${whyPassed}; the usual permissions still apply`],
+      ["Style", displayName(data.style)],
+      [
+        `As a ${kind}`,
+        data.writes.map(({ path, isNew }) => `${isNew ? "creates" : "changes"} ${path}`).join(", ") ||
+          "no visible write inside the project",
+      ],
+      ...data.rules.map(({ number, rule, met }): [Cell, string] => [
+        `Rule ${number}`,
+        `${met ? "met" : "broken"}: ${rule}`,
+      ]),
+      ...(reason?.split("\n") ?? []).map((line, index): [Cell, string] => [index === 0 ? "Model is told" : "", line]),
+    ]),
+    problemBlock(problems),
+  ]);
+}

@@ -1,0 +1,49 @@
+import { installApp } from "../install/app.ts";
+import { planUninstall } from "../install/register.ts";
+import { applyEdit, isChange } from "../install/safe-edit.ts";
+import { paragraph } from "../render/document.ts";
+import { placeOf } from "../styles/problem.ts";
+import { fullCount } from "../text/numbers.ts";
+import {
+  blockFor,
+  configFile,
+  configuredHistoryLimit,
+  HISTORY_LIMIT,
+  raisesHistory,
+  withBlock,
+} from "../tmux/config.ts";
+import { applyToServer, checkTmuxVersion, serverOption } from "../tmux/server.ts";
+import { backupNote, printDiff } from "./edits.ts";
+import { askToGoOn, canAsk, show } from "./output.ts";
+
+const TMUX_DEFAULT_HISTORY = 2000;
+
+export async function setUpTmux(options: { historyLimit?: boolean; dryRun?: boolean }): Promise<void> {
+  const say = (text: string): void => show([paragraph(text)]);
+  const file = configFile();
+  const [running] = await Promise.all([serverOption("history-limit"), checkTmuxVersion()]);
+  const limit = Math.max(Number(running ?? 0), configuredHistoryLimit(file) ?? 0) || TMUX_DEFAULT_HISTORY;
+  const isLow = limit < HISTORY_LIMIT;
+  const offer = `tmux keeps ${fullCount(limit)} lines of scrollback, which one long reply can fill.`;
+  const asks = isLow && options.historyLimit === undefined && !options.dryRun && canAsk();
+  const accepted = asks ? await askToGoOn(`${offer} Raise it to 20,000?`) : options.historyLimit;
+  const raises = accepted !== false && (raisesHistory(file) || (isLow && accepted === true));
+
+  const block = blockFor(raises);
+  const edit = withBlock(file, block);
+  if (options.dryRun) printDiff(edit);
+  else {
+    installApp();
+    const backup = applyEdit(edit);
+    say(
+      isChange(edit)
+        ? `Wrote the onstyle block to ${placeOf(file)}.${backupNote(backup)}`
+        : `${placeOf(file)} is up to date.`,
+    );
+    if (running !== undefined) await applyToServer(block);
+    say(running === undefined ? "tmux takes it when it next starts." : "The running tmux has it now.");
+    if (!isChange(planUninstall("user", process.cwd())))
+      say("The bar gets its figures from the hooks and the statusline. If you have not yet, run: onstyle install");
+  }
+  if (isLow && accepted === undefined) say(`${offer} --history-limit raises it to 20,000 for new panes.`);
+}

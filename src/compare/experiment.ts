@@ -1,0 +1,104 @@
+import { basename } from "node:path";
+import * as z from "zod/mini";
+import { ownDir } from "../disk/paths.ts";
+import { listFolder, readText } from "../disk/read.ts";
+import { writePrivate } from "../disk/write.ts";
+import { Failure } from "../text/failure.ts";
+import { parseJson } from "../text/json.ts";
+import { quoted } from "../text/printable.ts";
+
+// A comparison as it is saved after every run: all that is needed to go on with it, or to show it again.
+
+const figure = z.nullable(z.number());
+
+const taskSchema = z.object({
+  name: z.string(),
+  prompts: z.array(z.string()),
+  check: z.optional(z.string()),
+  expect: z.array(z.string()),
+});
+
+const armSchema = z.object({
+  label: z.string(),
+  /** The setting that loads it. */
+  name: z.string(),
+  /** A style's file, kept so that a resume runs the same words. */
+  file: z.optional(z.object({ path: z.string(), text: z.string(), isDraft: z.boolean() })),
+  reminder: z.boolean(),
+});
+
+const runSchema = z.object({
+  task: z.string(),
+  style: z.string(),
+  repeat: z.number(),
+  /** An error is not data; the others are. `done` is a task with nothing to check. */
+  outcome: z.enum(["passed", "failed", "done", "timeout", "error"]),
+  detail: z.optional(z.string()),
+  outputTokens: figure,
+  costUsd: figure,
+  replyLines: figure,
+  seconds: figure,
+  /** Of the first request, which differs between arms by the style alone. */
+  firstInputTokens: figure,
+  model: z.nullable(z.string()),
+  deniedTools: z.array(z.string()),
+  replies: z.array(z.string()),
+});
+
+const experimentSchema = z.object({
+  format: z.literal(1),
+  id: z.string().check(z.regex(/^[\w-]+$/)),
+  /** The folder that it was started in; null for the bundled project. */
+  dir: z.nullable(z.string()),
+  suiteDir: z.optional(z.string()),
+  tasks: z.array(taskSchema),
+  arms: z.array(armSchema).check(z.minLength(2)),
+  repeats: z.number(),
+  seed: z.number(),
+  model: z.optional(z.string()),
+  effort: z.optional(z.string()),
+  allow: z.array(z.string()),
+  budgetUsd: z.number(),
+  timeoutSeconds: z.number(),
+  claudeVersion: z.optional(z.string()),
+  runs: z.array(runSchema),
+  /** Every attempt that an error ended, retried or not. */
+  errors: z.array(z.object({ task: z.string(), style: z.string(), message: z.string() })),
+  spentUsd: z.number(),
+  /** Why it stopped before the end. */
+  stopped: z.optional(z.string()),
+  /** Set while a process works on it. */
+  worker: z.optional(z.object({ pid: z.number(), started: z.optional(z.string()), scratch: z.string() })),
+});
+
+export type Task = z.infer<typeof taskSchema>;
+export type Arm = z.infer<typeof armSchema>;
+export type Run = z.infer<typeof runSchema>;
+export type Experiment = z.infer<typeof experimentSchema>;
+
+const savedDir = (): string => `${ownDir()}/comparisons`;
+
+export const savedPath = (id: string): string => `${savedDir()}/${id}.json`;
+
+export const saveExperiment = (experiment: Experiment): void =>
+  writePrivate(savedPath(experiment.id), JSON.stringify(experiment));
+
+export const plannedRuns = ({ tasks, arms, repeats }: Experiment): number => tasks.length * arms.length * repeats;
+
+export const finishedRuns = ({ runs }: Experiment): Run[] => runs.filter(({ outcome }) => outcome !== "error");
+
+/** By id prefix or path; the latest for `true`. */
+export function loadExperiment(wanted: string | true): Experiment {
+  const ids = listFolder(savedDir()).flatMap(({ name }) => (name.endsWith(".json") ? [basename(name, ".json")] : []));
+  const id = ids.sort().findLast((saved) => wanted === true || saved.startsWith(wanted));
+  const path = id ? savedPath(id) : wanted;
+  const text = path === true ? undefined : readText(path, 2 ** 29);
+  if (text === undefined)
+    throw new Failure(
+      `There is no saved comparison${wanted === true ? "" : ` ${quoted(wanted)}`}. \`onstyle compare\` makes one.`,
+    );
+  const experiment = z.safeParse(experimentSchema, parseJson(text)).data;
+  if (!experiment)
+    throw new Failure(`${path} is not a saved comparison that this onstyle can read. Saved ones are in ${savedDir()}.`);
+  return experiment;
+}

@@ -1,0 +1,47 @@
+import { type Range, ratioChart } from "../render/charts.ts";
+import { heading, paragraph, verbatim } from "../render/document.ts";
+import { escapeHtml, toHtml, toPage } from "../render/html.ts";
+import { type Ratio, welchRatio } from "../stats/interval.ts";
+import { displayName } from "../styles/style.ts";
+import { fullCount } from "../text/numbers.ts";
+import type { Experiment, Run, Task } from "./experiment.ts";
+import { type Comparison, pairsOf, type Result, strataOf } from "./result.ts";
+import { resultDocument } from "./view.ts";
+
+const spanOf = ({ low, high }: Pick<Ratio, "low" | "high">): [number, number] | undefined =>
+  low && high ? [low, high] : undefined;
+
+function intervalPlot({ style, baseline, outputTokens, alpha }: Comparison, runs: Run[]): string {
+  if (outputTokens.ratio === null) return "";
+  const tasks = pairsOf(runs, style, baseline).flatMap((pair): Range[] => {
+    const strata = strataOf([pair], "outputTokens");
+    const ratio = strata.length > 0 ? welchRatio(strata, alpha) : undefined;
+    return ratio ? [{ label: pair.task, centre: ratio.ratio, outer: spanOf(ratio) }] : [];
+  });
+  const caption = `Output tokens under ${displayName(style)} against ${displayName(baseline)}, with 95% intervals. A task has one from two runs a style.`;
+  return ratioChart(
+    [...tasks, { label: "All tasks", centre: outputTokens.ratio, inner: spanOf(outputTokens) }],
+    caption,
+  );
+}
+
+function repliesTo(task: Task, { arms, runs }: Experiment): string {
+  const columns = arms.map(({ label }) => {
+    const own = runs.filter((run) => run.task === task.name && run.style === label).sort((a, b) => a.repeat - b.repeat);
+    const blocks = own.flatMap((run) => [
+      paragraph(`Run ${run.repeat}: ${run.outcome}, ${fullCount(run.outputTokens)} output tokens`, "dim"),
+      ...run.replies.map(verbatim),
+    ]);
+    return `<div><h3>${escapeHtml(displayName(label))}</h3>${toHtml(blocks)}</div>`;
+  });
+  const prompts = toHtml(task.prompts.map((prompt) => paragraph(prompt, "dim")));
+  return `<details><summary>${escapeHtml(task.name)}</summary>${prompts}<div class="columns">${columns.join("")}</div></details>`;
+}
+
+export const resultPage = (result: Result, experiment: Experiment): string =>
+  toPage(experiment.arms.map(({ label }) => displayName(label)).join(" vs "), [
+    toHtml([...resultDocument(result), heading("By task")]),
+    `<div class="columns">${result.comparisons.map((comparison) => intervalPlot(comparison, result.runs)).join("")}</div>`,
+    toHtml([heading("Replies")]),
+    ...experiment.tasks.map((task) => repliesTo(task, experiment)),
+  ]);

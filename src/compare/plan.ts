@@ -1,0 +1,155 @@
+import { randomInt } from "node:crypto";
+import { resolve } from "node:path";
+import { shuffle } from "simple-statistics";
+import { shortPath } from "../disk/paths.ts";
+import { readText } from "../disk/read.ts";
+import { bundleDir } from "../install/bundle.ts";
+import { meansFile, readStyleFile } from "../manage/draft.ts";
+import { findStyle, resolveHere } from "../manage/find.ts";
+import { obstacleTo } from "../manage/obstacle.ts";
+import { type Document, fields, heading } from "../render/document.ts";
+import { TASKS_TO_GENERALISE } from "../stats/interval.ts";
+import { seededRandom } from "../stats/random.ts";
+import { DEFAULT, displayName, type Style } from "../styles/style.ts";
+import { Failure } from "../text/failure.ts";
+import { dollars, duration, plural } from "../text/numbers.ts";
+import { quoted } from "../text/printable.ts";
+import { type Arm, type Experiment, finishedRuns, plannedRuns, type Task } from "./experiment.ts";
+import { readSuite, tasksFrom } from "./tasks.ts";
+
+export interface PlanOptions {
+  task?: string[];
+  check?: string[];
+  suite?: string;
+  runs?: number;
+  model?: string;
+  effort?: string;
+  allow?: string[];
+  budget?: number;
+  timeout?: number;
+  seed?: number;
+  reminder?: "off" | "on" | "both";
+}
+
+/** A task's arms, which run back to back. */
+export interface Round {
+  task: Task;
+  repeat: number;
+  arms: Arm[];
+}
+
+const DEFAULT_BUDGET_USD = 10;
+const DEFAULT_TIMEOUT_SECONDS = 600;
+const MAX_RUNS = 10_000;
+
+export const bundledSuite = (): string => `${bundleDir()}/suite`;
+
+async function armFor(styles: Style[], word: string): Promise<Omit<Arm, "reminder">> {
+  const draft = meansFile(styles, word) ? readStyleFile(word) : undefined;
+  const style = draft?.style ?? findStyle(styles, word);
+  const name = style?.name ?? DEFAULT;
+  // A draft has no name to resolve yet; whatever overrides a built-in overrides it too.
+  const probe = draft ? "Explanatory" : name;
+  const obstacle = obstacleTo(probe, await resolveHere(["--settings", JSON.stringify({ outputStyle: probe })]));
+  if (obstacle) throw new Failure(`${quoted(displayName(name))} cannot be compared here: ${obstacle}.`);
+  const file = style?.file
+    ? { path: style.file, text: draft?.text ?? readText(style.file) ?? "", isDraft: draft !== undefined }
+    : undefined;
+  return { label: draft && styles.some((known) => known.name === name) ? word : name, name, file };
+}
+
+async function armsFor(styles: Style[], words: string[], reminder: PlanOptions["reminder"]): Promise<Arm[]> {
+  const arms: Arm[] = [];
+  // One style alone is set against Default.
+  for (const word of words.length > 1 ? words : [DEFAULT, words[0] ?? "Concise"]) {
+    const arm = await armFor(styles, word);
+    if (arms.some(({ label }) => label === arm.label) && arm.file?.isDraft) arm.label = word;
+    if (arms.some(({ label }) => label === arm.label))
+      throw new Failure(
+        `${quoted(displayName(arm.label))} would be compared with itself. Name two different styles.`,
+        2,
+      );
+    arms.push({ ...arm, reminder: reminder === "on" });
+    if (reminder === "both" && arm.name !== DEFAULT)
+      arms.push({ ...arm, label: `${arm.label}+reminder`, reminder: true });
+  }
+  return arms;
+}
+
+/** Validates everything, and spends nothing. */
+export async function planExperiment(words: string[], options: PlanOptions): Promise<Experiment> {
+  if (options.check && !options.task)
+    throw new Failure("--check goes with --task. A suite has its checks in its frontmatter.", 2);
+  const { styles, launch } = await resolveHere();
+  const isBundled = !options.task && !options.suite;
+  const suiteDir = options.suite ? resolve(options.suite) : undefined;
+  const tasks = options.task
+    ? tasksFrom(options.task, options.check ?? [])
+    : readSuite(suiteDir ?? `${bundledSuite()}/tasks`);
+  const experiment: Experiment = {
+    format: 1,
+    id: new Date().toISOString().replace(/[-:Z]/g, "").replace(/[T.]/g, "-"),
+    dir: isBundled ? null : launch.dir,
+    suiteDir,
+    tasks,
+    arms: await armsFor(styles, words, options.reminder),
+    // More tasks beat more repeats, but a few tasks have no interval without repeats.
+    repeats: options.runs ?? (tasks.length >= TASKS_TO_GENERALISE ? 1 : 3),
+    seed: options.seed ?? randomInt(1_000_000),
+    model: options.model,
+    effort: options.effort,
+    allow: options.allow ?? [],
+    budgetUsd: options.budget ?? DEFAULT_BUDGET_USD,
+    timeoutSeconds: options.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    claudeVersion: launch.version,
+    runs: [],
+    errors: [],
+    spentUsd: 0,
+  };
+  if (plannedRuns(experiment) > MAX_RUNS)
+    throw new Failure(`That is ${plural(plannedRuns(experiment), "run")}, and the limit is 10,000. Lower --runs.`, 2);
+  return experiment;
+}
+
+/** Whichever arm goes first warms the prompt cache for the next, so each takes its turn at that. */
+export function roundsOf({ tasks, arms, repeats, seed }: Experiment): Round[] {
+  const random = seededRandom(seed);
+  const order = shuffle(tasks, random);
+  const offset = Math.floor(random() * arms.length);
+  return Array.from({ length: repeats }, (_, repeat) =>
+    order.map((task, position) => {
+      const first = (offset + position + repeat) % arms.length;
+      return { task, repeat: repeat + 1, arms: [...arms.slice(first), ...arms.slice(0, first)] };
+    }),
+  ).flat();
+}
+
+export function planDocument(experiment: Experiment): Document {
+  const { arms, tasks, repeats, dir, model, effort, budgetUsd, spentUsd, timeoutSeconds, seed, allow } = experiment;
+  const done = finishedRuns(experiment).length;
+  const noInterval =
+    repeats < 2 && tasks.length < TASKS_TO_GENERALISE ? ". Too few for an interval: use --runs 2 or 5 tasks" : "";
+  return [
+    heading("Plan"),
+    fields([
+      ["Styles", arms.map(({ label }, index) => displayName(label) + (index === 0 ? " (baseline)" : "")).join(", ")],
+      [
+        "Tasks",
+        `${tasks.length}, on a copy of ${dir ? shortPath(dir) : "the bundled project"}: ${tasks.map(({ name }) => name).join(", ")}`,
+      ],
+      [
+        "Runs",
+        `${plannedRuns(experiment)} (${repeats} for each task and style)${done ? `, ${done} done` : ""}, up to ${duration(timeoutSeconds)} each, seed ${seed}${noInterval}`,
+      ],
+      ["Model", (model ?? "as in your settings") + (effort ? `, ${effort} effort` : "")],
+      [
+        "Tools",
+        `edits in the copy, and what your settings allow${allow.length > 0 ? `, and ${allow.join(", ")}` : ""}`,
+      ],
+      [
+        "Cap",
+        `${dollars(budgetUsd)}${spentUsd ? `, ${dollars(spentUsd)} spent` : ""}. Claude Code checks it after each request, so the last may pass it.`,
+      ],
+    ]),
+  ];
+}

@@ -1,0 +1,167 @@
+import { median, sum } from "simple-statistics";
+import { moreTasksNeeded, type PairedRatio, pairedRatio, type Stratum } from "../stats/interval.ts";
+import { type Experiment, finishedRuns, plannedRuns, type Run, savedPath } from "./experiment.ts";
+
+export const MEASURES = ["outputTokens", "costUsd", "replyLines", "seconds"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export interface Measured extends Omit<PairedRatio, "ratio"> {
+  ratio: number | null;
+  /** Plain sums over the runs that both arms finished: a geometric mean is not the bill. */
+  total: number | null;
+  baselineTotal: number | null;
+  /** Runs with no figure above zero, which a ratio cannot take in. */
+  runsWithoutFigure: number;
+}
+
+export interface Passes {
+  style: string;
+  runs: number;
+  /** Runs that could fail: those with a check, and those that timed out. */
+  judged: number;
+  passed: number;
+  timeouts: number;
+  deniedTools: string[];
+}
+
+export interface Comparison extends Record<Measure, Measured> {
+  style: string;
+  baseline: string;
+  verdict: "fewer" | "more" | "inconclusive";
+  /** Each interval is widened so that, with several challengers, all hold together at 95%. */
+  alpha: number;
+  moreTasksNeeded: number | null;
+  passedLessOften: boolean;
+  recommended: boolean;
+  extraInputTokens: number | null;
+}
+
+export interface Result extends Pick<Experiment, "id" | "seed" | "budgetUsd" | "spentUsd" | "errors" | "runs"> {
+  file: string;
+  partial: boolean;
+  stopped: string | null;
+  plannedRuns: number;
+  claudeVersion: string | null;
+  passes: Passes[];
+  comparisons: Comparison[];
+}
+
+export interface TaskRuns {
+  task: string;
+  style: Run[];
+  baseline: Run[];
+}
+
+/** The tasks that have runs under both arms. */
+export function pairsOf(runs: Run[], style: string, baseline: string): TaskRuns[] {
+  const data = runs.filter(({ outcome }) => outcome !== "error");
+  const under = (task: string, label: string): Run[] => data.filter((run) => run.task === task && run.style === label);
+  return [...new Set(data.map(({ task }) => task))]
+    .sort()
+    .map((task) => ({ task, style: under(task, style), baseline: under(task, baseline) }))
+    .filter((pair) => pair.style.length > 0 && pair.baseline.length > 0);
+}
+
+export function strataOf(pairs: TaskRuns[], measure: Measure): Stratum[] {
+  const figures = (runs: Run[]): number[] => runs.map((run) => run[measure] ?? 0).filter((value) => value > 0);
+  return pairs
+    .map((pair) => ({ style: figures(pair.style), baseline: figures(pair.baseline) }))
+    .filter(({ style, baseline }) => style.length > 0 && baseline.length > 0);
+}
+
+/** A stop between two arms leaves one with a run more, which would tilt sums and pass counts. */
+function matched(pairs: TaskRuns[]): [Run, Run][] {
+  return pairs.flatMap(({ style, baseline }) =>
+    style.flatMap((run) =>
+      baseline.filter(({ repeat }) => repeat === run.repeat).map((twin): [Run, Run] => [run, twin]),
+    ),
+  );
+}
+
+function measured(pairs: TaskRuns[], measure: Measure, alpha: number): Measured {
+  const known = matched(pairs).filter((twins) => twins.every((run) => run[measure] !== null));
+  const totalOf = (side: 0 | 1): number | null =>
+    known.length > 0 ? sum(known.map((twins) => twins[side][measure] ?? 0)) : null;
+  return {
+    ...(pairedRatio(strataOf(pairs, measure), alpha) ?? {
+      ratio: null,
+      low: null,
+      high: null,
+      basis: "these-tasks",
+      tasks: 0,
+    }),
+    total: totalOf(0),
+    baselineTotal: totalOf(1),
+    runsWithoutFigure: pairs.flatMap(({ style, baseline }) => [...style, ...baseline]).filter((run) => !run[measure])
+      .length,
+  };
+}
+
+const fellShort = ({ outcome }: Run): boolean => outcome === "failed" || outcome === "timeout";
+
+export const directionOf = ({ low, high }: Measured): Comparison["verdict"] =>
+  (high ?? 1) < 1 ? "fewer" : (low ?? 1) > 1 ? "more" : "inconclusive";
+
+function compareArms(runs: Run[], style: string, baseline: string, alpha: number, partial: boolean): Comparison {
+  const pairs = pairsOf(runs, style, baseline);
+  const twins = matched(pairs);
+  const measures = Object.fromEntries(MEASURES.map((measure) => [measure, measured(pairs, measure, alpha)])) as Record<
+    Measure,
+    Measured
+  >;
+  const verdict = directionOf(measures.outputTokens);
+  const passedLessOften =
+    twins.filter(([run]) => fellShort(run)).length > twins.filter(([, twin]) => fellShort(twin)).length;
+  const extras = twins.flatMap(([run, twin]) =>
+    run.firstInputTokens && twin.firstInputTokens ? [run.firstInputTokens - twin.firstInputTokens] : [],
+  );
+  const passedAny = twins.some(([run]) => run.outcome === "passed");
+  return {
+    style,
+    baseline,
+    verdict,
+    alpha,
+    ...measures,
+    moreTasksNeeded: verdict === "inconclusive" ? moreTasksNeeded(strataOf(pairs, "outputTokens"), alpha) : null,
+    passedLessOften,
+    recommended:
+      verdict === "fewer" && directionOf(measures.costUsd) === "fewer" && passedAny && !passedLessOften && !partial,
+    extraInputTokens: extras.length > 0 ? median(extras) : null,
+  };
+}
+
+export function resultOf(experiment: Experiment): Result {
+  const { id, seed, budgetUsd, spentUsd, errors, runs } = experiment;
+  const finished = finishedRuns(experiment);
+  const partial = finished.length < plannedRuns(experiment);
+  const [baseline = "", ...challengers] = experiment.arms.map(({ label }) => label);
+  const passes = [baseline, ...challengers].map((style): Passes => {
+    const own = finished.filter((run) => run.style === style);
+    const count = (...outcomes: Run["outcome"][]): number =>
+      own.filter(({ outcome }) => outcomes.includes(outcome)).length;
+    const deniedTools = own.flatMap((run) => run.deniedTools);
+    return {
+      style,
+      runs: own.length,
+      judged: count("passed", "failed", "timeout"),
+      passed: count("passed"),
+      timeouts: count("timeout"),
+      deniedTools,
+    };
+  });
+  return {
+    id,
+    file: savedPath(id),
+    partial,
+    stopped: experiment.stopped ?? null,
+    plannedRuns: plannedRuns(experiment),
+    seed,
+    claudeVersion: experiment.claudeVersion ?? null,
+    budgetUsd,
+    spentUsd,
+    comparisons: challengers.map((style) => compareArms(runs, style, baseline, 0.05 / challengers.length, partial)),
+    passes,
+    errors,
+    runs,
+  };
+}

@@ -1,0 +1,40 @@
+import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { codeOf } from "../text/failure.ts";
+
+export function creatingPrivateFolder(path: string, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    write();
+  }
+}
+
+/**
+ * Whole or not at all. write-file-atomic is too slow to load in a hook, and on a full disk it
+ * takes a short write for a whole one.
+ */
+export function replaceFile(
+  path: string,
+  data: string | Uint8Array,
+  mode: number,
+  beforeRename?: (fd: number) => void,
+): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  const fd = openSync(temporary, "w", mode);
+  try {
+    writeFileSync(fd, data);
+    beforeRename?.(fd);
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export const writePrivate = (path: string, data: string | Uint8Array): void =>
+  creatingPrivateFolder(path, () => replaceFile(path, data, 0o600));

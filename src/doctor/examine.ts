@@ -1,0 +1,84 @@
+import { version as onstyleVersion } from "../../package.json";
+import { launchIn } from "../claude/launch.ts";
+import { has } from "../claude/versions.ts";
+import { shortPath } from "../disk/paths.ts";
+import { installedVersion } from "../programs/claude.ts";
+import { ruleProblems } from "../rules/problems.ts";
+import { unshadowed } from "../styles/catalogue.ts";
+import { intentOf, styleInForce } from "../styles/intent.ts";
+import type { Problem } from "../styles/problem.ts";
+import { type Resolution, resolveStyle } from "../styles/resolve.ts";
+import { styleProblems } from "../styles/setting-problems.ts";
+import { DEFAULT } from "../styles/style.ts";
+import { checkInstallation } from "./installation.ts";
+
+/** What `doctor` finds on one machine. */
+export interface Machine {
+  dir: string;
+  claudeVersion: string | null;
+  onstyleVersion: string;
+  configured: string;
+  layer: string | null;
+  /** Loaded by Claude Code itself. */
+  style: string;
+  /** Delivered by our hooks in its place. */
+  restored: string | null;
+  textHash: string | null;
+  keepCodingInstructions: boolean | null;
+  hooks: string;
+  statusline: string;
+  problems: Problem[];
+}
+
+function versionProblems(version: string | undefined): Problem[] {
+  if (!version)
+    return [
+      {
+        code: "claude-missing",
+        note: true,
+        message: "No working `claude` is on PATH, so a current version is assumed.",
+        fix: "Install Claude Code, or add its folder to PATH.",
+      },
+    ];
+  return has(version, "conciseStyle")
+    ? []
+    : [
+        {
+          code: "old-claude",
+          message: `Claude Code is ${version}, and Concise needs 2.1.237.`,
+          fix: "Run: claude update",
+        },
+      ];
+}
+
+/** A style that is not in use may be meant for another project, so its required files need not be here. */
+function allRuleProblems(resolution: Resolution): Problem[] {
+  const inForce = styleInForce(resolution);
+  return unshadowed(resolution.styles).flatMap((style) =>
+    ruleProblems(style, resolution.launch.dir).filter(
+      ({ code }) => style === inForce || (code === "rule-mistyped" && style.origin !== "plugin"),
+    ),
+  );
+}
+
+export async function examine(dir: string): Promise<Machine> {
+  const version = await installedVersion({ fresh: true });
+  const resolution = await resolveStyle(launchIn(dir, [], version));
+  const { hooks, statusline, problems } = await checkInstallation(resolution.layers);
+  const restored = hooks === "ok" ? intentOf(resolution)?.style : undefined;
+  const style = restored ?? resolution.style;
+  return {
+    dir: shortPath(resolution.launch.dir),
+    claudeVersion: version ?? null,
+    onstyleVersion,
+    configured: resolution.configured,
+    layer: resolution.winner?.scope ?? null,
+    style: resolution.style?.name ?? DEFAULT,
+    restored: restored?.name ?? null,
+    textHash: style?.hash ?? null,
+    keepCodingInstructions: style ? Boolean(style.keepsCodingInstructions) : null,
+    hooks,
+    statusline,
+    problems: [...styleProblems(resolution), ...allRuleProblems(resolution), ...problems, ...versionProblems(version)],
+  };
+}

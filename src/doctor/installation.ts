@@ -1,0 +1,194 @@
+import { accessSync, constants } from "node:fs";
+import {
+  HOOKS,
+  isOurCommand,
+  launcherPath,
+  ourHooksIn,
+  parseStatuslineCommand,
+  settingsCommand,
+  statuslineCommand,
+} from "../claude/registration.ts";
+import { ancestry } from "../claude/repository.ts";
+import { type Layer, winningLayer } from "../claude/settings.ts";
+import { statOf } from "../disk/read.ts";
+import { lastErrorIn, lastErrorPath, stateDir } from "../disk/state.ts";
+import { runOnSample, type SampleCommand } from "../install/sample.ts";
+import { type Problem, placeOf } from "../styles/problem.ts";
+import { asRecord } from "../text/json.ts";
+import { printable } from "../text/printable.ts";
+
+const RECENT_MS = 86_400_000;
+
+export interface Installation {
+  hooks: string;
+  statusline: string;
+  problems: Problem[];
+}
+
+const statuslineOf = (layer: Layer | undefined): string => String(asRecord(layer?.values.statusLine).command);
+
+const reinstall = (layer: Layer | undefined): string =>
+  `Run: onstyle install${layer?.scope === "project" || layer?.scope === "local" ? ` --scope ${layer.scope}` : ""}`;
+
+function switchedOff(layers: Layer[]): Problem[] {
+  const problems: Problem[] = [];
+  const all = winningLayer(layers, "disableAllHooks");
+  if (all?.values.disableAllHooks === true) {
+    const message = `disableAllHooks in ${placeOf(all.file)} stops every hook and the statusline.`;
+    problems.push({ code: "hooks-disabled", file: all.file ?? undefined, message, fix: "Delete that key." });
+  }
+  const managed = winningLayer(
+    layers.filter(({ scope }) => scope === "managed"),
+    "allowManagedHooksOnly",
+  );
+  if (managed?.values.allowManagedHooksOnly === true) {
+    const message = `allowManagedHooksOnly in ${placeOf(managed.file)} stops your own hooks.`;
+    problems.push({
+      code: "hooks-disabled",
+      message,
+      fix: "Ask your administrator to register onstyle's hooks there.",
+    });
+  }
+  if (process.env.ONSTYLE_DISABLE === "1") {
+    problems.push({
+      code: "hooks-disabled",
+      message: "ONSTYLE_DISABLE=1 makes every hook do nothing.",
+      fix: "Unset it.",
+    });
+  }
+  return problems;
+}
+
+function registrationProblems(hooked: Layer[]): Problem[] {
+  const problems = hooked.flatMap((layer): Problem[] => {
+    const found = HOOKS.map((hook) => ({ ...hook, entries: ourHooksIn(layer.values, hook.event) }));
+    const twice = found.filter(({ entries }) => entries.length > 1).map(({ event }) => event);
+    const wrong = found
+      .filter(({ entries, entry }) => entries[0]?.command !== settingsCommand(entry))
+      .map(({ event }) => event);
+    const file = layer.scope === "managed" ? undefined : (layer.file ?? undefined);
+    const shared = {
+      file,
+      fix: reinstall(layer),
+      repair: file ? ({ kind: "register-hooks", file } as const) : undefined,
+    };
+    if (twice.length > 0)
+      return [
+        {
+          code: "registered-twice",
+          message: `${placeOf(layer.file)} has our hook twice under ${twice.join(", ")}.`,
+          ...shared,
+        },
+      ];
+    return wrong.length > 0
+      ? [
+          {
+            code: "hooks-incomplete",
+            message: `In ${placeOf(layer.file)}, our hook is missing or altered under ${wrong.join(", ")}.`,
+            ...shared,
+          },
+        ]
+      : [];
+  });
+  if (hooked.length > 1) {
+    const message = `Our hooks are registered in ${hooked.map(({ file }) => placeOf(file)).join(" and ")}. Claude Code runs equal commands once.`;
+    problems.push({
+      code: "registered-twice",
+      note: true,
+      message,
+      fix: "To keep one, run `onstyle uninstall --scope` for the other.",
+    });
+  }
+  return problems;
+}
+
+function storageProblems(): Problem[] {
+  const problems: Problem[] = [];
+  const folder = ancestry(stateDir()).find((dir) => statOf(dir)) ?? "/";
+  try {
+    accessSync(`${folder}/.`, constants.W_OK);
+  } catch {
+    const message = `${placeOf(folder)} is not a folder that you can write to, so the hooks remember nothing.`;
+    problems.push({ code: "state-unwritable", message, fix: "Correct its owner or mode." });
+  }
+  const error = lastErrorIn();
+  if (error) {
+    problems.push({
+      code: "last-error",
+      note: Date.now() - Date.parse(error.at) > RECENT_MS || undefined,
+      message: printable(`The last error, at ${error.at} in ${error.entry}: ${error.message}.`),
+      fix: "Once its cause is gone, `onstyle doctor --fix` clears it.",
+      repair: { kind: "clear-error", file: lastErrorPath() },
+    });
+  }
+  return problems;
+}
+
+/** Only commands that we would have written are run: a cloned repository's settings can hold anything. */
+function runnable(hooked: Layer[], statusline: string): SampleCommand[] {
+  const hooks = HOOKS.map(({ event, entry }) => ({ name: event as string, command: settingsCommand(entry) })).filter(
+    ({ name, command }) =>
+      hooked.some((layer) => ourHooksIn(layer.values, name).some((found) => found.command === command)),
+  );
+  const isIntact = statusline === statuslineCommand(parseStatuslineCommand(statusline));
+  return isIntact ? [...hooks, { name: "statusline", command: statusline }] : hooks;
+}
+
+export async function checkInstallation(layers: Layer[]): Promise<Installation> {
+  const hooked = layers.filter((layer) => HOOKS.some(({ event }) => ourHooksIn(layer.values, event).length > 0));
+  const shown = winningLayer(layers, "statusLine");
+  const withStatusline = layers.filter((layer) => isOurCommand(statuslineOf(layer)));
+  const registered = [...hooked, ...withStatusline];
+  const off = switchedOff(layers);
+  // A team's entry on a machine without onstyle, as in CI, is no fault.
+  if (!statOf(launcherPath()) ? registered.every(({ scope }) => scope === "project") : registered.length === 0) {
+    const absent: Problem = {
+      code: "not-installed",
+      note: true,
+      message: "onstyle's hooks and statusline are not in the settings here.",
+      fix: reinstall(undefined),
+    };
+    return { hooks: "not installed", statusline: "not installed", problems: [absent, ...off, ...storageProblems()] };
+  }
+
+  const commands = runnable(hooked, statuslineOf(shown));
+  const failures = (await runOnSample(commands)).flatMap(({ failure }, index) =>
+    failure ? [{ name: commands[index]?.name, failure }] : [],
+  );
+  const faults = registrationProblems(hooked);
+  const problems: Problem[] = [
+    ...off,
+    ...failures.map(({ name, failure }) => ({
+      code: "command-failed",
+      message: `The registered ${name} command failed: ${printable(failure)}.`,
+      fix: reinstall(registered[0]),
+    })),
+    ...faults,
+    ...storageProblems(),
+  ];
+  const isShown = shown !== undefined && withStatusline.includes(shown);
+  if (withStatusline.length > 0 && !isShown) {
+    const message = `The statusline in ${placeOf(shown?.file ?? null)} takes the place of ours.`;
+    problems.push({
+      code: "statusline-hidden",
+      note: true,
+      message,
+      fix: "To show both, run: onstyle install --scope local",
+    });
+  }
+  const hooksFail = failures.some(({ name }) => name !== "statusline") || faults.some(({ note }) => !note);
+  const statuslineState = failures.some(({ name }) => name === "statusline")
+    ? "failing"
+    : commands.at(-1)?.name === "statusline"
+      ? "ok"
+      : "altered, not run";
+  return {
+    hooks: hooked.length === 0 ? "not installed" : off.length > 0 ? "disabled" : hooksFail ? "failing" : "ok",
+    statusline: !isShown
+      ? "not shown"
+      : winningLayer(layers, "disableAllHooks")?.values.disableAllHooks
+        ? "disabled"
+        : statuslineState,
+    problems,
+  };
+}

@@ -1,0 +1,97 @@
+import { createHash } from "node:crypto";
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
+import { dirname, relative } from "node:path";
+import { launcherPath } from "../claude/registration.ts";
+import { homeDir, isInside, ownDir } from "../disk/paths.ts";
+import { linkTarget } from "../disk/physical.ts";
+import { listFolder, readText, statOf } from "../disk/read.ts";
+import { replaceFile } from "../disk/write.ts";
+import { shellWord } from "../text/printable.ts";
+import { bundleDir } from "./bundle.ts";
+
+/** A replaced version stays this long, for the processes that still load their parts from it. */
+const GRACE_MS = 7 * 86_400_000;
+const MACHINE_FILES = /^(node-path|onstyle)(\.\d+\.tmp)?$/;
+
+export const commandPath = (): string => `${homeDir()}/.local/bin/onstyle`;
+
+const bundleFiles = (): string[] =>
+  readdirSync(bundleDir(), { recursive: true, encoding: "utf8" })
+    .filter((file) => !MACHINE_FILES.test(file) && statOf(`${bundleDir()}/${file}`)?.isFile())
+    .sort();
+
+function digestOf(folder: string, files: string[]): string {
+  const hash = createHash("sha256");
+  for (const file of files)
+    hash.update(file).update(statOf(`${folder}/${file}`) ? readFileSync(`${folder}/${file}`) : "");
+  return hash.digest("hex").slice(0, 12);
+}
+
+function replaceLink(path: string, target: string): void {
+  if (linkTarget(path) === target) return;
+  const temporary = `${path}.${process.pid}.tmp`;
+  symlinkSync(target, temporary);
+  renameSync(temporary, path);
+}
+
+function copyBundles(files: string[], destination: string): void {
+  const staging = `${destination}.${process.pid}.tmp`;
+  try {
+    for (const file of files) {
+      mkdirSync(dirname(`${staging}/${file}`), { recursive: true, mode: 0o700 });
+      copyFileSync(`${bundleDir()}/${file}`, `${staging}/${file}`);
+    }
+    rmSync(destination, { recursive: true, force: true });
+    renameSync(staging, destination);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+function writeIfChanged(path: string, text: string, mode: number): void {
+  if (readText(path) !== text) replaceFile(path, text, mode);
+}
+
+/** Copies the bundles to a folder of their own and then points `current` at it, so that a running hook sees one whole version. */
+export function installApp(): void {
+  const files = bundleFiles();
+  const digest = digestOf(bundleDir(), files);
+  const apps = `${ownDir()}/app`;
+  const app = `${apps}/${digest}`;
+  mkdirSync(apps, { recursive: true, mode: 0o700 });
+  if (digestOf(app, files) !== digest) copyBundles(files, app);
+  writeIfChanged(`${app}/node-path`, `${process.execPath}\n`, 0o600);
+  writeIfChanged(`${app}/onstyle`, `#!/bin/sh\nexec /bin/sh ${shellWord(launcherPath())} onstyle "$@"\n`, 0o700);
+
+  const current = dirname(launcherPath());
+  const now = new Date();
+  if (statOf(current) && linkTarget(current) !== relative(ownDir(), app)) utimesSync(current, now, now);
+  replaceLink(current, relative(ownDir(), app));
+  for (const { name } of listFolder(apps)) {
+    const isOld = name !== digest && now.getTime() - (statOf(`${apps}/${name}`)?.mtimeMs ?? 0) > GRACE_MS;
+    if (isOld) rmSync(`${apps}/${name}`, { recursive: true, force: true });
+  }
+}
+
+/** False where something else has the name. */
+export function linkCommand(): boolean {
+  const target = linkTarget(commandPath());
+  if (statOf(commandPath()) && !target?.endsWith("/onstyle/current/onstyle")) return false;
+  mkdirSync(dirname(commandPath()), { recursive: true });
+  replaceLink(commandPath(), `${dirname(launcherPath())}/onstyle`);
+  return true;
+}
+
+export function purge(): void {
+  if (isInside(ownDir(), linkTarget(commandPath()) ?? "")) rmSync(commandPath());
+  rmSync(ownDir(), { recursive: true, force: true });
+}

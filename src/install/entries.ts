@@ -1,0 +1,74 @@
+import {
+  foreignStatusline,
+  HOOKS,
+  hookGroup,
+  isOurCommand,
+  ourHooksIn,
+  parseStatuslineCommand,
+  type StatuslineSetup,
+  settingsCommand,
+  statuslineCommand,
+} from "../claude/registration.ts";
+import { asArray, asRecord, type JsonRecord, parseJson } from "../text/json.ts";
+import { editJson } from "./json-edit.ts";
+
+// Our entries in the text of a settings file. `original` is that file's value before we first touched it.
+
+const valuesIn = (text: string): JsonRecord => asRecord(parseJson(text));
+const groupsIn = (text: string, event: string): unknown[] => asArray(asRecord(valuesIn(text).hooks)[event]);
+const statuslineIn = (text: string): unknown => asRecord(valuesIn(text).statusLine).command;
+
+function withoutHooksOf(text: string, event: string): string {
+  const last = ourHooksIn(valuesIn(text), event).at(-1);
+  if (!last) return text;
+  const isAlone = asArray(asRecord(groupsIn(text, event)[last.group]).hooks).length === 1;
+  return withoutHooksOf(
+    editJson(text, ["hooks", event, last.group, ...(isAlone ? [] : ["hooks", last.index])], undefined),
+    event,
+  );
+}
+
+export function withHooks(text: string): string {
+  return HOOKS.reduce((current, hook) => {
+    const [found, ...extra] = ourHooksIn(valuesIn(current), hook.event);
+    const matcher = found && asRecord(groupsIn(current, hook.event)[found.group]).matcher;
+    if (found?.command === settingsCommand(hook.entry) && matcher === hookGroup(hook).matcher && extra.length === 0)
+      return current;
+    const cleared = withoutHooksOf(current, hook.event);
+    return editJson(cleared, ["hooks", hook.event, groupsIn(cleared, hook.event).length], hookGroup(hook));
+  }, text);
+}
+
+export function withoutHooks(text: string, original: JsonRecord): string {
+  let current = text;
+  for (const event of Object.keys(asRecord(valuesIn(text).hooks))) {
+    const cleared = withoutHooksOf(current, event);
+    const isLeftover =
+      cleared !== current && groupsIn(cleared, event).length === 0 && !(event in asRecord(original.hooks));
+    current = isLeftover ? editJson(cleared, ["hooks", event], undefined) : cleared;
+  }
+  const isLeftover = current !== text && Object.keys(asRecord(valuesIn(current).hooks)).length === 0 && !original.hooks;
+  return isLeftover ? editJson(current, ["hooks"], undefined) : current;
+}
+
+export function statuslineSetupIn(text: string): StatuslineSetup | undefined {
+  const command = statuslineIn(text);
+  return isOurCommand(command) ? parseStatuslineCommand(String(command)) : undefined;
+}
+
+/** Only the command changes, so padding and the like stay as the user set them. */
+export function withStatusline(text: string, setup: StatuslineSetup): string {
+  const command = statuslineCommand(setup);
+  if (statuslineIn(text) === command) return text;
+  return valuesIn(text).statusLine
+    ? editJson(text, ["statusLine", "command"], command)
+    : editJson(text, ["statusLine"], { type: "command", command });
+}
+
+/** Where we have no record of the original, the command that ours wraps is the one to give back. */
+export function withoutStatusline(text: string, original: JsonRecord | undefined): string {
+  if (!isOurCommand(statuslineIn(text))) return text;
+  const wrapped = foreignStatusline(valuesIn(text));
+  const earlier = original ? foreignStatusline(original) && (wrapped ?? foreignStatusline(original)) : wrapped;
+  return earlier ? editJson(text, ["statusLine", "command"], earlier) : editJson(text, ["statusLine"], undefined);
+}

@@ -1,0 +1,97 @@
+import { rmdirSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import * as z from "zod/mini";
+import { foreignStatusline, type StatuslineSetup } from "../claude/registration.ts";
+import { type FileScope, readLayer, settingsFile } from "../claude/settings.ts";
+import { ownDir } from "../disk/paths.ts";
+import { physicalPath } from "../disk/physical.ts";
+import { listFolder, readText, statOf } from "../disk/read.ts";
+import { writePrivate } from "../disk/write.ts";
+import { shortHash } from "../text/hash.ts";
+import { asRecord, parseJson } from "../text/json.ts";
+import { statuslineSetupIn, withHooks, withoutHooks, withoutStatusline, withStatusline } from "./entries.ts";
+import { applyEdit, type Edit, isChange, orEmptyObject, readSettingsForEdit } from "./safe-edit.ts";
+
+/** What lets `uninstall` give a file back byte for byte. */
+const receiptSchema = z.object({
+  format: z.literal(1),
+  original: z.nullable(z.string()),
+  installed: z.string(),
+  statusline: z.enum(["add", "replace", "keep"]),
+  madeFolder: z.boolean(),
+});
+type Receipt = z.infer<typeof receiptSchema>;
+
+export interface InstallOptions {
+  scope: FileScope;
+  dir: string;
+  statusline?: Receipt["statusline"];
+  segments?: string;
+}
+
+export interface Registration extends Edit {
+  receipt: Receipt;
+  /** Undefined where the statusline was left alone. */
+  setup?: StatuslineSetup;
+}
+
+const receiptPath = (file: string): string => `${ownDir()}/receipts/${shortHash(physicalPath(file))}.json`;
+
+const readReceipt = (file: string): Receipt | undefined =>
+  z.safeParse(receiptSchema, parseJson(readText(receiptPath(file), Infinity))).data;
+
+function withoutUs(text: string | null, receipt: Receipt | undefined): string | null {
+  if (text === receipt?.installed) return receipt.original;
+  if (!text?.trim()) return text;
+  const original = receipt && asRecord(parseJson(receipt.original ?? ""));
+  return withoutStatusline(withoutHooks(text, original ?? {}), original);
+}
+
+/** The statusline that ours would otherwise hide. A project file is shared, so it names no personal command. */
+function hiddenStatusline({ scope, dir }: InstallOptions, original: string | null): StatuslineSetup {
+  const own = foreignStatusline(asRecord(parseJson(original ?? "")));
+  const team =
+    scope === "local" ? foreignStatusline(readLayer("project", settingsFile("project", dir)).values) : undefined;
+  return (own ?? team) ? { with: own ?? team } : { withUser: scope !== "user" };
+}
+
+export function planInstall(options: InstallOptions): Registration {
+  const file = settingsFile(options.scope, options.dir);
+  const before = readSettingsForEdit(file);
+  const earlier = readReceipt(file);
+  const original = withoutUs(before, earlier);
+  const isInstalled = original !== before;
+  const statusline = options.statusline ?? (isInstalled ? earlier?.statusline : undefined) ?? "add";
+
+  const hooked = withHooks(orEmptyObject(before));
+  const current = statuslineSetupIn(hooked);
+  const chosen = statusline === "add" ? hiddenStatusline(options, original) : {};
+  const setup =
+    statusline === "keep"
+      ? undefined
+      : { ...(current && !options.statusline ? current : chosen), segments: options.segments ?? current?.segments };
+  const after = setup ? withStatusline(hooked, setup) : withoutStatusline(hooked, asRecord(parseJson(original ?? "")));
+  const madeFolder = isInstalled ? (earlier?.madeFolder ?? false) : !statOf(dirname(file));
+  return { file, before, after, setup, receipt: { format: 1, original, installed: after, statusline, madeFolder } };
+}
+
+export function applyInstall(registration: Registration): string | undefined {
+  // The receipt goes first: without its edit it is harmless, and an edit without it could lose a replaced statusline.
+  if (isChange(registration)) writePrivate(receiptPath(registration.file), JSON.stringify(registration.receipt));
+  return applyEdit(registration);
+}
+
+export function planUninstall(scope: FileScope, dir: string): Edit {
+  const file = settingsFile(scope, dir);
+  const before = readSettingsForEdit(file);
+  return { file, before, after: withoutUs(before, readReceipt(file)) };
+}
+
+export function applyUninstall(edit: Edit): string | undefined {
+  const path = receiptPath(edit.file);
+  const madeFolder = readReceipt(edit.file)?.madeFolder;
+  const backup = applyEdit(edit);
+  rmSync(path, { force: true });
+  if (madeFolder && isChange(edit) && listFolder(dirname(edit.file)).length === 0) rmdirSync(dirname(edit.file));
+  return backup;
+}

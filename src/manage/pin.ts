@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
+import { type Launch, optionsIn, valuesOf } from "../claude/launch.ts";
+import { flagLayer } from "../claude/settings.ts";
+import { describeFault, faultIn } from "../claude/settings-fault.ts";
+import { projectFolderOf, sessionAt, transcriptsByAge } from "../claude/transcript-files.ts";
+import { readState, statePath, writeState } from "../disk/state.ts";
+import { writePrivate } from "../disk/write.ts";
+import { pinPath } from "../reminder/session.ts";
+import { styleInForce } from "../styles/intent.ts";
+import { loadsNothing } from "../styles/resolve.ts";
+import { DEFAULT, displayName } from "../styles/style.ts";
+import { Failure } from "../text/failure.ts";
+import { quoted } from "../text/printable.ts";
+import { meansFile, pluginArguments, select } from "./draft.ts";
+import { resolveHere } from "./find.ts";
+import { obstacleTo } from "./obstacle.ts";
+
+export interface PinnedLaunch {
+  args: string[];
+  /** A style's name, or the path of its file. */
+  pin: string;
+  name: string;
+}
+
+const SESSION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+const hasOption = (args: string[], ...names: string[]): boolean =>
+  optionsIn(args).some((arg) => names.includes(arg.split("=")[0] ?? ""));
+
+/** For a resume through the picker, whose session we cannot know: the latest pin in this pane, else in this folder. */
+const latestPinPaths = (dir: string): string[] => [
+  pinPath(`${dir} ${process.env.TMUX} ${process.env.TMUX_PANE}`),
+  pinPath(`${dir} `),
+];
+
+function resumedSession({ flags, dir }: Launch, args: string[]): string | undefined {
+  if (flags.resume) return SESSION_ID.test(flags.resume) ? flags.resume : undefined;
+  const latest = hasOption(args, "--continue", "-c") ? transcriptsByAge(projectFolderOf(dir))[0] : undefined;
+  return latest && sessionAt(latest.transcript).id;
+}
+
+/** Claude Code uses only the last `--settings`, so the user's and ours become one. */
+function mergedSettings({ flags, dir }: Launch, name: string): string {
+  const layer = flags.settings === undefined ? undefined : flagLayer(flags.settings, dir);
+  if (layer && layer.text === undefined)
+    throw new Failure(
+      `--settings ${quoted(flags.settings ?? "")} is neither a readable file nor JSON. Check the path.`,
+    );
+  const fault = faultIn(layer?.text ?? "");
+  if (fault)
+    throw new Failure(
+      `${describeFault(layer?.file ?? "--settings", fault)}. Claude Code would ignore it, and the pin with it.`,
+    );
+  const json = JSON.stringify({ ...layer?.values, outputStyle: name });
+  if (!layer?.file) return json;
+  // A file may hold keys, which must not show in the process list.
+  const copy = `${statePath("settings", json)}.json`;
+  writePrivate(copy, json);
+  return copy;
+}
+
+function withoutSettings(args: string[]): string[] {
+  const { length } = optionsIn(args);
+  return args.filter(
+    (arg, index) =>
+      index >= length || !(arg === "--settings" || arg.startsWith("--settings=") || args[index - 1] === "--settings"),
+  );
+}
+
+/** The arguments that start `claude` with a style of its own. Refuses a style that would not load. */
+export async function pinLaunch(wanted: string | undefined, args: string[]): Promise<PinnedLaunch> {
+  const resolution = await resolveHere(args);
+  const { launch, styles } = resolution;
+  const resumes = hasOption(args, "--resume", "-r", "--continue", "-c", "--from-pr", "--teleport");
+  const resumed = resumedSession(launch, args);
+  const keptPaths =
+    !resumes || resolution.winner?.scope === "flag" ? [] : resumed ? [pinPath(resumed)] : latestPinPaths(launch.dir);
+  const kept = keptPaths.map((path) => readState<string>(path)).find(Boolean);
+  const word =
+    wanted ?? kept ?? styleInForce(resolution)?.name ?? (loadsNothing(resolution) ? resolution.configured : DEFAULT);
+  const selection = select(styles, word);
+  const pin = meansFile(styles, word) ? resolve(word) : selection.name;
+
+  const given = valuesOf(args, "--session-id").at(-1);
+  const fresh = given || (resumes && !hasOption(args, "--fork-session")) ? undefined : randomUUID();
+  const ours = [
+    ...pluginArguments(selection),
+    ...(fresh ? ["--session-id", fresh] : []),
+    "--settings",
+    mergedSettings(launch, selection.name),
+  ];
+  const pinned = [...ours, ...withoutSettings(args)];
+  const obstacle = obstacleTo(selection.name, await resolveHere(pinned));
+  if (obstacle)
+    throw new Failure(`${quoted(displayName(selection.name))} would not load: ${obstacle}. Nothing was started.`);
+
+  const session = given ?? fresh ?? resumed;
+  for (const path of [...(session ? [pinPath(session)] : []), ...latestPinPaths(launch.dir)]) writeState(path, pin);
+  return { args: pinned, pin, name: selection.name };
+}

@@ -1,0 +1,107 @@
+import * as Plot from "@observablehq/plot";
+import { parseHTML } from "linkedom";
+import { compactCount, percentChange } from "../text/numbers.ts";
+import { printable } from "../text/printable.ts";
+import { truncate } from "../text/width.ts";
+import { escapeHtml } from "./html.ts";
+
+// Drawn at a phone's width, so that the text stays readable there, and scaled up elsewhere.
+const WIDTH = 380;
+const COLOURS = ["#4c78d8", "#e08a00", "#2fa36b", "#e0584f", "#9d6be0", "#2aa5b8", "#d567a5", "#8a8f98"];
+
+export interface Range {
+  label: string;
+  /** A thin line spans `outer`, and a thick one `inner`. */
+  outer?: [number, number];
+  inner?: [number, number];
+  centre: number;
+}
+
+export interface Point {
+  series: string;
+  day: string;
+  value: number;
+}
+
+const colourAt = (index: number): string => COLOURS[index % COLOURS.length] ?? "";
+
+function figure(options: Plot.PlotOptions, caption: string, key = ""): string {
+  const { document } = parseHTML("<!doctype html><html></html>");
+  const svg = Plot.plot({ document, width: WIDTH, style: { fontSize: "12px" }, ariaLabel: "chart", ...options });
+  return `<figure>${svg.outerHTML}<figcaption>${key}<div>${escapeHtml(caption)}</div></figcaption></figure>`;
+}
+
+function rangeChart(
+  ranges: Range[],
+  caption: string,
+  x: Plot.ScaleOptions,
+  reference: number,
+  colour: (row: number) => string,
+): string {
+  const rows = ranges.map((range, row) => ({ ...range, row, colour: colour(row) }));
+  const span = (part: "outer" | "inner", strokeWidth: number): Plot.Markish =>
+    Plot.ruleY(rows, { y: "row", x1: (d) => d[part]?.[0], x2: (d) => d[part]?.[1], stroke: "colour", strokeWidth });
+  const options: Plot.PlotOptions = {
+    height: 44 + 26 * rows.length,
+    marginLeft: 116,
+    marginRight: 24,
+    x: { grid: true, label: null, ...x },
+    y: {
+      type: "point",
+      label: null,
+      padding: 0.6,
+      tickSize: 0,
+      tickFormat: (row: number) => truncate(printable(ranges[row]?.label ?? ""), 16),
+    },
+    color: { type: "identity" },
+    marks: [
+      Plot.ruleX([reference], { strokeOpacity: 0.6 }),
+      span("outer", 1.5),
+      span("inner", 9),
+      Plot.dot(rows, { y: "row", x: "centre", r: 3.5, fill: "currentColor" }),
+    ],
+  };
+  return figure(options, caption);
+}
+
+export const spreadChart = (ranges: Range[], caption: string): string =>
+  rangeChart(ranges, caption, { ticks: 4, tickFormat: compactCount }, 0, colourAt);
+
+/** Ratios on a log scale, around no change. */
+export function ratioChart(ranges: Range[], caption: string): string {
+  const values = ranges.flatMap(({ centre, outer, inner }) => [centre, ...(outer ?? []), ...(inner ?? [])]);
+  const reach = Math.max(1.25, ...values.map((value) => Math.max(value, 1 / value))) * 1.05;
+  const ticks = [-0.9, -0.45, 0, 0.45, 0.9].map((step) => reach ** step);
+  return rangeChart(
+    ranges,
+    caption,
+    { type: "log", domain: [1 / reach, reach], ticks, tickFormat: percentChange },
+    1,
+    () => colourAt(0),
+  );
+}
+
+/** `series` gives the order, and so the colours, of the lines. */
+export function trendChart(points: Point[], series: string[], caption: string): string {
+  const rows = points
+    .filter((point) => series.includes(point.series))
+    .map((point) => ({ ...point, date: new Date(point.day), colour: colourAt(series.indexOf(point.series)) }));
+  const days = [...new Set(rows.map(({ day }) => day))].sort();
+  const ticks = days.filter((_, index) => index % Math.ceil(days.length / 4) === 0).map((day) => new Date(day));
+  const options: Plot.PlotOptions = {
+    height: 240,
+    marginRight: 36,
+    marginLeft: 44,
+    x: { type: "utc", label: null, ticks, tickFormat: "%b %-d" },
+    y: { grid: true, label: null, ticks: 5, zero: true, tickFormat: compactCount },
+    color: { type: "identity" },
+    marks: [
+      Plot.lineY(rows, { x: "date", y: "value", z: "series", stroke: "colour", sort: "date", strokeWidth: 1.25 }),
+      Plot.dot(rows, { x: "date", y: "value", fill: "colour", r: 2 }),
+    ],
+  };
+  const key = series.map(
+    (name, index) => `<span class="key"><i style="background:${colourAt(index)}"></i>${escapeHtml(name)}</span>`,
+  );
+  return figure(options, caption, key.join(""));
+}

@@ -1,0 +1,151 @@
+import { resolve } from "node:path";
+import { projectRoot } from "../claude/repository.ts";
+import { sessionAt } from "../claude/transcript-files.ts";
+import { isInside, shortPath } from "../disk/paths.ts";
+import { statOf } from "../disk/read.ts";
+import { type Document, numeric, paragraph, table } from "../render/document.ts";
+import { displayName } from "../styles/style.ts";
+import { Failure } from "../text/failure.ts";
+import { dollars, duration, fullCount, percentChange, UNKNOWN } from "../text/numbers.ts";
+import { quoted } from "../text/printable.ts";
+import { REPLY } from "../usage/ledger.ts";
+import { refresh } from "../usage/refresh.ts";
+import { GROUPINGS, isSubagentRow } from "./groupings.ts";
+import { type Summary, summaryOf } from "./history.ts";
+import { markBorrowed } from "./ownership.ts";
+import { mainReplies } from "./report.ts";
+import { type Grouping, tally } from "./tally.ts";
+
+const FIGURES = {
+  turns: ["Turns", fullCount],
+  outputTokens: ["Output tokens", fullCount],
+  tokensPerTurn: ["Tokens a turn", fullCount],
+  thinkingTokens: ["Thinking tokens", fullCount],
+  subagentOutputTokens: ["Subagent output", fullCount],
+  inputTokens: ["Input and cache", fullCount],
+  replyLines: ["Reply lines", fullCount],
+  seconds: ["Time", duration],
+  costUsd: ["Cost", dollars],
+} as const;
+
+type Figures = Record<keyof typeof FIGURES, number | null>;
+
+export interface Side extends Figures {
+  id: string;
+  project: string;
+  /** Most output first. */
+  styles: string[];
+  models: string[];
+}
+
+export interface Diff {
+  sessions: [Side, Side];
+  /** The second less the first. */
+  difference: Figures;
+}
+
+function sideOf(summary: Summary): Side {
+  const rows = (grouping: Grouping) => tally([summary], grouping).map(({ usage }) => usage);
+  const names = (grouping: Grouping): string[] =>
+    rows(mainReplies(grouping, undefined))
+      .sort((a, b) => b.outputTokens - a.outputTokens)
+      .map(({ name }) => name);
+  let [first, last] = [Infinity, 0];
+  const [main] = rows(
+    mainReplies(({ replies }, row) => {
+      const time = replies[row + REPLY.time] ?? 0;
+      [first, last] = [Math.min(first, time || Infinity), Math.max(last, time)];
+      return "main";
+    }, undefined),
+  );
+  const [agents] = rows((_, row) => (isSubagentRow(summary, row) ? "subagents" : undefined));
+  // A fork's first prompt is its parent's, so its own time starts at its first own reply.
+  const start = summary.replies[REPLY.time] === first ? Math.min(first, summary.firstTime || first) : first;
+  return {
+    id: summary.id,
+    project: summary.project,
+    styles: names(GROUPINGS.style),
+    models: names(GROUPINGS.model),
+    turns: main?.turns ?? 0,
+    outputTokens: main?.outputTokens ?? 0,
+    tokensPerTurn: main ? Math.round(main.outputTokens / main.turns) : null,
+    thinkingTokens: main?.thinkingTokens ?? 0,
+    subagentOutputTokens: agents?.outputTokens ?? 0,
+    inputTokens: main ? main.inputTokens + main.cacheWriteTokens + main.cacheReadTokens : 0,
+    replyLines: main?.replyLines ?? 0,
+    seconds: last > 0 ? last - start : null,
+    costUsd: main?.costUsd ?? null,
+  };
+}
+
+async function find(wanted: string, summaries: Summary[]): Promise<Summary> {
+  if (wanted.includes("/") || wanted.endsWith(".jsonl")) {
+    if (!statOf(wanted)?.isFile()) throw new Failure(`There is no transcript at ${quoted(wanted)}. Check the path.`);
+    const session = sessionAt(resolve(wanted));
+    const summary = summaryOf((await refresh(session)).ledger, session.folder);
+    if (summary.replies.length === 0)
+      throw new Failure(`${quoted(wanted)} holds no replies. Give a Claude Code transcript (.jsonl).`);
+    const known = summaries.findIndex(({ id }) => id === summary.id);
+    summaries.splice(known < 0 ? summaries.length : known, 1, summary);
+    return summary;
+  }
+  const matches = summaries.filter(({ id }) => id.startsWith(wanted));
+  const ids = [...new Set(matches.map(({ id }) => id))];
+  if (matches[0] && ids.length === 1) return matches[0];
+  const cause = ids.length > 0 ? `fits ${ids.length} sessions (${ids.slice(0, 3).join(", ")})` : "fits no session";
+  throw new Failure(`${quoted(wanted)} ${cause}. \`onstyle report --by session\` lists the ids.`);
+}
+
+function lastTwo(summaries: Summary[], dir: string): [Summary, Summary] {
+  const root = projectRoot(dir);
+  const isOwn = (project: string): boolean =>
+    project === dir || (isInside(root, project) && projectRoot(project) === root);
+  const [latest, earlier] = summaries.filter(({ project }) => isOwn(project)).sort((a, b) => b.lastTime - a.lastTime);
+  if (latest && earlier) return [earlier, latest];
+  throw new Failure(
+    `${shortPath(root)} has ${latest ? "only one session" : "no sessions"}. Do a task under each style first, or name two: onstyle diff A B`,
+  );
+}
+
+export async function diffSessions(
+  summaries: Summary[],
+  names: [string, string] | undefined,
+  dir: string,
+): Promise<Diff> {
+  const [a, b] = names ? [await find(names[0], summaries), await find(names[1], summaries)] : lastTwo(summaries, dir);
+  markBorrowed(summaries);
+  const sessions: [Side, Side] = [sideOf(a), sideOf(b)];
+  const differences = (Object.keys(FIGURES) as (keyof Figures)[]).map((key) => {
+    const [before, after] = [sessions[0][key], sessions[1][key]];
+    return [key, before === null || after === null ? null : after - before];
+  });
+  return { sessions, difference: Object.fromEntries(differences) };
+}
+
+export function diffDocument({ sessions, difference }: Diff): Document {
+  const figures = (Object.keys(FIGURES) as (keyof Figures)[]).map((key) => {
+    const [label, format] = FIGURES[key];
+    const [before, after, change] = [sessions[0][key], sessions[1][key], difference[key]];
+    const percent = before && after !== null ? ` (${percentChange(after / before)})` : "";
+    const shown =
+      change === null
+        ? UNKNOWN
+        : change === 0
+          ? "same"
+          : `${change > 0 ? "+" : "-"}${format(Math.abs(change))}${percent}`;
+    return [label, format(before), format(after), shown];
+  });
+  const names = [
+    ["Style", ...sessions.map(({ styles }) => styles.map(displayName).join(", ")), ""],
+    ["Model", ...sessions.map(({ models }) => models.join(", ")), ""],
+  ];
+  const columns = [
+    { title: "Session" },
+    ...sessions.map(({ id }) => ({ ...numeric(id.slice(0, 8)), flexible: true })),
+    numeric("Difference"),
+  ];
+  return [
+    table(columns, [...names, ...figures]),
+    paragraph("One session a side cannot tell a style's effect from chance. `onstyle compare` can.", "dim"),
+  ];
+}

@@ -1,0 +1,47 @@
+import { type Point, type Range, spreadChart, trendChart } from "../render/charts.ts";
+import { heading } from "../render/document.ts";
+import { toHtml, toPage } from "../render/html.ts";
+import { displayName } from "../styles/style.ts";
+import { UNKNOWN_NAME } from "../usage/ledger.ts";
+import type { Filter } from "./filter.ts";
+import { GROUPINGS, pairedWithStyle, splitPair } from "./groupings.ts";
+import type { Summary } from "./history.ts";
+import { mainReplies, type Report } from "./report.ts";
+import { tally } from "./tally.ts";
+import { reportBody, reportTitle } from "./view.ts";
+
+const CHARTED_STYLES = 8;
+
+export function reportPage(report: Report, summaries: Summary[], filter: Filter | undefined): string {
+  const ranges = report.styles.slice(0, CHARTED_STYLES).flatMap(({ name, tokensPerTurn: spread }): Range[] =>
+    spread
+      ? [
+          {
+            label: displayName(name),
+            outer: [spread.p10, spread.p90],
+            inner: [spread.q1, spread.q3],
+            centre: spread.median,
+          },
+        ]
+      : [],
+  );
+  const points = tally(summaries, mainReplies(pairedWithStyle(GROUPINGS.day), filter)).flatMap(({ usage }): Point[] => {
+    const [day, style] = splitPair(usage.name);
+    return usage.tokensPerTurn && day !== UNKNOWN_NAME
+      ? [{ day, series: displayName(style), value: usage.tokensPerTurn.median }]
+      : [];
+  });
+  const charts = [
+    spreadChart(ranges, "By style. The dot is the median, the bar the middle half of turns, the line the middle 80%."),
+    trendChart(
+      points,
+      ranges.map(({ label }) => label),
+      "Over time: each day's median.",
+    ),
+  ];
+  const figures =
+    ranges.length > 0
+      ? [toHtml([heading("Output tokens a turn")]), `<div class="columns">${charts.join("")}</div>`]
+      : [];
+  return toPage(reportTitle(report), [...figures, toHtml([heading("Totals"), ...reportBody(report)])]);
+}

@@ -1,0 +1,133 @@
+import { basename, resolve } from "node:path";
+import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { physicalPath } from "../disk/physical.ts";
+import { listFolder, statOf } from "../disk/read.ts";
+import { type Effects, parseArguments, WRAPPERS, WRITERS } from "./shell-commands.ts";
+import { expand, type Shell, UNSEEN } from "./shell-words.ts";
+
+const MAX_WRITES = 5000;
+const MAX_NESTED_SHELLS = 4;
+
+interface Walk {
+  writes: Set<string>;
+  madeFolders: Set<string>;
+  depth: number;
+}
+
+const forked = (shell: Shell): Shell => ({
+  ...shell,
+  previous: [...shell.previous],
+  variables: new Map(shell.variables),
+});
+
+function contentsOf(folder: string): string[] {
+  const found = [""];
+  for (const path of found) {
+    if (found.length < MAX_WRITES)
+      for (const { name } of listFolder(`${folder}/${path}`)) found.push(`${path}/${name}`);
+  }
+  return found.slice(1);
+}
+
+function effectsIn(shell: Shell, { writes, madeFolders }: Walk): Effects {
+  const locate = (path: string): string | undefined => {
+    const base = path.startsWith("/") ? "" : shell.cwd;
+    const isSeen = path !== "" && path.length <= 4096 && base !== undefined && !path.startsWith(UNSEEN);
+    return isSeen && writes.size < MAX_WRITES ? physicalPath(`${base}/${path}`) : undefined;
+  };
+  const note = (path: string, when: (place: string) => unknown): void => {
+    const place = locate(path);
+    if (place && when(place)) writes.add(place);
+  };
+  return {
+    write: (path) => note(path, () => true),
+    alter: (path) => note(path, statOf),
+    makeFolder: (path) => note(path, (place) => !statOf(place) && madeFolders.add(place)),
+    isFolder: (path) => madeFolders.has(locate(path) ?? "") || (statOf(locate(path) ?? "")?.isDirectory() ?? false),
+    contents: (path) => (locate(path) ? contentsOf(locate(path) ?? "") : []),
+  };
+}
+
+function changeFolder(name: string, args: string[], shell: Shell): void {
+  const [target = shell.variables.get("HOME")?.[0] ?? UNSEEN] = parseArguments(args, "").operands;
+  const from = shell.cwd;
+  if (name === "popd" || target === "-") shell.cwd = shell.previous.pop();
+  else if (target.startsWith(UNSEEN) || (from === undefined && !target.startsWith("/"))) shell.cwd = undefined;
+  else shell.cwd = resolve(from ?? "/", target);
+  if (name !== "popd") shell.previous.push(from);
+}
+
+function run([path = "", ...args]: string[], shell: Shell, walk: Walk): void {
+  const name = basename(path);
+  const wrapperOptions = WRAPPERS.get(name);
+  if (wrapperOptions !== undefined) {
+    const { operands, options } = parseArguments(args, wrapperOptions, { stopAtOperand: true });
+    const start = name === "timeout" ? 1 : operands.findIndex((operand) => !/^\w+=/.test(operand));
+    if (!(name === "command" && options.has("v"))) run(operands.slice(start), shell, walk);
+  } else if (["cd", "pushd", "popd"].includes(name)) changeFolder(name, args, shell);
+  else if (name === "eval") walkScript(args.join(" "), shell, walk);
+  else if (/^(ba|da|z)?sh$/.test(name)) {
+    const { operands, options } = parseArguments(args, "o", { stopAtOperand: true });
+    if (options.has("c")) walkScript(operands[0] ?? "", forked(shell), walk);
+  } else WRITERS.get(name)?.(args, effectsIn(shell, walk));
+}
+
+const wordsOf = ({ name, args }: Command, shell: Shell): string[] =>
+  name ? [name, ...args].flatMap((word) => (word.type === "Word" ? expand(word, shell) : [word.text])) : [];
+
+function visit(node: SyntaxNode, shell: Shell, walk: Walk): void {
+  const visitChildren = (shellOf: () => Shell): void => forEachChild(node, (child) => visit(child, shellOf(), walk));
+  switch (node.type) {
+    case "Subshell":
+    case "CommandExpansion":
+    case "ProcessSubstitution":
+      visitChildren(() => forked(shell));
+      break;
+    case "Pipeline":
+      visitChildren(() => (node.commands.length > 1 ? forked(shell) : shell));
+      break;
+    case "Statement":
+      visitChildren(() => (node.background ? forked(shell) : shell));
+      break;
+    case "Redirected":
+      // The file is opened before the body can change folder.
+      for (const child of [...node.redirects, node.command]) visit(child, shell, walk);
+      break;
+    case "For":
+      shell.variables.set(node.name.value, node.wordlist?.flatMap((word) => expand(word, shell)) ?? [UNSEEN]);
+      visitChildren(() => shell);
+      break;
+    case "Assignment":
+      visitChildren(() => shell);
+      shell.variables.set(node.name, node.value.type === "Word" && !node.append ? expand(node.value, shell) : [UNSEEN]);
+      break;
+    case "Redirect": {
+      visitChildren(() => shell);
+      const copiesDescriptor = node.operator === ">&" && /^(\d+-?|-)$/.test(node.target?.value ?? "");
+      if (!node.target || !node.operator.includes(">") || copiesDescriptor) break;
+      for (const path of expand(node.target, shell)) effectsIn(shell, walk).write(path);
+      break;
+    }
+    case "Command":
+      visitChildren(() => shell);
+      run(wordsOf(node, shell), shell, walk);
+      break;
+    default:
+      visitChildren(() => shell);
+  }
+}
+
+function walkScript(source: string, shell: Shell, walk: Walk): void {
+  if (walk.depth < MAX_NESTED_SHELLS) visit(parse(source), shell, { ...walk, depth: walk.depth + 1 });
+}
+
+/** The real paths that a Bash command visibly writes. What a script or program writes is not seen. */
+export function shellWrites(command: string, cwd: string): string[] {
+  const inherited = ["HOME", "TMPDIR", "CLAUDE_PROJECT_DIR"].flatMap((name): [string, string[]][] => {
+    const value = process.env[name];
+    return value ? [[name, [value]]] : [];
+  });
+  const walk: Walk = { writes: new Set(), madeFolders: new Set(), depth: 0 };
+  walkScript(command, { cwd, previous: [], variables: new Map(inherited) }, walk);
+  return [...walk.writes];
+}

@@ -1,0 +1,86 @@
+import type { StatusInput } from "../claude/status-payload.ts";
+import { has } from "../claude/versions.ts";
+import { recordError } from "../disk/state.ts";
+import { DEFAULT } from "../styles/style.ts";
+import { otherStyleIn, projectBaseline } from "../usage/baseline.ts";
+import type { StyleTotal } from "../usage/ledger.ts";
+import { currentUsage, type SessionUsage } from "../usage/session.ts";
+
+export interface StyleStatus {
+  /** Loaded. */
+  style: string | null;
+  configured: string | null;
+  restored: boolean;
+  /** How the two differ: a switch that waits for the next prompt, a name that loads nothing, or a forcing plugin. */
+  mismatch: "pending" | "not-found" | "forced" | null;
+  /** The style that the next prompt brings, where one is pending. */
+  next: string | null;
+}
+
+/** Everything that a statusline can show. Null is a figure that we do not know. */
+export interface Status extends StyleStatus {
+  outputTokens: number | null;
+  subagentOutputTokens: number | null;
+  subagentsLowerBound: boolean;
+  tokensPerTurn: number | null;
+  previous: { style: string; tokensPerTurn: number } | null;
+  lastReplyTokens: number | null;
+  costUsd: number | null;
+  model: string | null;
+  contextPercent: number | null;
+}
+
+const perTurn = ({ output, turns }: StyleTotal): number => Math.round(output / turns);
+
+/** A part that fails leaves its figures unknown, and the line still draws. */
+const orUnknown = <Value>(work: Promise<Value>): Promise<Value | undefined> =>
+  work.catch((error: unknown) => void recordError("statusline", error));
+
+async function usageOf(input: StatusInput): Promise<SessionUsage | undefined> {
+  if (!input.transcript) return undefined;
+  const usage = await currentUsage(input.transcript, input.version);
+  if (usage.exists) return usage;
+  if (input.hasReply === false) return usage;
+  const parent = input.hasReply ? (await import("./style-status.ts")).forkedTranscript(input) : undefined;
+  return parent ? currentUsage(parent, input.version) : undefined;
+}
+
+async function styleOf(input: StatusInput, usage: SessionUsage | undefined): Promise<StyleStatus> {
+  const configured = input.configured === "" ? DEFAULT : input.configured;
+  // The common case needs no settings or style file.
+  if (configured && usage?.style === configured && !usage.restored && has(input.version, "verifiedMarkers")) {
+    return { style: configured, configured, restored: false, mismatch: null, next: null };
+  }
+  return (await import("./style-status.ts")).styleStatus(input, usage);
+}
+
+export async function readStatus(input: StatusInput, { withPrevious = true } = {}): Promise<Status> {
+  const found = await orUnknown(usageOf(input));
+  const usage = found?.caughtUp ? found : undefined;
+  const styleStatus = (await orUnknown(styleOf(input, usage))) ?? {
+    style: usage?.style ?? null,
+    configured: input.configured ?? null,
+    restored: usage?.restored ?? false,
+    mismatch: null,
+    next: null,
+  };
+  const { style } = styleStatus;
+  const current = usage?.styles.find(({ name }) => name === style);
+  const previous =
+    withPrevious && usage && style && input.transcript
+      ? (otherStyleIn(usage, style) ??
+        (await orUnknown(projectBaseline(input.transcript, usage.cwd ?? input.dir, style))))
+      : undefined;
+  return {
+    ...styleStatus,
+    outputTokens: usage?.output ?? null,
+    subagentOutputTokens: usage?.subagentOutput ?? null,
+    subagentsLowerBound: usage?.subagentsIncomplete ?? false,
+    tokensPerTurn: current ? perTurn(current) : null,
+    previous: previous ? { style: previous.name, tokensPerTurn: perTurn(previous) } : null,
+    lastReplyTokens: usage?.lastReplyOutput ?? null,
+    costUsd: input.costUsd ?? null,
+    model: input.model ?? null,
+    contextPercent: input.contextPercent ?? null,
+  };
+}

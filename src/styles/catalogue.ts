@@ -1,0 +1,61 @@
+import type { Launch } from "../claude/launch.ts";
+import { enabledPlugins } from "../claude/plugins.ts";
+import type { Layer } from "../claude/settings.ts";
+import { has } from "../claude/versions.ts";
+import { readText } from "../disk/read.ts";
+import { readState, statePath, writeState } from "../disk/state.ts";
+import { builtInStyles } from "./built-in.ts";
+import { filesUnder, styleFolders } from "./folders.ts";
+import { baseName, MAX_STYLE_BYTES, type Origin, type Style, type StyleFacts } from "./style.ts";
+
+type FolderIndex = Record<string, { signature: string; facts: StyleFacts }>;
+
+/** A name is known only once its header is parsed, so the facts are kept until the file changes. */
+async function stylesUnder(folder: string, origin: Origin, version?: string): Promise<Style[]> {
+  const files = filesUnder(folder).filter(({ path, stats }) => path.endsWith(".md") && stats.size <= MAX_STYLE_BYTES);
+  if (files.length === 0) return [];
+  const indexPath = statePath("styles", folder);
+  const stored = readState<FolderIndex>(indexPath) ?? {};
+  const index: FolderIndex = {};
+  let parser: typeof import("./facts.ts") | undefined;
+  for (const { path, stats } of files) {
+    const signature = `${stats.ino} ${stats.size} ${Math.round(stats.ctimeMs * 1000)}`;
+    const known = stored[path];
+    if (known?.signature === signature) {
+      index[path] = known;
+      continue;
+    }
+    const text = readText(path);
+    if (text === undefined) continue;
+    parser ??= await import("./facts.ts");
+    index[path] = { signature, facts: parser.factsOf(path, text) };
+  }
+  if (parser) writeState(indexPath, index);
+  const tolerant = has(version, "tolerantHeaders");
+  return Object.entries(index).map(([file, { facts }]) =>
+    facts.fragile && !tolerant
+      ? { name: baseName(file), description: "", hash: facts.hash, damage: { kind: "old-host" }, origin, file }
+      : { ...facts, origin, file },
+  );
+}
+
+/** Every style that Claude Code finds, lowest priority first: the last of a name wins. */
+export async function readCatalogue(launch: Launch, layers: Layer[]): Promise<Style[]> {
+  if (launch.flags.bare) return [];
+  let styles = builtInStyles(launch.version);
+  if (launch.flags.safeMode) return styles;
+  for (const plugin of enabledPlugins(launch, layers)) {
+    for (const path of plugin.stylePaths) {
+      const found = await stylesUnder(path, "plugin", launch.version);
+      styles = styles.concat(found.map((style) => ({ ...style, name: `${plugin.name}:${style.name}` })));
+    }
+  }
+  for (const { path, origin } of styleFolders(launch))
+    styles = styles.concat(await stylesUnder(path, origin, launch.version));
+  return styles;
+}
+
+/** Without those that another of the same name shadows. */
+export const unshadowed = (styles: Style[]): Style[] => [
+  ...new Map(styles.map((style) => [style.name, style])).values(),
+];

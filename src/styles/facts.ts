@@ -1,0 +1,43 @@
+import { shortHash } from "../text/hash.ts";
+import { type Frontmatter, readFrontmatter } from "./frontmatter.ts";
+import { lookAlikeKeys } from "./look-alike.ts";
+import { baseName, bodyIn, type Damage, type StyleFacts, splitHeader } from "./style.ts";
+
+const KEYS = ["name", "description", "keep-coding-instructions", "force-for-plugin", "reminder", "subagents", "rules"];
+
+const isOn = (value: unknown): true | undefined => /^(true|yes|on|1)$/i.test(String(value).trim()) || undefined;
+
+const textOf = (value: unknown): string => (value === undefined || value === null ? "" : String(value));
+
+export function damageIn(text: string, header: string | undefined, error: string | undefined): Damage | undefined {
+  if (text.includes("\0")) return { kind: "encoding", detail: "it is saved as UTF-16" };
+  if (text.includes("\ufffd")) return { kind: "encoding", detail: "it holds bytes that are not UTF-8" };
+  if (text.includes("\r") && !text.includes("\n")) return { kind: "encoding", detail: "its lines end in a bare CR" };
+  if (header === undefined) {
+    if (/^\ufeff?---[^\S\n]*\n/.test(text)) return { kind: "unclosed" };
+    const nearlyHeader = /^\s*(-{3}|[\u2013\u2014])[^\n]*\n\s*\S+:|\n---\s*\n(name|description):/;
+    return nearlyHeader.test(text.slice(0, 500)) ? { kind: "misplaced" } : undefined;
+  }
+  if (/\S[^\S\n]*$/.test(header.slice(-200))) return { kind: "cut" };
+  if (error === undefined) return undefined;
+  return { kind: "broken", detail: /:\u00a0/.test(header) ? "a non-breaking space follows a colon" : error };
+}
+
+export function factsOf(file: string, text: string): StyleFacts {
+  const { header } = splitHeader(text);
+  const { data, error, repaired }: Frontmatter = header === undefined ? { data: {} } : readFrontmatter(header);
+  const lookAlikes = lookAlikeKeys(data, KEYS);
+  return {
+    name: textOf(data.name) || baseName(file),
+    description: textOf(data.description).trim(),
+    hash: shortHash(bodyIn(text)),
+    keepsCodingInstructions: isOn(data["keep-coding-instructions"]),
+    forced: isOn(data["force-for-plugin"]),
+    subagents: isOn(data.subagents),
+    reminder: typeof data.reminder === "string" ? data.reminder.trim() || undefined : undefined,
+    rules: data.rules ?? undefined,
+    fragile: text.startsWith("\ufeff") || (repaired && header?.includes("\r")) || undefined,
+    damage: damageIn(text, header, error),
+    lookAlikes: lookAlikes.length > 0 ? lookAlikes : undefined,
+  };
+}

@@ -1,0 +1,68 @@
+import type { Stats } from "node:fs";
+import { type Launch, readsSource } from "../claude/launch.ts";
+import { ancestry, repositoryOf } from "../claude/repository.ts";
+import { configDir, homeDir, managedDir } from "../disk/paths.ts";
+import { listFolder, realPath, statOf } from "../disk/read.ts";
+import type { Origin } from "./style.ts";
+
+const MAX_ENTRIES = 20_000;
+const MAX_DEPTH = 32;
+
+export interface StyleFolder {
+  path: string;
+  origin: Origin;
+}
+
+export interface FoundFile {
+  path: string;
+  stats: Stats;
+}
+
+export const userStyleFolder = (): string => `${configDir()}/output-styles`;
+
+export const styleFolderIn = (dir: string): string => `${dir}/.claude/output-styles`;
+
+/** The folders searched for project styles, nearest first. */
+export function projectDirs(cwd: string): string[] {
+  const repository = repositoryOf(cwd);
+  const home = realPath(homeDir());
+  const dirs: string[] = [];
+  for (const dir of ancestry(cwd)) {
+    if (dir === home) break;
+    dirs.push(dir);
+    if (dir === repository?.root) break;
+  }
+  const borrows = repository && repository.mainRoot !== repository.root && !statOf(styleFolderIn(repository.root));
+  return borrows ? [...dirs, repository.mainRoot] : dirs;
+}
+
+/** Lowest priority first. */
+export function styleFolders(launch: Launch): StyleFolder[] {
+  const project = readsSource(launch, "project") ? projectDirs(launch.cwd).reverse() : [];
+  return [
+    ...(readsSource(launch, "user") ? [{ path: userStyleFolder(), origin: "user" } as const] : []),
+    ...project.map((dir) => ({ path: styleFolderIn(dir), origin: "project" }) as const),
+    { path: styleFolderIn(managedDir()), origin: "managed" },
+  ];
+}
+
+/** The regular files at or under a path, through symlinks, in path order. */
+export function filesUnder(root: string): FoundFile[] {
+  const files: FoundFile[] = [];
+  let entries = 0;
+  const visit = (path: string, parents: string[]): void => {
+    const stats = statOf(path);
+    if (stats?.isFile()) files.push({ path, stats });
+    if (!stats?.isDirectory()) return;
+    const identity = `${stats.dev}:${stats.ino}`;
+    if (parents.includes(identity)) return;
+    const children = listFolder(path);
+    entries += children.length;
+    if (entries > MAX_ENTRIES || parents.length > MAX_DEPTH) {
+      throw new Error(`${root} holds over ${MAX_ENTRIES} entries or ${MAX_DEPTH} levels. Keep only styles in it.`);
+    }
+    for (const child of children) visit(`${path}/${child.name}`, [...parents, identity]);
+  };
+  visit(root, []);
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}

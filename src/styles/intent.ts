@@ -1,0 +1,65 @@
+import { type Launch, readsSource } from "../claude/launch.ts";
+import { repositoryOf } from "../claude/repository.ts";
+import { type Layer, readLayer, settingsFile } from "../claude/settings.ts";
+import { homeDir } from "../disk/paths.ts";
+import { realPath } from "../disk/read.ts";
+import { unshadowed } from "./catalogue.ts";
+import { type Resolution, resolveStyle, styleNamed, styleSetting } from "./resolve.ts";
+import { baseName, DEFAULT, type Style } from "./style.ts";
+
+export interface Intent {
+  style: Style;
+  cause: "name" | "subfolder";
+}
+
+/** Equal but for case, outer spaces, and how an accent is encoded. */
+export const folded = (name: string): string => name.trim().normalize().toLowerCase();
+
+/** The styles that a name would load if case did not matter and file names counted. */
+export function looseMatches(styles: Style[], name: string): Style[] {
+  const wanted = folded(name);
+  return unshadowed(styles).filter(
+    (style) =>
+      folded(style.name) === wanted ||
+      (style.file && style.origin !== "plugin" && folded(baseName(style.file)) === wanted.replace(/\.md$/, "")),
+  );
+}
+
+function onlyMatch(styles: Style[], name: string): Style | undefined {
+  const matches = looseMatches(styles, name);
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** The repository's settings file, where a subfolder launch hid it and its choice would have won. */
+export function unreadRootLayer({ launch, winner }: Resolution): Layer | undefined {
+  if ((winner && winner.scope !== "user") || !readsSource(launch, "project")) return undefined;
+  const root = repositoryOf(launch.dir)?.root;
+  if (!root || root === launch.dir || root === realPath(homeDir())) return undefined;
+  const layer = readLayer("project", settingsFile("project", root));
+  return styleSetting(layer) === undefined ? undefined : layer;
+}
+
+/** The style that the user certainly meant, where Claude Code loads another or none. */
+export function intentOf(resolution: Resolution): Intent | undefined {
+  const { launch, winner, styles, configured } = resolution;
+  const imposed = winner?.scope === "managed" || winner?.scope === "flag";
+  if (imposed || resolution.forced || launch.flags.bare || launch.flags.safeMode) return undefined;
+  const rootChoice = styleSetting(unreadRootLayer(resolution));
+  if (rootChoice !== undefined) {
+    const style = styleNamed(styles, rootChoice, launch.version) ?? onlyMatch(styles, rootChoice);
+    return style && style !== resolution.style ? { style, cause: "subfolder" } : undefined;
+  }
+  const style = resolution.style || configured === DEFAULT ? undefined : onlyMatch(styles, configured);
+  return style && { style, cause: "name" };
+}
+
+/** The style whose reminder and rules apply. */
+export const styleInForce = (resolution: Resolution): Style | undefined =>
+  intentOf(resolution)?.style ?? resolution.style;
+
+/** After a `cd` into a nested repository the style's file is out of view, but its text stays with the model. */
+export async function resolveInForce(launch: Launch): Promise<{ resolution: Resolution; style?: Style }> {
+  const resolution = await resolveStyle(launch);
+  const style = styleInForce(resolution);
+  return style || launch.cwd === launch.dir ? { resolution, style } : resolveInForce({ ...launch, cwd: launch.dir });
+}

@@ -1,0 +1,46 @@
+import type { Launch } from "../claude/launch.ts";
+import { type Layer, readLayers, winningLayer } from "../claude/settings.ts";
+import { has } from "../claude/versions.ts";
+import { asString } from "../text/json.ts";
+import { readCatalogue, unshadowed } from "./catalogue.ts";
+import { DEFAULT, type Style } from "./style.ts";
+
+export interface Resolution {
+  launch: Launch;
+  layers: Layer[];
+  /** The layer whose `outputStyle` counts. */
+  winner?: Layer;
+  configured: string;
+  /** Shadowed ones included, lowest priority first. */
+  styles: Style[];
+  /** What Claude Code loads; undefined is Default. */
+  style?: Style;
+  /** A plugin's style that overrides every setting. */
+  forced: boolean;
+}
+
+export const styleSetting = (layer: Layer | undefined): string | undefined => asString(layer?.values.outputStyle);
+
+/** The style that Claude Code loads for a setting. */
+export function styleNamed(styles: Style[], name: string, version?: string): Style | undefined {
+  const exact = styles.findLast((style) => style.name === name);
+  if (exact || !has(version, "builtInAnyCase")) return exact;
+  return unshadowed(styles).find(
+    (style) => style.origin === "built-in" && style.name.toLowerCase() === name.toLowerCase(),
+  );
+}
+
+/** The one resolver. `reported` is the setting as a running Claude Code gives it, which is trusted over the files. */
+export async function resolveStyle(launch: Launch, reported?: string): Promise<Resolution> {
+  const layers = readLayers(launch);
+  const winner = winningLayer(layers, "outputStyle");
+  const configured = (reported ?? styleSetting(winner)) || DEFAULT;
+  const styles = await readCatalogue(launch, layers);
+  const forced = unshadowed(styles).find((style) => style.forced && style.origin === "plugin");
+  const style = forced ?? styleNamed(styles, configured, launch.version);
+  return { launch, layers, winner, configured, styles, style, forced: forced !== undefined };
+}
+
+/** The setting names something, and nothing loads. */
+export const loadsNothing = ({ style, configured }: Resolution): boolean =>
+  !style && configured.toLowerCase() !== DEFAULT;

@@ -1,0 +1,177 @@
+import { basename, dirname } from "node:path";
+import type { Layer } from "../claude/settings.ts";
+import { describeFault, faultIn } from "../claude/settings-fault.ts";
+import { has } from "../claude/versions.ts";
+import { readText } from "../disk/read.ts";
+import { printable, quoted, shellWord } from "../text/printable.ts";
+import { unshadowed } from "./catalogue.ts";
+import { fileProblems } from "./file-problems.ts";
+import { folded, intentOf, looseMatches, unreadRootLayer } from "./intent.ts";
+import { lookAlikeKeys, nearestNames } from "./look-alike.ts";
+import { type Problem, placeOf } from "./problem.ts";
+import { loadsNothing, type Resolution, styleNamed, styleSetting } from "./resolve.ts";
+import { DEFAULT, displayName, type Style } from "./style.ts";
+
+const useCommand = (name: string): string => `onstyle use ${printable(shellWord(name))}`;
+
+const editableFile = (layer: Layer | undefined): string | undefined =>
+  layer?.scope === "managed" || layer?.scope === "flag" ? undefined : (layer?.file ?? undefined);
+
+function voidFile(layer: Layer): Problem[] {
+  const fault = layer.void ? faultIn(layer.text ?? "") : undefined;
+  if (!fault) return [];
+  const message = `Claude Code ignores all of ${describeFault(placeOf(layer.file), fault)}.`;
+  return [{ code: "settings-void", file: layer.file ?? undefined, message, fix: "Correct that place in the file." }];
+}
+
+function misspeltKeys(layer: Layer): Problem[] {
+  const file = editableFile(layer);
+  return lookAlikeKeys(layer.values, ["outputStyle"]).map(([from, to]) => ({
+    code: "look-alike-key",
+    file,
+    message: `${placeOf(layer.file)} has the key ${quoted(from)}, which Claude Code ignores.`,
+    fix: `Spell it "${to}".`,
+    repair: file && typeof layer.values[from] === "string" ? { kind: "rename-key", file, from, to } : undefined,
+  }));
+}
+
+/** The skipped or misread file that would have answered to the configured name. */
+function lostFile(resolution: Resolution): Problem | undefined {
+  const wanted = folded(resolution.configured);
+  return fileProblems(resolution).find(({ file = "" }) => {
+    const written = /^name:\s*["']?(.*?)["']?\s*$/im.exec(readText(file)?.slice(0, 4096).replaceAll("\0", "") ?? "");
+    return [written?.[1] ?? "", basename(file).replace(/\.\w+$/, "")].some((name) => folded(name) === wanted);
+  });
+}
+
+function misnamed(
+  resolution: Resolution,
+  [style, ...others]: [Style, ...Style[]],
+  code: string,
+  cause: string,
+): Problem {
+  const file = editableFile(resolution.winner);
+  const names = [style, ...others].map(({ name }) => quoted(name)).join(" or ");
+  return {
+    code,
+    file,
+    message: `${quoted(resolution.configured)} in ${placeOf(resolution.winner?.file ?? null)} loads no style: ${cause} ${names}.`,
+    fix: file ? `Run: ${useCommand(style.name)} --scope ${resolution.winner?.scope}` : `Write ${names} there.`,
+    repair: file && others.length === 0 ? { kind: "set-style", file, name: style.name } : undefined,
+  };
+}
+
+function unloadedName(resolution: Resolution): Problem[] {
+  if (!loadsNothing(resolution)) return [];
+  const { configured, styles, winner, launch } = resolution;
+  const wanted = folded(configured);
+  const opening = `${quoted(configured)} in ${placeOf(winner?.file ?? null)} loads no style:`;
+  if (launch.flags.bare || launch.flags.safeMode) {
+    return [
+      { code: "styles-off", message: `${opening} --bare and --safe-mode drop it.`, fix: "Start claude without them." },
+    ];
+  }
+  const [loose, ...alsoLoose] = looseMatches(styles, configured);
+  if (loose && folded(loose.name) === wanted) {
+    return [
+      misnamed(resolution, [loose, ...alsoLoose], "wrong-case", "names must match exactly, case included, and it is"),
+    ];
+  }
+  if (loose)
+    return [
+      misnamed(resolution, [loose, ...alsoLoose], "file-name", "that is a file name, and the style in it is named"),
+    ];
+  const [plugin, ...alsoPlugin] = unshadowed(styles).filter(
+    (style) => style.origin === "plugin" && folded(style.name).endsWith(`:${wanted}`),
+  );
+  if (plugin)
+    return [misnamed(resolution, [plugin, ...alsoPlugin], "plugin-prefix", "a plugin's style needs its prefix, as in")];
+  if (wanted === "concise" && !has(launch.version, "conciseStyle")) {
+    return [
+      { code: "old-claude", message: `${opening} Concise needs Claude Code 2.1.237.`, fix: "Run: claude update" },
+    ];
+  }
+  const lost = lostFile(resolution);
+  if (lost) return [{ ...lost, message: `${opening} ${lost.message}` }];
+  const [nearest] = nearestNames(
+    configured,
+    styles.map((style) => style.name),
+  );
+  const fix =
+    wanted === "none"
+      ? "To have no style, run: onstyle use default"
+      : nearest
+        ? `If you meant ${quoted(nearest)}, run: ${useCommand(nearest)}`
+        : "Pick one of `onstyle list` with `onstyle use NAME`.";
+  return [{ code: "unknown-style", file: editableFile(winner), message: `${opening} none has that name.`, fix }];
+}
+
+function subfolderLaunch(resolution: Resolution): Problem[] {
+  const layer = resolution.forced ? undefined : unreadRootLayer(resolution);
+  const choice = styleSetting(layer) || DEFAULT;
+  const name = intentOf(resolution)?.style.name ?? choice;
+  const loadsAnyway = resolution.style
+    ? styleNamed(resolution.styles, name, resolution.launch.version) === resolution.style
+    : name === DEFAULT;
+  if (!layer?.file || loadsAnyway) return [];
+  return [
+    {
+      code: "subfolder-launch",
+      file: layer.file,
+      message: `${placeOf(layer.file)} chooses ${quoted(choice)}, but Claude Code does not read it when started in a subfolder.`,
+      fix: `Start claude in ${placeOf(dirname(dirname(layer.file)))}, or run: ${useCommand(name)} --scope local`,
+    },
+  ];
+}
+
+function overrides({ layers, winner, style, styles, forced, configured, launch }: Resolution): Problem[] {
+  if (forced && style) {
+    const overridden = configured !== DEFAULT && configured !== style.name;
+    const message = `A plugin forces ${quoted(style.name)}${overridden ? ` over your choice of ${quoted(configured)}` : ""}.`;
+    const fix = `To choose for yourself, run: claude plugin disable ${printable(shellWord(style.name.split(":")[0] ?? ""))}`;
+    return [
+      { code: "forced-by-plugin", file: style.file ?? undefined, message, fix, note: overridden ? undefined : true },
+    ];
+  }
+  const team = layers.find((layer) => layer.scope === "project");
+  const choice = styleSetting(team);
+  if (winner?.scope !== "local" || !team || choice === undefined) return [];
+  if (choice === configured || (style && styleNamed(styles, choice, launch.version) === style)) return [];
+  return [
+    {
+      code: "local-override",
+      file: winner.file ?? undefined,
+      message: `${placeOf(winner.file)} chooses ${quoted(displayName(configured))} and hides the team's ${quoted(choice)} in ${placeOf(team.file)}.`,
+      fix: 'To follow the team, delete "outputStyle" from the local file.',
+    },
+  ];
+}
+
+/** Why the style that some settings file asks for does not load, the likeliest cause first. */
+export function loadingProblems(resolution: Resolution): Problem[] {
+  const lostChoices = resolution.layers.filter((layer) => /output.?style/i.test(layer.text ?? ""));
+  return [...subfolderLaunch(resolution), ...unloadedName(resolution), ...lostChoices.flatMap(voidFile)];
+}
+
+/** Every way in which a style is lost here, each once. */
+export function styleProblems(resolution: Resolution): Problem[] {
+  const { layers, style } = resolution;
+  const loading = loadingProblems(resolution);
+  const isNew = (problem: Problem): boolean => !loading.some(({ message }) => message.endsWith(problem.message));
+  const others = [
+    ...layers.flatMap(voidFile),
+    ...overrides(resolution),
+    ...layers.flatMap(misspeltKeys),
+    ...fileProblems(resolution),
+  ];
+  if (style?.file && !style.keepsCodingInstructions) {
+    others.push({
+      code: "coding-instructions-off",
+      file: style.file,
+      note: true,
+      message: `${quoted(style.name)} does not set keep-coding-instructions, so on some models Claude Code drops part of its coding guidance.`,
+      fix: `For coding work, add "keep-coding-instructions: true" to the frontmatter of ${placeOf(style.file)}.`,
+    });
+  }
+  return [...loading, ...others.filter(isNew)];
+}

@@ -1,0 +1,82 @@
+import { closeSync, openSync, readSync, type Stats } from "node:fs";
+import { peek } from "../claude/transcript-files.ts";
+import { type Entry, NOTHING, parseLine, UNREADABLE } from "../claude/transcript-line.ts";
+import { hashOf } from "../text/hash.ts";
+import type { Cursor } from "./ledger.ts";
+
+export type Slicer = (bytes: Buffer, start: number, end: number) => Entry | undefined;
+
+export interface ScanOptions {
+  slice?: Slicer;
+  /** Asked between reads. A scan that stops early goes on from there the next time. */
+  isOutOfTime?: () => boolean;
+}
+
+/** A longer line counts as unreadable. */
+const MAX_LINE_BYTES = 128 * 2 ** 20;
+/** Small enough to stay in the processor's cache between the read and the search. */
+const BUFFER_BYTES = 256 * 1024;
+const MARK_BYTES = 256;
+const NEWLINE = 10;
+
+let sharedBuffer: Buffer | undefined;
+
+export const markAt = (path: string, offset: number): number =>
+  offset === 0 ? 0 : hashOf(peek(path, Math.max(0, offset - MARK_BYTES), Math.min(offset, MARK_BYTES)));
+
+/** Reads a file from `offset` up to the size in `stats`, and gives each whole line to `take`. */
+export function scanFile(
+  path: string,
+  stats: Stats,
+  offset: number,
+  take: (entry: Entry) => void,
+  options: ScanOptions,
+): Cursor {
+  sharedBuffer ??= Buffer.allocUnsafeSlow(BUFFER_BYTES);
+  let buffer = sharedBuffer;
+  let held = 0;
+  let position = offset;
+  let lineStart = offset;
+  let stoppedEarly = false;
+  const isOverlong = (): boolean => position - held > lineStart;
+  const fd = openSync(path, "r");
+  try {
+    while (position < stats.size && !stoppedEarly) {
+      if (held >= MAX_LINE_BYTES) held = 0;
+      if (held === buffer.length)
+        buffer = Buffer.concat([buffer], Math.min(held * 4, held + stats.size - position, MAX_LINE_BYTES));
+      let skipsLine = isOverlong();
+      const wanted = Math.min(buffer.length - held, stats.size - position, BUFFER_BYTES);
+      const read = readSync(fd, buffer, held, wanted, position);
+      if (read === 0) break;
+      position += read;
+      const bytes = buffer.subarray(0, held + read);
+      let start = 0;
+      for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+        take(
+          skipsLine
+            ? UNREADABLE
+            : (options.slice?.(bytes, start, end) ?? parseLine(bytes.toString("utf8", start, end))),
+        );
+        skipsLine = false;
+        start = end + 1;
+      }
+      held = bytes.length - start;
+      if (start > 0) {
+        lineStart = position - held;
+        buffer.copyWithin(0, start, bytes.length);
+        stoppedEarly = position < stats.size && (options.isOutOfTime?.() ?? false);
+      }
+    }
+  } finally {
+    closeSync(fd);
+  }
+  const tail = stoppedEarly ? NOTHING : isOverlong() ? UNREADABLE : parseLine(buffer.toString("utf8", 0, held));
+  return {
+    offset: lineStart,
+    size: stoppedEarly ? lineStart : position,
+    modified: stats.mtimeMs,
+    mark: markAt(path, lineStart),
+    tail: tail === NOTHING ? undefined : tail,
+  };
+}
