@@ -1,0 +1,32 @@
+#!/bin/sh
+# Installs what the tests need, builds, and runs them (or with --bench the benchmark) apart from your own set-up:
+# a throwaway HOME, an empty environment and, wherever unshare is permitted, no network but loopback.
+set -eu
+cd "$(dirname "$0")/.."
+sh scripts/dependencies.sh .
+sh scripts/dependencies.sh tests/host
+node --import tsx scripts/build.ts
+
+if [ "${1:-}" = --bench ]; then
+  shift
+  sh scripts/dependencies.sh bench/peers
+  set -- node --import tsx bench/main.ts "$@"
+else
+  set -- node node_modules/vitest/vitest.mjs run "$@"
+fi
+
+loopback='PATH=$PATH:/usr/sbin:/sbin ip link set lo up'
+for flags in -n "-cn --keep-caps"; do
+  # shellcheck disable=SC2086
+  if unshare $flags sh -c "$loopback" 2>/dev/null; then
+    set -- unshare $flags sh -c "$loopback"' && exec "$@"' sh "$@"
+    break
+  fi
+done
+
+scratch=$(mktemp -d /tmp/onstyle-test.XXXXXX)
+trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
+# The install tests run offline, from the npm cache that the lines above filled.
+env -i HOME="$scratch" TMPDIR="$scratch" PATH="$PATH" TERM="${TERM:-dumb}" CI="${CI:-}" \
+  TEST_NPM_CACHE="$(npm config get cache)" TEST_NPM_REGISTRY="$(npm config get registry)" \
+  TEST_CLAUDE="${TEST_CLAUDE:-}" TEST_SCALE="${TEST_SCALE:-1}" TEST_SEED="${TEST_SEED:-1}" "$@"

@@ -1,0 +1,126 @@
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import { beforeAll, expect, test, vi } from "vitest";
+import { sessionAt } from "../../src/claude/transcript-files.ts";
+import { parseLine } from "../../src/claude/transcript-line.ts";
+import { sliceLine } from "../../src/claude/transcript-slice.ts";
+import { refresh } from "../../src/usage/refresh.ts";
+import { isIntact, ledgerPath, loadLedger } from "../../src/usage/store.ts";
+import { Box, rounds, SEED } from "../support/box.ts";
+import { Transcript } from "../support/transcript.ts";
+
+const box = new Box();
+const path = box.path("p/s1.jsonl");
+const session = sessionAt(path);
+beforeAll(() => {
+  vi.stubEnv("HOME", box.home);
+  mkdirSync(session.folder);
+});
+
+const quoted = new Transcript().style("Decoy").reply(999_999).text;
+const words = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom(quoted, ']},"uuid":"x","timestamp":"', "a\nb\\", "z".repeat(3000)));
+const step = fc.oneof(
+  words.map((text) => (t) => t.prompt(text)),
+  fc.tuple(fc.nat(5000), fc.option(fc.constantFrom("m1", "m2", "m3"), { nil: undefined, freq: 2 }), words).map(([tokens, id, text]) => (t) => t.reply(tokens, { id, text, thinking: tokens >> 1 })),
+  fc.tuple(fc.nat(5000), words).map(([tokens, text]) => (t) => t.reply(tokens, { stop: null, block: { type: "tool_use", id: "t", input: { text, usage: { output_tokens: 7 }, type: "text" } } })),
+  words.map((text) => (t) => t.toolResult(text, { usage: { output_tokens: 888 }, list: [{ content: [] }], uuid: "inner" })),
+  fc.constantFrom("Concise", "Brève", null).map((name) => (t) => t.style(name)),
+  fc.constantFrom("Concise", 'Q"é').map((style) => (t) => t.attach({ type: "output_style", style })),
+  words.map((text) => (t) => t.raw({ type: "api-request", params: { a: [{ text }] } })),
+  fc.constant((t) => t.raw({ type: "cost-state", totalCostUSD: 1.5, modelUsage: {} })),
+  fc.nat().map((back) => (t) => Object.assign(t, { leaf: JSON.parse(t.lines[back % t.lines.length] ?? "{}").uuid ?? null })),
+  fc.constantFrom("2.1.358", "2.1.237", "1.0.9").map((version) => (t) => Object.assign(t, { version })),
+  fc.boolean().map((sidechain) => (t) => Object.assign(t, { sidechain })),
+);
+
+const reversedKeys = (_, value) => (value && typeof value === "object" && !Array.isArray(value) ? Object.fromEntries(Object.entries(value).reverse()) : value);
+const DAMAGE = [
+  (line) => `${JSON.stringify(JSON.parse(line), reversedKeys)}\n`,
+  (line) => `${JSON.stringify(JSON.parse(line), null, 1).replaceAll("\n", "")}\n`,
+  (line) => `${line}\r\n`,
+  (line) => `${line}\n\n`,
+  (line) => `${line}\n${line}\n`,
+  (line, at) => line.slice(0, at % (line.length + 1)),
+  (line, at) => `${line.slice(0, at % line.length)}\n`,
+  (line) => Buffer.from(`${line.replace(/"(text|content)":"/, "$&\xff\xc3")}\n`, "latin1"),
+];
+
+const transcriptBytes = fc.tuple(fc.array(step, { maxLength: 40, size: "max" }), fc.infiniteStream(fc.nat())).map(([steps, numbers]) => {
+  const transcript = new Transcript();
+  let serial = 0;
+  transcript.newId = () => `id-${serial++}`;
+  for (const apply of steps) apply(transcript);
+  const { lines } = transcript;
+  const next = () => numbers.next().value;
+  if (lines.length > 2 && next() % 3 === 0) lines.unshift(...lines.splice(next() % lines.length, 1));
+  return Buffer.concat(lines.map((line) => Buffer.from(DAMAGE[next() % 30]?.(line, next()) ?? `${line}\n`)));
+});
+
+function contentOf({ ledger }) {
+  const { cursors: _, ...head } = ledger.head;
+  return JSON.parse(JSON.stringify({ head, replies: [...ledger.replies.used()], nodes: [...ledger.nodes.used()] }));
+}
+
+/** The largest count of each id, from a plain parse of every line. */
+function referenceTotal(bytes) {
+  const largest = new Map();
+  for (const line of bytes.toString().split("\n")) {
+    try {
+      const { type, message } = JSON.parse(line);
+      if (type === "assistant") largest.set(message.id, Math.max(largest.get(message.id) ?? 0, message.usage.output_tokens));
+    } catch {}
+  }
+  return [...largest.values()].reduce((a, b) => a + b, 0);
+}
+
+test("the fast path equals parsing every line", async () => {
+  await fc.assert(
+    fc.asyncProperty(transcriptBytes, async (bytes) => {
+      writeFileSync(path, bytes);
+      const fast = contentOf(await refresh(session, undefined, { slice: sliceLine }));
+      expect(fast).toEqual(contentOf(await refresh(session, undefined, { slice: () => undefined })));
+      expect(fast.head.styles.reduce((sum, { output }) => sum + output, fast.head.subagentOutput)).toBe(referenceTotal(bytes));
+    }),
+    { seed: SEED, numRuns: rounds(500) },
+  );
+});
+
+test("the fast path takes the ordinary lines, and never one that was torn and glued to the next", () => {
+  const { lines } = new Transcript().prompt().attach({ type: "output_style", style: "C" }).reply(5).toolResult("out").raw({ type: "api-request", a: [{ b: "c" }] });
+  const slice = (line) => sliceLine(Buffer.from(line), 0, Buffer.byteLength(line));
+  for (const line of lines.slice(1)) {
+    expect(slice(line)).toEqual(parseLine(line));
+    for (const other of lines.filter((next) => next !== line)) {
+      for (let cut = 1; cut <= line.length; cut++) expect(slice(line.slice(0, cut) + other)).toBeUndefined();
+    }
+  }
+});
+
+test("growing a file in any pieces equals one scan", async () => {
+  await fc.assert(
+    fc.asyncProperty(transcriptBytes, fc.array(fc.nat(), { maxLength: 8 }), async (bytes, cuts) => {
+      rmSync(ledgerPath(session), { force: true });
+      writeFileSync(path, "");
+      let written = 0;
+      let grown: unknown;
+      for (const end of [...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length]) {
+        appendFileSync(path, bytes.subarray(written, end));
+        written = end;
+        grown = contentOf(await refresh(session, loadLedger(ledgerPath(session))));
+      }
+      expect(grown).toEqual(contentOf(await refresh(session)));
+      expect(isIntact(loadLedger(ledgerPath(session)))).toBe(true);
+    }),
+    { seed: SEED, numRuns: rounds(300) },
+  );
+});
+
+test("a scan that runs out of time goes on where it stopped", async () => {
+  rmSync(ledgerPath(session), { force: true });
+  writeFileSync(path, new Transcript().turns("Concise", ...Array(3000).fill(2)).text);
+  const scan = () => refresh(session, loadLedger(ledgerPath(session)), { isOutOfTime: () => true });
+  let reached = await scan();
+  expect(reached.caughtUp).toBe(false);
+  while (!reached.caughtUp) reached = await scan();
+  expect(contentOf(reached)).toEqual(contentOf(await refresh(session)));
+});
