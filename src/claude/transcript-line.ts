@@ -1,15 +1,17 @@
+import { hashOf } from "../text/hash.ts";
 import { asAmount, asArray, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../text/json.ts";
 import { restorationIn } from "./context-marks.ts";
 
-/** A line's place in the conversation. `parent` is null at a root, and undefined where the line names none. */
+/** A line's place in the conversation, as hashes. `parent` is null at a root, and undefined where the line names none. */
 export interface Link {
-  uuid?: string;
-  parent?: string | null;
+  uuid?: number;
+  parent?: number | null;
 }
 
 export interface Reply extends Link {
   kind: "reply";
-  id: string;
+  /** The hash of the response's id. */
+  id: number;
   model: string;
   subagent: boolean;
   /** Seconds since the epoch; 0 where the line has no time. */
@@ -40,7 +42,7 @@ export type Entry =
   | (Link & { kind: "queued"; time: number })
   | (Link & { kind: "cost"; usd: number; outputTokens: number });
 
-export const SYNTHETIC_MODEL = "<synthetic>";
+const SYNTHETIC_MODEL = "<synthetic>";
 export const UNREADABLE: Entry = { kind: "unreadable" };
 export const NOTHING: Entry = { kind: "other" };
 
@@ -48,6 +50,8 @@ const MAX_COUNT = 2 ** 32 - 1;
 const NOT_A_PROMPT = /^\s*(<(local-command-|command-name>|bash-std|task-notification>)|\[Request interrupted)/;
 
 const count = (value: unknown): number => Math.min(Math.floor(asAmount(value) ?? 0), MAX_COUNT);
+
+const keyOf = (id: unknown): number | undefined => (typeof id === "string" && id ? hashOf(id) : undefined);
 
 export const secondsOf = (timestamp: unknown): number => count(Date.parse(asString(timestamp) ?? "") / 1000);
 
@@ -66,7 +70,7 @@ const textsOf = (blocks: JsonRecord[]): string[] =>
 
 function replyOf(line: JsonRecord, link: Link, subagent: boolean): Entry {
   const message = asRecord(line.message);
-  const id = asString(message.id) ?? asString(line.requestId) ?? asString(line.uuid);
+  const id = keyOf(message.id) ?? keyOf(line.requestId) ?? keyOf(line.uuid);
   if (!id || !isRecord(message.usage) || message.model === SYNTHETIC_MODEL) return { kind: "other", ...link };
   const { usage } = message;
   const texts = textsOf(blocksOf(message.content));
@@ -128,13 +132,15 @@ function costOf(line: JsonRecord): Entry {
   return usd === undefined || line.hasUnknownModelCost ? NOTHING : { kind: "cost", usd, outputTokens };
 }
 
-export function parseLine(text: string): Entry {
-  const line = parseJson(text);
+export const parseLine = (text: string): Entry => entryOf(parseJson(text), text);
+
+/** A key that this starts to read needs a place in the layouts of `transcript-shape.ts`. */
+export function entryOf(line: unknown, text: string): Entry {
   if (!isRecord(line)) return text.trim() ? UNREADABLE : NOTHING;
   const sidechain = line.isSidechain === true;
   const parent =
-    asString(line.parentUuid) ?? asString(line.logicalParentUuid) ?? (line.parentUuid === null ? null : undefined);
-  const link: Link = sidechain ? {} : { uuid: asString(line.uuid), parent };
+    keyOf(line.parentUuid) ?? keyOf(line.logicalParentUuid) ?? (line.parentUuid === null ? null : undefined);
+  const link: Link = sidechain ? {} : { uuid: keyOf(line.uuid), parent };
   if (line.type === "assistant") return replyOf(line, link, sidechain);
   if (line.type === "progress") {
     // Some old subagent replies are recorded nowhere else.

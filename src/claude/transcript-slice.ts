@@ -1,123 +1,161 @@
-import { type Entry, linesIn, NOTHING, SYNTHETIC_MODEL, secondsOf } from "./transcript-line.ts";
+import { hashOfBytes } from "../text/hash.ts";
+import { parseJson } from "../text/json.ts";
+import { FAILED } from "../text/json-bytes.ts";
+import { type Entry, entryOf, linesIn, type Reply, secondsOf } from "./transcript-line.ts";
+import { endOfHole, HOLE, type Hole, layoutFor, type Piece, shapeOf } from "./transcript-shape.ts";
 
-// A short cut past JSON.parse for the four shapes that make up nearly all of a transcript. Each pattern
-// spans its whole line and passes over only keys that parseLine ignores; any other line is left to parseLine.
+// Transcripts repeat a few shapes of line. The first line of a shape is parsed in full; for the rest we
+// compare the shape's text in place, and fill that first line's entry from the holes.
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-const PLAIN = String.raw`[ !#-\[\]-~]*`;
-const COUNT = String.raw`(\d{1,9})`;
+/** Shapes that open alike share their first branches. */
+interface Branch extends Piece {
+  length: number;
+  /** `text` eight bytes at a time, the last word overlapping the one before. Doubles are the widest cheap read. */
+  words: number[];
+  next: Branch[];
+  entry: Entry | undefined;
+}
 
-const nested = (depth: number): string =>
-  String.raw`[{\[][^"{}\[\]]*(?:(?:${STRING}${depth > 1 ? `|${nested(depth - 1)}` : ""})[^"{}\[\]]*)*[}\]]`;
-const value = (depth: number): string => String.raw`(?:${STRING}|[\w.+-]+|${nested(depth)})`;
-const passOver = (readKeys: string, depth: number): string =>
-  String.raw`(?:,"(?!(?:${readKeys})")\w+":${value(depth)})*`;
+const MAX_ALTERNATIVES = 48;
+const MAX_BRANCHES = 20_000;
+const MAX_DIGITS = 9;
+const HOLES = Object.keys(HOLE).length;
 
-const LINE_KEYS =
-  "parentUuid|logicalParentUuid|isSidechain|message|attachment|type|subtype|uuid|timestamp|session_id|cwd|version|forkedFrom";
-const inLine = passOver(LINE_KEYS, 2);
-const inMessage = passOver("id|model|content|usage|stop_reason", 2);
-const inUsage = passOver("(?:cache_creation_|cache_read_)?input_tokens|output_tokens(?:_details)?", 3);
+let roots: Branch[] = [];
+let branches = 0;
+let viewed: Buffer | undefined;
+let view: DataView = new DataView(new ArrayBuffer(0));
+/** Where each hole of the line being read starts and ends. `filled` has a bit for each one that it has. */
+const starts = new Int32Array(HOLES);
+const ends = new Int32Array(HOLES);
+let filled = 0;
 
-const HEAD = String.raw`^\{"parentUuid":"(${PLAIN})","isSidechain":(?:(true)|false)${inLine}`;
-const STOP = `(?:,"stop_reason":(?:null|(")${PLAIN}")${inMessage})?`;
-const BLOCK = String.raw`\{"type":(?:"text","text":(${STRING})|"(?:thinking|tool_use)"${passOver("type", 4)})\}`;
-const USAGE =
-  String.raw`\{"input_tokens":${COUNT},"cache_creation_input_tokens":${COUNT},"cache_read_input_tokens":${COUNT}${inUsage}` +
-  String.raw`,"output_tokens":${COUNT}(?:,"output_tokens_details":\{"thinking_tokens":${COUNT}\})?${inUsage}\}`;
-const TAIL =
-  `,"uuid":"(${PLAIN})","timestamp":"(${PLAIN})"${inLine}(?:,"session_id":"(${PLAIN})"${inLine})?` +
-  String.raw`,"cwd":(${STRING})${inLine},"version":"(${PLAIN})"${inLine}\}\r?$`;
+const isFilled = (hole: Hole): boolean => (filled & (1 << hole)) !== 0;
 
-const REPLY = new RegExp(
-  String.raw`${HEAD},"message":\{(?:"id":"(\w+)"${inMessage},"model":"(${PLAIN})"|"model":"(${PLAIN})","id":"(\w+)")${inMessage}` +
-    String.raw`,"content":\[${BLOCK}\]${inMessage}${STOP},"usage":${USAGE}${inMessage}${STOP}\}${inLine},"type":"assistant"${TAIL}`,
-);
-const STYLE_MARKER = new RegExp(
-  String.raw`${HEAD},"attachment":\{"type":"output_style","style":(${STRING})${passOver("type|style", 1)}\},"type":"attachment"${TAIL}`,
-);
-const BOOKKEEPING = new RegExp(
-  String.raw`^\{"type":"(?:api-request[\w-]*|last-prompt|ai-title|mode|permission-mode|atis-latch|file-history-snapshot)"${passOver("type|subtype|uuid", 5)}\}\r?$`,
-);
-const RESULT_HEAD =
-  /^\{"parentUuid":"([\w-]+)","isSidechain":(?:(true)|false)(?:,"(?:promptId|agentId)":"[\w-]+")*,"type":"user","message":\{"role":"user","content":\[\{(?:"tool_use_id":"\w+",)?"type":"tool_result"/;
-const RESULT_UUID = /^\]\},"uuid":"([\w-]+)","timestamp":"/;
-const RESULT_TAIL = /,"sourceToolAssistantUUID":"([\w-]+)"(?:,"\w+":"[^"\\]*")*\}\r?$/;
-const UUID_AFTER_CONTENT = Buffer.from(']},"uuid":"');
+function hasText({ text, length, words }: Branch, bytes: Buffer, view: DataView, at: number): boolean {
+  const last = words.length - 1;
+  if (last < 0) for (let index = 0; index < length; index++) if (bytes[at + index] !== text[index]) return false;
+  if (last >= 0 && view.getFloat64(at + length - 8, true) !== words[last]) return false;
+  for (let index = 0; index < last; index++) if (view.getFloat64(at + 8 * index, true) !== words[index]) return false;
+  return true;
+}
 
-const HEAD_BYTES = 320;
-const TAIL_BYTES = 512;
-/** Past this, JSON.parse is as fast, and a pattern's backtracking stack grows. */
-const MAX_MATCHED_BYTES = 32_768;
+/** The entry of the known shape that a line has. */
+function match(bytes: Buffer, view: DataView, start: number, end: number): Entry | undefined {
+  let holes = 0;
+  let at = start;
+  let choices = roots;
+  for (let index = 0; index < choices.length; index++) {
+    const branch = choices[index] as Branch;
+    const holeStart = at + branch.length;
+    if (holeStart > end || !hasText(branch, bytes, view, at)) continue;
+    if (branch.hole === undefined) {
+      filled = holes;
+      return holeStart === end ? branch.entry : undefined;
+    }
+    at = endOfHole(branch.hole, bytes, view, holeStart, end);
+    if (at === FAILED) return undefined;
+    starts[branch.hole] = holeStart;
+    ends[branch.hole] = at;
+    holes |= 1 << branch.hole;
+    choices = branch.next;
+    index = -1;
+  }
+  return undefined;
+}
 
-/** Lines are matched as Latin-1, which is a plain copy, so a captured string is decoded afterwards. */
-function decode(literal: string): string | undefined {
-  if (!/[^ -[\]-~]/.test(literal)) return literal.slice(1, -1);
-  try {
-    return JSON.parse(/[\x80-\xff]/.test(literal) ? Buffer.from(literal, "latin1").toString() : literal);
-  } catch {
-    return undefined;
+function learn(pieces: Piece[], entry: Entry): void {
+  if (branches > MAX_BRANCHES) [roots, branches] = [[], 0];
+  let choices = roots;
+  for (const { text, hole } of pieces) {
+    let branch = choices.find((known) => known.hole === hole && known.text.equals(text));
+    if (!branch) {
+      const { length } = text;
+      const words: number[] = [];
+      for (let at = 0; at < length && length >= 8; at += 8) words.push(text.readDoubleLE(Math.min(at, length - 8)));
+      branch = { text, hole, length, words, next: [], entry: hole === undefined ? entry : undefined };
+      if (choices.length === MAX_ALTERNATIVES) choices.length = 0;
+      // One text can be the start of another, and then the longer must be tried first.
+      choices.splice(choices.findLastIndex((known) => known.length >= length) + 1, 0, branch);
+      branches++;
+    }
+    choices = branch.next;
   }
 }
 
-function sliceReply(line: string): Entry | undefined {
-  const match = REPLY.exec(line);
-  if (!match) return undefined;
-  const subagent = match[2] !== undefined;
-  const model = match[4] ?? match[5] ?? "";
-  const text = match[7] === undefined ? "" : decode(match[7]);
-  const cwd = decode(match[18] ?? "");
-  if (text === undefined || cwd === undefined || model === SYNTHETIC_MODEL) return undefined;
-  return {
-    kind: "reply",
-    uuid: subagent ? undefined : match[15],
-    parent: subagent ? undefined : match[1],
-    id: match[3] ?? match[6] ?? "",
-    model,
-    subagent,
-    time: secondsOf(match[16]),
-    version: match[19],
-    cwd,
-    origin: match[17],
-    branched: false,
-    finished: (match[8] ?? match[14]) !== undefined,
-    output: Number(match[12]),
-    thinking: Number(match[13] ?? 0),
-    input: Number(match[9]),
-    cacheWrite: Number(match[10]),
-    cacheRead: Number(match[11]),
-    lines: text ? linesIn(text) : 0,
-    proseBytes: text ? Buffer.byteLength(text) : 0,
-  };
+const keyIn = (bytes: Buffer, hole: Hole): number => hashOfBytes(bytes, starts[hole] as number, ends[hole] as number);
+
+/** NaN for anything but a plain whole number. */
+function numberAt(bytes: Buffer, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = (bytes[at] as number) - 0x30;
+    if (digit < 0 || digit > 9 || at - start >= MAX_DIGITS) return Number.NaN;
+    value = value * 10 + digit;
+  }
+  return value;
 }
 
-function sliceStyleMarker(line: string): Entry | undefined {
-  const match = STYLE_MARKER.exec(line);
-  const name = match && !match[2] ? decode(match[3] ?? "") : undefined;
-  return name === undefined
-    ? undefined
-    : { kind: "style", uuid: match?.[4], parent: match?.[1], name, instructions: false };
+const countIn = (bytes: Buffer, hole: Hole): number =>
+  isFilled(hole) ? numberAt(bytes, starts[hole] as number, ends[hole] as number) : 0;
+
+const stringIn = (bytes: Buffer, hole: Hole): unknown =>
+  parseJson(bytes.toString("utf8", (starts[hole] as number) - 1, (ends[hole] as number) + 1));
+
+let knownHour = 0;
+let knownHourSeconds = 0;
+
+/** Date.parse is slow, so it is asked once for each hour of `2026-10-01T12:34:56.789Z`. */
+function timeIn(bytes: Buffer): number {
+  const start = starts[HOLE.time] as number;
+  const minutes = numberAt(bytes, start + 14, start + 16);
+  const seconds = numberAt(bytes, start + 17, start + 19);
+  const isUsual = ends[HOLE.time] === start + 24 && bytes[start + 23] === 0x5a && minutes < 60 && seconds < 60;
+  const hour = isUsual ? hashOfBytes(bytes, start, start + 14) : Number.NaN;
+  if (hour === knownHour) return knownHourSeconds + minutes * 60 + seconds;
+  const time = secondsOf(stringIn(bytes, HOLE.time));
+  if (isUsual && time > 0) [knownHour, knownHourSeconds] = [hour, time - minutes * 60 - seconds];
+  return time;
 }
 
-/** Tool results are most of the bytes, and we need only their link. */
-function sliceToolResult(head: RegExpExecArray, bytes: Buffer, start: number, end: number): Entry | undefined {
-  // Both ends name the same tool call, so this is one line and not a torn one glued to the next.
-  if (RESULT_TAIL.exec(bytes.toString("latin1", Math.max(start, end - TAIL_BYTES), end))?.[1] !== head[1])
-    return undefined;
-  if (head[2]) return NOTHING;
-  const at = bytes.indexOf(UUID_AFTER_CONTENT, start + head[0].length);
-  const uuid = at >= 0 && at < end ? RESULT_UUID.exec(bytes.toString("latin1", at, at + 80))?.[1] : undefined;
-  return uuid === undefined ? undefined : { kind: "other", uuid, parent: head[1] };
+function fillReply(reply: Reply, bytes: Buffer): boolean {
+  reply.id = keyIn(bytes, HOLE.id);
+  reply.output = countIn(bytes, HOLE.output);
+  reply.thinking = countIn(bytes, HOLE.thinking);
+  reply.input = countIn(bytes, HOLE.input);
+  reply.cacheWrite = countIn(bytes, HOLE.cacheWrite);
+  reply.cacheRead = countIn(bytes, HOLE.cacheRead);
+  if (isFilled(HOLE.time)) reply.time = timeIn(bytes);
+  if (isFilled(HOLE.text)) {
+    const text = stringIn(bytes, HOLE.text);
+    if (typeof text !== "string") return false;
+    reply.lines = linesIn(text);
+    reply.proseBytes = Buffer.byteLength(text);
+  }
+  return !Number.isNaN(reply.output + reply.thinking + reply.input + reply.cacheWrite + reply.cacheRead);
 }
 
-/** What parseLine would give for these bytes, or undefined where only parseLine can tell. */
-export function sliceLine(bytes: Buffer, start: number, end: number): Entry | undefined {
-  const isSmall = end - start <= 2048;
-  const opening = bytes.toString("latin1", start, isSmall ? end : start + HEAD_BYTES);
-  const result = RESULT_HEAD.exec(opening);
-  if (result) return sliceToolResult(result, bytes, start, end);
-  if (end - start > MAX_MATCHED_BYTES) return undefined;
-  const line = isSmall ? opening : bytes.toString("latin1", start, end);
-  if (line.startsWith('{"type"')) return BOOKKEEPING.test(line) ? NOTHING : undefined;
-  return sliceReply(line) ?? sliceStyleMarker(line);
+/** False where a hole holds something that only a full parse can read. */
+function fill(entry: Entry, bytes: Buffer): boolean {
+  const isLinked = entry.uuid !== undefined || entry.parent !== undefined;
+  const parent = isFilled(HOLE.parent) && (isLinked || isFilled(HOLE.call)) ? keyIn(bytes, HOLE.parent) : 0;
+  // A tool result names its call at both ends, which shows that it is not a torn line glued to the next.
+  if (isFilled(HOLE.call) && keyIn(bytes, HOLE.call) !== parent) return false;
+  if (isLinked && isFilled(HOLE.parent)) entry.parent = parent;
+  if (isLinked && isFilled(HOLE.uuid)) entry.uuid = keyIn(bytes, HOLE.uuid);
+  return entry.kind !== "reply" || fillReply(entry, bytes);
+}
+
+/** What parseLine gives for these bytes. The entry is reused for the next line of its shape. */
+export function sliceLine(bytes: Buffer, start: number, end: number): Entry {
+  if (bytes !== viewed) [viewed, view] = [bytes, new DataView(bytes.buffer, bytes.byteOffset, bytes.length)];
+  const known = match(bytes, view, start, end);
+  if (known && fill(known, bytes)) return known;
+  const text = bytes.toString("utf8", start, end);
+  const line = parseJson(text);
+  const entry = entryOf(line, text);
+  const layout = known ? undefined : layoutFor(line, entry);
+  const pieces = layout && shapeOf(layout, bytes, view, start, end);
+  if (pieces) learn(pieces, entryOf(line, text));
+  return entry;
 }

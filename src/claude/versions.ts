@@ -15,11 +15,18 @@ export const SINCE = {
 
 export type Behaviour = keyof typeof SINCE;
 
+/** The patch number within 2.1, or infinite for a release before or after that line. */
+let last = { version: "", patch: 0 };
+
 /** An unknown version is taken to be a current one. */
 export function has(version: string | undefined, behaviour: Behaviour): boolean {
   if (!version) return true;
-  const [major = 0, minor = 0, patch = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
-  return !((major - 2 || minor - 1 || patch - SINCE[behaviour]) < 0);
+  // A scan asks about the same version for every line.
+  if (version !== last.version) {
+    const [major = 0, minor = 0, patch = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
+    last = { version, patch: (major - 2 || minor - 1) * Infinity || patch };
+  }
+  return !(last.patch < SINCE[behaviour]);
 }
 
 /** Hook payloads carry no version, but AI_AGENT reads `claude-code_2-1-358_harness`. */

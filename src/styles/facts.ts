@@ -1,13 +1,16 @@
 import { shortHash } from "../text/hash.ts";
+import { isRecord } from "../text/json.ts";
 import { type Frontmatter, readFrontmatter } from "./frontmatter.ts";
 import { lookAlikeKeys } from "./look-alike.ts";
 import { baseName, bodyIn, type Damage, type StyleFacts, splitHeader } from "./style.ts";
 
 const KEYS = ["name", "description", "keep-coding-instructions", "force-for-plugin", "reminder", "subagents", "rules"];
 
-const isOn = (value: unknown): true | undefined => /^(true|yes|on|1)$/i.test(String(value).trim()) || undefined;
+const isOn = (value: unknown): true | undefined => /^(true|yes|on|1)$/i.test(textOf(value).trim()) || undefined;
 
-const textOf = (value: unknown): string => (value === undefined || value === null ? "" : String(value));
+/** As Claude Code turns a value into text, without calling a `toString` key that the file may have set. */
+const textOf = (value: unknown): string =>
+  Array.isArray(value) ? value.map(textOf).join() : isRecord(value) ? "[object Object]" : String(value ?? "");
 
 export function damageIn(text: string, header: string | undefined, error: string | undefined): Damage | undefined {
   if (text.includes("\0")) return { kind: "encoding", detail: "it is saved as UTF-16" };

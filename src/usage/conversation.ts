@@ -1,5 +1,5 @@
 import type { Entry } from "../claude/transcript-line.ts";
-import { hashOf } from "../text/hash.ts";
+
 import { countReply } from "./count.ts";
 import { type Ledger, MAIN_CURSOR, NODE, NODE_WIDTH } from "./ledger.ts";
 import { styleIn, stylingAt } from "./styling.ts";
@@ -12,7 +12,7 @@ const MAX_WAITING = 48;
 
 const lastNode = ({ nodes }: Ledger): number => (nodes.length > 0 ? nodes.length - NODE_WIDTH : ROOT);
 
-const nodeOf = ({ nodes }: Ledger, uuid: string | undefined): number => (uuid ? nodes.find(hashOf(uuid)) : ROOT);
+const nodeOf = ({ nodes }: Ledger, uuid: number | null | undefined): number => (uuid ? nodes.find(uuid) : ROOT);
 
 /** The styling at the end of the conversation. */
 export const latestStyling = (ledger: Ledger): number =>
@@ -23,14 +23,10 @@ function place(ledger: Ledger, entry: Entry, parent: number): void {
   const parentTurn = parent === ROOT ? 0 : nodes.get(parent + NODE.turn);
   const turn = entry.kind === "prompt" ? ++head.turns : parentTurn;
   const styling = stylingAt(head, entry, parent === ROOT ? 0 : nodes.get(parent + NODE.styling));
-  if (entry.kind === "reply") {
-    const where = entry.subagent ? undefined : { turn, style: styleIn(styling) };
-    countReply(ledger, entry, where, () => nodeOf(ledger, entry.uuid) !== ROOT);
-  }
-  const node = nodes.add(entry.uuid ? hashOf(entry.uuid) : 0);
+  if (entry.kind === "reply") countReply(ledger, entry, entry.subagent ? undefined : { turn, style: styleIn(styling) });
+  const node = nodes.add(entry.uuid ?? 0);
   nodes.set(node + NODE.turn, turn);
   nodes.set(node + NODE.styling, styling);
-  head.lastPlacedUuid = entry.uuid;
 
   for (let index = 0; index < head.waiting.length; index++) {
     const child = head.waiting[index]?.entry;
@@ -50,10 +46,9 @@ function link(ledger: Ledger, entry: Entry): void {
   const { head } = ledger;
   const after = head.lastUuid;
   head.lastUuid = entry.uuid;
-  const followsLast = entry.parent === undefined || entry.parent === head.lastPlacedUuid;
-  const parent = followsLast ? lastNode(ledger) : nodeOf(ledger, entry.parent ?? undefined);
+  const parent = entry.parent === undefined ? lastNode(ledger) : nodeOf(ledger, entry.parent);
   if (parent !== ROOT || !entry.parent) place(ledger, entry, parent);
-  else if (head.waiting.push({ entry, after }) > MAX_WAITING) placeOldestWaiting(ledger);
+  else if (head.waiting.push({ entry: { ...entry }, after }) > MAX_WAITING) placeOldestWaiting(ledger);
 }
 
 /** Takes one line into the ledger. Only the main file holds the conversation. */
@@ -70,8 +65,7 @@ export function record(ledger: Ledger, entry: Entry, inMainFile: boolean): void 
       head.lastTime = Math.max(head.lastTime ?? 0, entry.time);
     }
   }
-  if (entry.kind === "reply" && (!inMainFile || (entry.subagent && !entry.uuid)))
-    countReply(ledger, entry, undefined, () => false);
+  if (entry.kind === "reply" && (!inMainFile || (entry.subagent && !entry.uuid))) countReply(ledger, entry);
   else if (!inMainFile) return;
   else if (entry.kind === "cost") head.cost = { usd: entry.usd, outputTokens: entry.outputTokens };
   else if (entry.kind === "queued") head.opened ??= head.lastUuid === undefined ? entry.time : 0;

@@ -1,6 +1,6 @@
 import type { Reply } from "../claude/transcript-line.ts";
 import { has } from "../claude/versions.ts";
-import { hashOf } from "../text/hash.ts";
+
 import { DEFAULT_STYLE, FLAG, type Head, type Ledger, REPLY, type StyleTotal, UNKNOWN_STYLE } from "./ledger.ts";
 import type { Table } from "./table.ts";
 
@@ -49,8 +49,8 @@ function placeInConversation(
   replies.set(row + REPLY.flags, (replies.get(row + REPLY.flags) & FLAG.finished) | originFlags(head, reply));
 }
 
-function addRow({ head, replies }: Ledger, key: number, reply: Reply): number {
-  const row = replies.add(key);
+function addRow({ head, replies }: Ledger, reply: Reply): number {
+  const row = replies.add(reply.id);
   const model = head.models.indexOf(reply.model);
   replies.set(row + REPLY.time, reply.time);
   replies.set(row + REPLY.model, model >= 0 ? model : head.models.push(reply.model) - 1);
@@ -58,22 +58,18 @@ function addRow({ head, replies }: Ledger, key: number, reply: Reply): number {
   return row;
 }
 
+const isRepeatedLine = ({ nodes }: Ledger, { uuid }: Reply): boolean => uuid !== undefined && nodes.find(uuid) >= 0;
+
 function raise(replies: Table, cell: number, value: number): void {
   if (value > replies.get(cell)) replies.set(cell, value);
 }
 
 /** One response spans several lines. It counts once, at its largest. `place` is undefined for a subagent. */
-export function countReply(
-  ledger: Ledger,
-  reply: Reply,
-  place: Place | undefined,
-  isRepeatedLine: () => boolean,
-): void {
+export function countReply(ledger: Ledger, reply: Reply, place?: Place): void {
   const { replies } = ledger;
-  const key = hashOf(reply.id);
-  const known = replies.find(key);
+  const known = replies.find(reply.id);
   if (known >= 0) tally(ledger, known, -1);
-  const row = known >= 0 ? known : addRow(ledger, key, reply);
+  const row = known >= 0 ? known : addRow(ledger, reply);
   // A subagent's file can hold copies of the main conversation, whose replies they remain.
   if (place && replies.get(row + REPLY.flags) & FLAG.subagent) placeInConversation(ledger, row, reply, place);
   if (reply.finished) replies.set(row + REPLY.flags, replies.get(row + REPLY.flags) | FLAG.finished);
@@ -82,8 +78,7 @@ export function countReply(
   raise(replies, row + REPLY.input, reply.input);
   raise(replies, row + REPLY.cacheWrite, reply.cacheWrite);
   raise(replies, row + REPLY.cacheRead, reply.cacheRead);
-  const hasProse = replies.get(row + REPLY.proseBytes) > 0;
-  if (place && reply.proseBytes > 0 && !(hasProse && isRepeatedLine())) {
+  if (place && reply.proseBytes > 0 && !(replies.get(row + REPLY.proseBytes) > 0 && isRepeatedLine(ledger, reply))) {
     replies.set(row + REPLY.lines, replies.get(row + REPLY.lines) + reply.lines);
     replies.set(row + REPLY.proseBytes, replies.get(row + REPLY.proseBytes) + reply.proseBytes);
   }

@@ -80,11 +80,10 @@ export interface Head {
   lastReply: number;
   lastAnsweredTurn: number;
   turns: number;
-  /** The uuids of the last line read and of the last node, which differ around lines that had to wait. */
-  lastUuid?: string;
-  lastPlacedUuid?: string;
+  /** Of the last line read. */
+  lastUuid?: number;
   /** Lines that came before their parent, each with the uuid of the line before it. */
-  waiting: { entry: Entry; after?: string }[];
+  waiting: { entry: Entry; after?: number }[];
   cursors: Record<string, Cursor>;
 }
 
@@ -100,6 +99,14 @@ export const styleTotal = (name: string): StyleTotal => ({ name, output: 0, turn
 export const emptyLedger = (id: string): Ledger => ({
   head: {
     id,
+    // Every key is here from the start, so that all heads have one shape and the scan stays optimised.
+    cwd: undefined,
+    version: undefined,
+    opened: undefined,
+    firstTime: undefined,
+    lastTime: undefined,
+    cost: undefined,
+    lastUuid: undefined,
     unreadable: 0,
     styles: [styleTotal("default"), styleTotal(UNKNOWN_NAME)],
     models: [],

@@ -7,7 +7,7 @@ import { emptyLedger, type Ledger, MAIN_CURSOR } from "./ledger.ts";
 import { markAt, type ScanOptions, scanFile } from "./scan.ts";
 import { ledgerPath, type Stored, saveLedger } from "./store.ts";
 
-/** Below this, compiling the slicer's patterns costs more than they save. */
+/** Below this, loading the slicer and learning the shapes costs more than it saves. */
 const WORTH_SLICING_BYTES = 2 ** 20;
 
 interface Transcript {

@@ -4,7 +4,7 @@ import { type Entry, NOTHING, parseLine, UNREADABLE } from "../claude/transcript
 import { hashOf } from "../text/hash.ts";
 import type { Cursor } from "./ledger.ts";
 
-export type Slicer = (bytes: Buffer, start: number, end: number) => Entry | undefined;
+type Slicer = (bytes: Buffer, start: number, end: number) => Entry;
 
 export interface ScanOptions {
   slice?: Slicer;
@@ -21,6 +21,8 @@ const NEWLINE = 10;
 
 let sharedBuffer: Buffer | undefined;
 
+export const parseBytes: Slicer = (bytes, start, end) => parseLine(bytes.toString("utf8", start, end));
+
 export const markAt = (path: string, offset: number): number =>
   offset === 0 ? 0 : hashOf(peek(path, Math.max(0, offset - MARK_BYTES), Math.min(offset, MARK_BYTES)));
 
@@ -33,6 +35,7 @@ export function scanFile(
   options: ScanOptions,
 ): Cursor {
   sharedBuffer ??= Buffer.allocUnsafeSlow(BUFFER_BYTES);
+  const slice = options.slice ?? parseBytes;
   let buffer = sharedBuffer;
   let held = 0;
   let position = offset;
@@ -53,11 +56,7 @@ export function scanFile(
       const bytes = buffer.subarray(0, held + read);
       let start = 0;
       for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-        take(
-          skipsLine
-            ? UNREADABLE
-            : (options.slice?.(bytes, start, end) ?? parseLine(bytes.toString("utf8", start, end))),
-        );
+        take(skipsLine ? UNREADABLE : slice(bytes, start, end));
         skipsLine = false;
         start = end + 1;
       }
@@ -71,7 +70,7 @@ export function scanFile(
   } finally {
     closeSync(fd);
   }
-  const tail = stoppedEarly ? NOTHING : isOverlong() ? UNREADABLE : parseLine(buffer.toString("utf8", 0, held));
+  const tail = stoppedEarly ? NOTHING : isOverlong() ? UNREADABLE : parseBytes(buffer, 0, held);
   return {
     offset: lineStart,
     size: stoppedEarly ? lineStart : position,

@@ -1,11 +1,23 @@
-import { chmodSync, cpSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  chmodSync,
+  cpSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Box, DIST, launcher } from "../support/box.ts";
 
 const USER = "home/.claude/settings.json";
 const settingsOf = (box, file = USER) => JSON.parse(box.read(file).replace(/^\ufeff/, ""));
 const hookCommand = (box, file?) => settingsOf(box, file).hooks.SessionStart.at(-1).hooks[0].command;
-const statusline = async (box, file?, options = {}) => (await box.sh(settingsOf(box, file).statusLine.command, { input: '{"n":7}', env: { NO_COLOR: "1" }, ...options })).stdout;
+const statusline = async (box, file?, options = {}) =>
+  (await box.sh(settingsOf(box, file).statusLine.command, { input: '{"n":7}', env: { NO_COLOR: "1" }, ...options }))
+    .stdout;
 const theirs = { type: "command", command: `echo "it's $(cat)"`, padding: 2 };
 const theirHook = { hooks: [{ type: "command", command: "true" }] };
 
@@ -15,10 +27,16 @@ test.concurrent.each([
   ["on one line", '{"a":[1,2],"hooks":{}}'],
   ["with a BOM, CRLF and tabs", '\ufeff{\r\n\t"model": "é"\r\n}\r\n'],
   ["with a repeated key", '{"hooks":{"Stop":[]},\n "hooks":{"SessionStart":[ ]}}'],
-  ["with hooks and a statusline", JSON.stringify({ hooks: { SessionStart: [theirHook] }, statusLine: theirs }, null, 4)],
+  [
+    "with hooks and a statusline",
+    JSON.stringify({ hooks: { SessionStart: [theirHook] }, statusLine: theirs }, null, 4),
+  ],
 ])("a settings file %s: a second install changes no byte, and uninstall gives back every one", async (_, original) => {
   const box = new Box(original === undefined ? {} : { [USER]: original });
-  expect(await box.onstyle(["install"])).toMatchObject({ status: 0, stdout: expect.stringContaining("Concise | out 600") });
+  expect(await box.onstyle(["install"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Concise | out 600"),
+  });
   const installed = box.read(USER);
   expect(hookCommand(box)).toContain("session-start");
   if (original?.includes("\r\n")) expect(installed).not.toMatch(/[^\r]\n/);
@@ -38,7 +56,9 @@ test.each(["add", "replace"])("uninstall keeps later edits, and gives back a sta
   await box.onstyle(["install"]);
   expect(settingsOf(box)).toEqual(edited);
   await box.onstyle(["uninstall"]);
-  expect(box.read(USER)).toBe(JSON.stringify({ statusLine: theirs, hooks: { Stop: [theirHook] }, model: "opus" }, null, 2));
+  expect(box.read(USER)).toBe(
+    JSON.stringify({ statusLine: theirs, hooks: { Stop: [theirHook] }, model: "opus" }, null, 2),
+  );
 });
 
 describe("an existing statusline", () => {
@@ -89,9 +109,14 @@ test("it writes through a symlink, keeps the mode, and leaves a private backup",
 test("a file that does not parse, and a dry run, change nothing", async () => {
   const broken = '{\n  "a": 1 // why\n}';
   const box = new Box({ [USER]: broken });
-  expect(await box.onstyle(["install"])).toMatchObject({ status: 1, stderr: expect.stringContaining(`${box.path(USER)}:2:10`) });
+  expect(await box.onstyle(["install"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(`${box.path(USER)}:2:10`),
+  });
   expect(box.read(USER)).toBe(broken);
-  expect((await box.write({ [USER]: "{}\n" }).onstyle(["install", "--dry-run"])).stdout).toMatch(/^-\{\}\n\+\{\n\+ {2}"hooks"/m);
+  expect((await box.write({ [USER]: "{}\n" }).onstyle(["install", "--dry-run"])).stdout).toMatch(
+    /^-\{\}\n\+\{\n\+ {2}"hooks"/m,
+  );
   expect([box.read(USER), readdirSync(box.path("home/.claude"))]).toEqual(["{}\n", ["settings.json"]]);
 });
 
@@ -100,7 +125,10 @@ test("the commands start with the checkout gone, Node moved, a bare PATH and quo
   cpSync(DIST, box.path("checkout"), { recursive: true });
   await box.run([process.execPath, box.path("checkout/onstyle.cjs"), "install", "--link"]);
   rmSync(box.path("checkout"), { recursive: true });
-  box.write({ "home/.claude/onstyle/current/node-path": `${box.root}/versions/v20/bin/node\n`, "versions/v18/bin/node": "#!/bin/sh\nexit 1" });
+  box.write({
+    "home/.claude/onstyle/current/node-path": `${box.root}/versions/v20/bin/node\n`,
+    "versions/v18/bin/node": "#!/bin/sh\nexit 1",
+  });
   renameSync(box.path("bin"), `${mkdirSync(box.path("versions/v22"), { recursive: true })}/bin`);
   const env = { PATH: "", NODE_OPTIONS: "--require ./missing.js" };
   expect((await box.sh(hookCommand(box), { env, input: "{}" })).stdout).toContain("Concise");

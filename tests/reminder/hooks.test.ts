@@ -6,7 +6,8 @@ import { Transcript } from "../support/transcript.ts";
 
 const USER = "home/.claude/settings.json";
 const FILE = "proj/.claude/output-styles/t.md";
-const withStyle = (header, body?, setting = "Terse") => new Box({ [USER]: { outputStyle: setting }, [FILE]: styleFile(`name: Terse\n${header}`, body) });
+const withStyle = (header, body?, setting = "Terse") =>
+  new Box({ [USER]: { outputStyle: setting }, [FILE]: styleFile(`name: Terse\n${header}`, body) });
 const start = (box, source = "startup", options?) => box.hook("session-start", { source }, options);
 const prompt = (box, options?) => box.hook("user-prompt-submit", { prompt: "next" }, options);
 const SILENT = { context: undefined, notice: undefined };
@@ -15,9 +16,12 @@ describe("the reminder", () => {
   test("is the same bytes on every source, names its style, and states its own condition", async () => {
     const box = withStyle("description: Short");
     const texts = [];
-    for (const source of ["startup", "resume", "clear", "compact", "fork", "a-later-source"]) texts.push((await start(box, source)).context);
+    for (const source of ["startup", "resume", "clear", "compact", "fork", "a-later-source"])
+      texts.push((await start(box, source)).context);
     expect(new Set(texts).size).toBe(1);
-    expect(texts[0]).toMatch(/only while "Terse" is the selected output style.*task and the reply language are unchanged.*Be brief\.$/s);
+    expect(texts[0]).toMatch(
+      /only while "Terse" is the selected output style.*task and the reply language are unchanged.*Be brief\.$/s,
+    );
   });
 
   test("is the reminder key, else a body of up to 1,200 characters, else no part of the body", async () => {
@@ -52,7 +56,10 @@ describe("a dropped style", () => {
     box.write({ [FILE]: styleFile("name: Terse\ndescription: only the header changed") });
     expect(await prompt(box)).toMatchObject(SILENT);
     box.write({ [FILE]: styleFile("name: Terse", "New words.") });
-    expect(await prompt(box)).toMatchObject({ context: expect.stringContaining("New words."), notice: expect.stringContaining("restart") });
+    expect(await prompt(box)).toMatchObject({
+      context: expect.stringContaining("New words."),
+      notice: expect.stringContaining("restart"),
+    });
     expect(await prompt(box)).toMatchObject(SILENT);
     expect((await start(box, "clear")).context).toContain("Restored output style");
   });
@@ -76,8 +83,12 @@ describe("a dropped style", () => {
     box.write({ [FILE]: styleFile("name: Terse", "New words.") });
     const transcript = new Transcript().turns("Terse", 100);
     const beforeEdit = transcript.leaf;
-    transcript.prompt().attach({ type: "hook_additional_context", content: [(await prompt(box)).context] }).reply(100);
-    const next = () => box.write({ "t.jsonl": transcript.text }).hook("user-prompt-submit", { transcript_path: box.path("t.jsonl") });
+    transcript
+      .prompt()
+      .attach({ type: "hook_additional_context", content: [(await prompt(box)).context] })
+      .reply(100);
+    const next = () =>
+      box.write({ "t.jsonl": transcript.text }).hook("user-prompt-submit", { transcript_path: box.path("t.jsonl") });
     expect(await next()).toMatchObject(SILENT);
     Object.assign(transcript, { leaf: beforeEdit }).turns(undefined, 100);
     expect((await next()).context).toContain("New words.");
@@ -97,11 +108,18 @@ describe("a dropped style", () => {
   });
 
   test("follows each switch on a host that does not, and is silent on one that does", async () => {
-    for (const [version, speaks] of [["2-1-237", true], ["2-1-358", false]]) {
+    for (const [version, speaks] of [
+      ["2-1-237", true],
+      ["2-1-358", false],
+    ]) {
       const options = { env: { AI_AGENT: `claude-code_${version}_harness` } };
       const box = withStyle("", "Body.", "Concise");
       await start(box, "startup", options);
-      for (const [outputStyle, words] of [["Terse", "Body."], ["default", "No output style"], ["Concise", 'now "Concise"']]) {
+      for (const [outputStyle, words] of [
+        ["Terse", "Body."],
+        ["default", "No output style"],
+        ["Concise", 'now "Concise"'],
+      ]) {
         const { context } = await prompt(box.write({ [USER]: { outputStyle } }), options);
         expect(context).toEqual(speaks ? expect.stringContaining(words) : undefined);
       }
@@ -136,7 +154,11 @@ describe("bad input", () => {
   test("state is private and holds no prompt or reply text", async () => {
     const box = withStyle("rules:\n  - reply: { max-lines: 1 }");
     const transcript = new Transcript().prompt("SECRET").reply(5, { text: "SECRET" });
-    const payload = { prompt: "SECRET", last_assistant_message: "SECRET\nSECRET", transcript_path: box.path("t.jsonl") };
+    const payload = {
+      prompt: "SECRET",
+      last_assistant_message: "SECRET\nSECRET",
+      transcript_path: box.path("t.jsonl"),
+    };
     box.write({ "t.jsonl": transcript.text.trimEnd() });
     for (const entry of entries) await box.run(launcher(entry), { input: JSON.stringify(payload) });
     const own = box.path("home/.claude/onstyle");

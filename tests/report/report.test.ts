@@ -15,9 +15,11 @@ test.concurrent.each(readdirSync(`${FIXTURES}/recordings`))("the recording %s", 
   cpSync(`${FIXTURES}/recordings/${name}/projects`, box.path("home/.claude/projects"), { recursive: true });
   const report = await box.json(["report", "--by", "session"]);
   expect(report.total.outputTokens).toBe(truth.total);
-  expect(report.subagents).toMatchObject({ outputTokens: truth.byKind.subagent ?? 0, lowerBound: name === "old-version" });
-  // There the host sent one style's text with another's reminders, and the transcript records only the reminders.
-  expect(outputs(report.styles)).toEqual(name === "v237-style-switch" ? { default: 600, Explanatory: 900 } : truth.mainByStyle);
+  expect(report.subagents).toMatchObject({
+    outputTokens: truth.byKind.subagent ?? 0,
+    lowerBound: name === "old-version",
+  });
+  expect(outputs(report.styles)).toEqual(truth.mainByStyle);
   if (!truth.byKind.subagent) expect(outputs(report.groups)).toEqual(truth.bySession);
 });
 
@@ -27,32 +29,66 @@ test("a generated corpus adds up, the first time and from the store", async () =
   for (const _ of ["first", "again"]) {
     const report = await box.json(["report"]);
     expect(outputs(report.styles)).toEqual(corpus.byStyle);
-    expect(report).toMatchObject({ total: { outputTokens: corpus.total }, subagents: { outputTokens: corpus.subagents }, unreadableLines: 0 });
+    expect(report).toMatchObject({
+      total: { outputTokens: corpus.total },
+      subagents: { outputTokens: corpus.subagents },
+      unreadableLines: 0,
+    });
   }
 });
 
 test("a row has turns, quartiles, thinking, lines and long turns", async () => {
-  const transcript = new Transcript().turns("Concise", 100, 200, 300, 400).prompt().reply(250, { thinking: 40 }).toolResult("x").reply(250, { text: "line\n".repeat(2000) });
-  const { styles, unreadableLines } = await new Box({ [transcript.path]: `not json\n${transcript.text}` }).json(["report"]);
+  const transcript = new Transcript()
+    .turns("Concise", 100, 200, 300, 400)
+    .prompt()
+    .reply(250, { thinking: 40 })
+    .toolResult("x")
+    .reply(250, { text: "line\n".repeat(2000) });
+  const { styles, unreadableLines } = await new Box({ [transcript.path]: `not json\n${transcript.text}` }).json([
+    "report",
+  ]);
   expect(styles).toMatchObject([
-    { sessions: 1, turns: 5, tokensPerTurn: { q1: 200, median: 300, q3: 400 }, thinkingTokens: 40, inputTokens: 60, cacheReadTokens: 18_000, linesPerTurn: 1, turnsFillingScrollback: 1, costUsd: null },
+    {
+      sessions: 1,
+      turns: 5,
+      tokensPerTurn: { q1: 200, median: 300, q3: 400 },
+      thinkingTokens: 40,
+      inputTokens: 60,
+      cacheReadTokens: 18_000,
+      linesPerTurn: 1,
+      turnsFillingScrollback: 1,
+      costUsd: null,
+    },
   ]);
   expect(unreadableLines).toBe(1);
 });
 
 test("filters take dates in local time, a project and a model", async () => {
   const late = Object.assign(new Transcript("a", "/srv/api"), { clock: Date.UTC(2026, 9, 1, 23) }).turns(undefined, 1);
-  const recent = Object.assign(new Transcript("b", "/srv/web"), { clock: Date.now() - 3_600_000 }).prompt().reply(20, { model: "claude-haiku" });
+  const recent = Object.assign(new Transcript("b", "/srv/web"), { clock: Date.now() - 3_600_000 })
+    .prompt()
+    .reply(20, { model: "claude-haiku" });
   const box = boxOf(late, recent);
   const total = async (args, TZ = "UTC") => (await box.json(["report", ...args], { env: { TZ } })).total.outputTokens;
   const day = ["--since", "2026-10-01", "--until", "2026-10-01"];
   expect([await total(day), await total(day, "Asia/Tokyo"), await total(["--since", "1d"])]).toEqual([1, 0, 20]);
-  expect([await total(["--project", "api"]), await total(["--project", "/srv"]), await total(["--model", "Haiku"])]).toEqual([1, 21, 20]);
-  expect(await box.onstyle(["report", "--since", "2026-02-30"])).toMatchObject({ status: 2, stderr: expect.stringContaining("YYYY-MM-DD") });
+  expect([
+    await total(["--project", "api"]),
+    await total(["--project", "/srv"]),
+    await total(["--model", "Haiku"]),
+  ]).toEqual([1, 21, 20]);
+  expect(await box.onstyle(["report", "--since", "2026-02-30"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("YYYY-MM-DD"),
+  });
 });
 
 test("cost is counted once: a fork's inherited total is not its own", async () => {
-  const cost = (totalCostUSD, outputTokens) => ({ type: "cost-state", totalCostUSD, modelUsage: { m: { outputTokens } } });
+  const cost = (totalCostUSD, outputTokens) => ({
+    type: "cost-state",
+    totalCostUSD,
+    modelUsage: { m: { outputTokens } },
+  });
   const parent = new Transcript("a").turns(undefined, 100);
   const fork = parent.fork("b").turns(undefined, 50).raw(cost(1.5, 150));
   const { total } = await boxOf(parent.raw(cost(1, 100)).raw(cost(1, 100)), fork).json(["report"]);
@@ -64,7 +100,11 @@ test("an observed ratio needs five sessions of each style on one model", async (
   const box = boxOf(...sessions(null, [800, 900, 1000, 1100, 1200]), ...sessions("Concise", [400, 450, 500, 550]));
   expect((await box.json(["report"])).observed).toEqual([]);
   const [observed] = (await box.write(filesOf(...sessions("Concise", [600]))).json(["report"])).observed;
-  expect([observed.low, observed.ratio, observed.high].map((value) => value.toFixed(3))).toEqual(["0.396", "0.500", "0.632"]);
+  expect([observed.low, observed.ratio, observed.high].map((value) => value.toFixed(3))).toEqual([
+    "0.396",
+    "0.500",
+    "0.632",
+  ]);
   expect((await box.onstyle(["report"])).stdout).toMatch(/Observed +Concise: -50%.*onstyle compare/s);
 });
 
@@ -91,14 +131,22 @@ describe("stored history", () => {
     const box = boxOf(transcript, new Transcript("other").turns(undefined, 1));
     await box.onstyle(["report"]);
     const whole = readFileSync(ledgerOf(box, "s1"));
-    const damage = (at) => writeFileSync(ledgerOf(box, "s1"), whole.map((byte, index) => (index === at ? byte ^ 4 : byte)));
+    const damage = (at) =>
+      writeFileSync(
+        ledgerOf(box, "s1"),
+        whole.map((byte, index) => (index === at ? byte ^ 4 : byte)),
+      );
     for (const at of [3, 100, whole.length - 108, whole.length - 1]) {
       damage(at);
       expect((await box.json(["report"])).total.outputTokens).toBe(301);
     }
     damage(whole.length - 108);
     rmSync(box.path(transcript.path));
-    expect(await box.json(["report"])).toMatchObject({ total: { outputTokens: 1 }, partial: true, gaps: [expect.stringContaining("s1.ledger is damaged")] });
+    expect(await box.json(["report"])).toMatchObject({
+      total: { outputTokens: 1 },
+      partial: true,
+      gaps: [expect.stringContaining("s1.ledger is damaged")],
+    });
   });
 
   test("in format 1 still opens", async () => {
@@ -127,8 +175,12 @@ describe("output", () => {
   });
 
   test("keeps a name as text in CSV, Markdown and HTML", async () => {
-    expect((await box.onstyle(["report", "--csv"])).stdout).toContain(`"'=1+1|<img src=x onerror=""a()"">*b*?[2J",style,1,1,1234567`);
-    expect((await box.onstyle(["report", "--markdown"])).stdout).toContain('| =1+1\\|&lt;img src=x onerror="a()"&gt;\\*b\\*?\\[2J |');
+    expect((await box.onstyle(["report", "--csv"])).stdout).toContain(
+      `"'=1+1|<img src=x onerror=""a()"">*b*?[2J",style,1,1,1234567`,
+    );
+    expect((await box.onstyle(["report", "--markdown"])).stdout).toContain(
+      '| =1+1\\|&lt;img src=x onerror="a()"&gt;\\*b\\*?\\[2J |',
+    );
     await box.onstyle(["report", "--html", "page.html"]);
     const { document } = parseHTML(box.read("proj/page.html"));
     expect(document.querySelectorAll("img, script, link, [src], [href]")).toHaveLength(0);
@@ -138,7 +190,10 @@ describe("output", () => {
 
   test("says where it looked when there is no history", async () => {
     const empty = new Box();
-    expect(await empty.onstyle(["report"])).toMatchObject({ status: 0, stdout: expect.stringContaining(`${empty.home}/.claude/projects`) });
+    expect(await empty.onstyle(["report"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(`${empty.home}/.claude/projects`),
+    });
   });
 
   test("ends quietly on a closed pipe", async () => {
@@ -151,13 +206,27 @@ describe("output", () => {
 describe("diff", () => {
   test("sets this project's last two sessions side by side", async () => {
     const box = new Box();
-    const at = (id, hour, cwd = box.proj) => Object.assign(new Transcript(id, cwd), { clock: Date.UTC(2026, 9, 1, hour) });
-    box.write(filesOf(at("old", 1).turns(undefined, 9), at("before", 2).turns(undefined, 600, 400), at("after", 3).turns("Concise", 600), at("away", 4, "/srv").turns(undefined, 9)));
+    const at = (id, hour, cwd = box.proj) =>
+      Object.assign(new Transcript(id, cwd), { clock: Date.UTC(2026, 9, 1, hour) });
+    box.write(
+      filesOf(
+        at("old", 1).turns(undefined, 9),
+        at("before", 2).turns(undefined, 600, 400),
+        at("after", 3).turns("Concise", 600),
+        at("away", 4, "/srv").turns(undefined, 9),
+      ),
+    );
     const { sessions, difference } = await box.json(["diff"]);
-    expect(sessions).toMatchObject([{ id: "before", styles: ["default"], seconds: 3 }, { id: "after", styles: ["Concise"] }]);
+    expect(sessions).toMatchObject([
+      { id: "before", styles: ["default"], seconds: 3 },
+      { id: "after", styles: ["Concise"] },
+    ]);
     expect(difference).toMatchObject({ outputTokens: -400, turns: -1, costUsd: null });
     expect((await box.onstyle(["diff"])).stdout).toMatch(/Output tokens +1,000 +600 +-400 \(-40%\)/);
-    expect(await box.onstyle(["diff", "a", "old"])).toMatchObject({ status: 1, stderr: expect.stringContaining("fits 2 sessions") });
+    expect(await box.onstyle(["diff", "a", "old"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("fits 2 sessions"),
+    });
   });
 
   test("takes a path, and leaves that file out of the history", async () => {

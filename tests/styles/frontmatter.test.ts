@@ -28,13 +28,42 @@ test.each([
 });
 
 test("any header gives storable facts, and the same ones with a BOM and CRLF", () => {
-  const pieces = ["name", "rules", ": ", ":", "\n", "\t", " ", "- ", "[", "]", "{", "}", '"', "'", "&a ", "*a", "!!js/undefined ", "|", "#", "---", "é", "toString", "__proto__", "<<"];
+  const pieces = [
+    "name",
+    "rules",
+    ": ",
+    ":",
+    "\n",
+    "\t",
+    " ",
+    "- ",
+    "[",
+    "]",
+    "{",
+    "}",
+    '"',
+    "'",
+    "&a ",
+    "*a",
+    "!!js/undefined ",
+    "|",
+    "#",
+    "---",
+    "é",
+    "toString",
+    "__proto__",
+    "<<",
+  ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 25, size: "max" }), (parts) => {
       const text = `---\n${parts.join("")}\n---\nBody\nmore`;
       const { fragile: _, ...clean } = JSON.parse(JSON.stringify(factsOf("f.md", text)));
       expect(clean.name).not.toBe("");
-      expect(factsOf("f.md", `\ufeff${text.replaceAll("\n", "\r\n")}`)).toMatchObject({ name: clean.name, description: clean.description, hash: clean.hash });
+      expect(factsOf("f.md", `\ufeff${text.replaceAll("\n", "\r\n")}`)).toMatchObject({
+        name: clean.name,
+        description: clean.description,
+        hash: clean.hash,
+      });
     }),
     { seed: SEED, numRuns: rounds(2000), examples: [[["name: {toString: 1}"]]] },
   );

@@ -22,7 +22,12 @@ const plugin = (name, header) => ({
   [`plugins/${name}/output-styles/team/s.md`]: styleFile(header),
 });
 const installed = (box, name) =>
-  box.write({ "home/.claude/plugins/installed_plugins.json": { version: 2, plugins: { [`${name}@shop`]: [{ installPath: box.path(`plugins/${name}`) }] } } });
+  box.write({
+    "home/.claude/plugins/installed_plugins.json": {
+      version: 2,
+      plugins: { [`${name}@shop`]: [{ installPath: box.path(`plugins/${name}`) }] },
+    },
+  });
 
 describe("names each way to lose a style, with its fix", () => {
   const terse = { [USER]: { outputStyle: "Terse" } };
@@ -30,18 +35,41 @@ describe("names each way to lose a style, with its fix", () => {
     ["wrong-case", { ...terse, [`${STYLES}/terse.md`]: "x" }, "onstyle use terse"],
     ["file-name", { ...terse, [`${STYLES}/Terse.md`]: styleFile("name: Ops") }, "onstyle use Ops"],
     ["unknown-style", { [USER]: { outputStyle: "Concize" } }, "onstyle use Concise"],
-    ["local-override", { "proj/.claude/settings.json": { outputStyle: "Concise" }, "proj/.claude/settings.local.json": { outputStyle: "Learning" } }, "hides the team's"],
+    [
+      "local-override",
+      {
+        "proj/.claude/settings.json": { outputStyle: "Concise" },
+        "proj/.claude/settings.local.json": { outputStyle: "Learning" },
+      },
+      "hides the team's",
+    ],
     ["settings-void", { [USER]: '{\n  "outputStyle": "Concise",\n  "model": 5\n}' }, "settings.json:3:12"],
     ["settings-void", { [USER]: '{\n  "outputStyle": "Concise",\n}' }, "no comma before"],
-    ["settings-void", { [USER]: { hooks: { PreToolUse: [{ hooks: [{ type: "command" }] }] } } }, "hooks.PreToolUse.0.hooks.0.command"],
+    [
+      "settings-void",
+      { [USER]: { hooks: { PreToolUse: [{ hooks: [{ type: "command" }] }] } } },
+      "hooks.PreToolUse.0.hooks.0.command",
+    ],
     ["settings-void", { [USER]: Buffer.from('\ufeff{"outputStyle":"Concise"}', "utf16le") }, "UTF-16"],
     ["frontmatter-misplaced", { ...terse, [`${STYLES}/a.md`]: `\n${styleFile("name: Terse")}` }, "very first line"],
     ["frontmatter-unclosed", { ...terse, [`${STYLES}/a.md`]: "---\nname: Terse\nBody" }, "closing ---"],
-    ["frontmatter-broken", { ...terse, [`${STYLES}/a.md`]: styleFile('name: Terse\ndescription: "open') }, "not valid YAML"],
-    ["frontmatter-cut", { ...terse, [`${STYLES}/a.md`]: styleFile("description: a --- b\nname: Terse") }, "keys after it are lost"],
+    [
+      "frontmatter-broken",
+      { ...terse, [`${STYLES}/a.md`]: styleFile('name: Terse\ndescription: "open') },
+      "not valid YAML",
+    ],
+    [
+      "frontmatter-cut",
+      { ...terse, [`${STYLES}/a.md`]: styleFile("description: a --- b\nname: Terse") },
+      "keys after it are lost",
+    ],
     ["wrong-extension", { ...terse, [`${STYLES}/Terse.MD`]: "x" }, "Rename it to Terse.md"],
     ["style-too-large", { ...terse, [`${STYLES}/Terse.md`]: "x".repeat(2 ** 20 + 1) }, "over 1 MiB"],
-    ["duplicate-name", { [`${STYLES}/a.md`]: styleFile("name: T"), [`${STYLES}/b.md`]: styleFile("name: T") }, "both named"],
+    [
+      "duplicate-name",
+      { [`${STYLES}/a.md`]: styleFile("name: T"), [`${STYLES}/b.md`]: styleFile("name: T") },
+      "both named",
+    ],
     ["stray-readme", { [`${STYLES}/README.md`]: "Our styles" }, "listed as a style"],
     ["look-alike-key", { [USER]: { output_style: "Concise" } }, 'Spell it "outputStyle"'],
     ["look-alike-key", { [`${STYLES}/a.md`]: styleFile("keepCodingInstructions: true") }, "keep-coding-instructions"],
@@ -57,13 +85,28 @@ describe("names each way to lose a style, with its fix", () => {
   test("a subfolder launch", async () => {
     const box = new Box({ "proj/.claude/settings.json": { outputStyle: "Concise" } });
     await box.git("init -q");
-    expect(await box.json(["why"], { cwd: "proj/pkg" })).toMatchObject({ style: "default", restorable: "Concise", problems: [{ code: "subfolder-launch" }] });
+    expect(await box.json(["why"], { cwd: "proj/pkg" })).toMatchObject({
+      style: "default",
+      restorable: "Concise",
+      problems: [{ code: "subfolder-launch" }],
+    });
   });
 
   test("a plugin's style without its prefix, and a plugin that forces one", async () => {
-    const box = installed(new Box({ ...plugin("acme", "name: Terse"), [USER]: { outputStyle: "Terse", enabledPlugins: { "acme@shop": true } } }), "acme");
-    expect((await box.json(["why"])).problems).toMatchObject([{ code: "plugin-prefix", fix: expect.stringContaining("acme:Terse") }]);
-    box.write({ ...plugin("acme", "name: Terse\nforce-for-plugin: true"), "managed/managed-settings.json": { outputStyle: "Concise" } });
+    const box = installed(
+      new Box({
+        ...plugin("acme", "name: Terse"),
+        [USER]: { outputStyle: "Terse", enabledPlugins: { "acme@shop": true } },
+      }),
+      "acme",
+    );
+    expect((await box.json(["why"])).problems).toMatchObject([
+      { code: "plugin-prefix", fix: expect.stringContaining("acme:Terse") },
+    ]);
+    box.write({
+      ...plugin("acme", "name: Terse\nforce-for-plugin: true"),
+      "managed/managed-settings.json": { outputStyle: "Concise" },
+    });
     expect(await box.json(["why"])).toMatchObject({ style: "acme:Terse", problems: [{ code: "forced-by-plugin" }] });
   });
 
@@ -83,7 +126,10 @@ test("managed drop-ins win in text order, and a managed style file beats the pro
     "managed/.claude/output-styles/T.md": "managed",
     [`${STYLES}/T.md`]: "project",
   });
-  expect(await box.json(["why"])).toMatchObject({ file: box.path("managed/.claude/output-styles/T.md"), shadows: [{ origin: "project" }] });
+  expect(await box.json(["why"])).toMatchObject({
+    file: box.path("managed/.claude/output-styles/T.md"),
+    shadows: [{ origin: "project" }],
+  });
 });
 
 test("CLAUDE_CONFIG_DIR replaces the user folder", async () => {
@@ -92,12 +138,22 @@ test("CLAUDE_CONFIG_DIR replaces the user folder", async () => {
 });
 
 test("an older Claude Code needs a built-in's exact case, and loses a header behind a BOM", async () => {
-  const box = new Box({ [USER]: { outputStyle: "concise" }, "bin/claude": "#!/bin/sh\necho '2.1.237 (Claude Code)'", [`${STYLES}/a.md`]: `\ufeff${styleFile("name: B")}` });
-  expect(await box.json(["why"])).toMatchObject({ style: "default", problems: [{ code: "wrong-case" }, { code: "frontmatter-old-host" }] });
+  const box = new Box({
+    [USER]: { outputStyle: "concise" },
+    "bin/claude": "#!/bin/sh\necho '2.1.237 (Claude Code)'",
+    [`${STYLES}/a.md`]: `\ufeff${styleFile("name: B")}`,
+  });
+  expect(await box.json(["why"])).toMatchObject({
+    style: "default",
+    problems: [{ code: "wrong-case" }, { code: "frontmatter-old-host" }],
+  });
 });
 
 test("a script header, an alias bomb, a FIFO and a symlink loop do no harm", async () => {
-  const bomb = Array.from({ length: 12 }, (_, level) => `k${level}: &k${level} [${Array(9).fill(level ? `*k${level - 1}` : "x")}]`).join("\n");
+  const bomb = Array.from(
+    { length: 12 },
+    (_, level) => `k${level}: &k${level} [${Array(9).fill(level ? `*k${level - 1}` : "x")}]`,
+  ).join("\n");
   const box = new Box({
     [USER]: { outputStyle: "js" },
     [`${STYLES}/js.md`]: '---js\n{ name: require("fs").writeFileSync("pwned", "") }\n---\nBody',

@@ -1,5 +1,14 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
 
@@ -40,19 +49,31 @@ export class Box {
     for (const dir of [this.home, this.proj, `${this.root}/bin`, `${this.root}/tmp`]) mkdirSync(dir);
     // Only these programs are on PATH, so that no `claude` of the machine's own can be found.
     symlinkSync(process.execPath, `${this.root}/bin/node`);
-    this.env = { HOME: this.home, PATH: `${this.root}/bin:${systemPrograms()}`, TMPDIR: `${this.root}/tmp`, TMUX_TMPDIR: this.root, ONSTYLE_MANAGED_DIR: `${this.root}/managed`, TZ: "UTC" };
+    this.env = {
+      HOME: this.home,
+      PATH: `${this.root}/bin:${systemPrograms()}`,
+      TMPDIR: `${this.root}/tmp`,
+      TMUX_TMPDIR: this.root,
+      ONSTYLE_MANAGED_DIR: `${this.root}/managed`,
+      TZ: "UTC",
+    };
     this.write(files);
   }
 
   path(path: string): string {
-    return resolve(this.root, path.replace(/^home(?=\/|$)/, () => this.home));
+    return resolve(
+      this.root,
+      path.replace(/^home(?=\/|$)/, () => this.home),
+    );
   }
 
   write(files: Files): this {
     for (const [path, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(path)), { recursive: true });
       const isRaw = typeof content === "string" || Buffer.isBuffer(content);
-      writeFileSync(this.path(path), isRaw ? content : JSON.stringify(content, null, 2), { mode: String(content).startsWith("#!") ? 0o755 : 0o644 });
+      writeFileSync(this.path(path), isRaw ? content : JSON.stringify(content, null, 2), {
+        mode: String(content).startsWith("#!") ? 0o755 : 0o644,
+      });
     }
     return this;
   }
@@ -65,7 +86,10 @@ export class Box {
     return existsSync(this.path(path));
   }
 
-  start([program = "", ...args]: string[], { cwd = "proj", env, input = "" }: RunOptions = {}): { child: ChildProcess; done: Promise<Ran> } {
+  start(
+    [program = "", ...args]: string[],
+    { cwd = "proj", env, input = "" }: RunOptions = {},
+  ): { child: ChildProcess; done: Promise<Ran> } {
     mkdirSync(this.path(cwd), { recursive: true });
     const child = spawn(program, args, { cwd: this.path(cwd), env: { ...this.env, ...env } });
     child.stdin.on("error", () => undefined);
@@ -76,7 +100,12 @@ export class Box {
         output[name] += text;
       });
     }
-    return { child, done: new Promise((finish, fail) => child.on("error", fail).on("close", (status) => finish({ ...output, status }))) };
+    return {
+      child,
+      done: new Promise((finish, fail) =>
+        child.on("error", fail).on("close", (status) => finish({ ...output, status })),
+      ),
+    };
   }
 
   run(argv: string[], options?: RunOptions): Promise<Ran> {
@@ -88,7 +117,12 @@ export class Box {
   }
 
   async git(script: string, cwd = "proj"): Promise<string> {
-    const identity = { GIT_AUTHOR_NAME: "test", GIT_AUTHOR_EMAIL: "test@example.com", GIT_COMMITTER_NAME: "test", GIT_COMMITTER_EMAIL: "test@example.com" };
+    const identity = {
+      GIT_AUTHOR_NAME: "test",
+      GIT_AUTHOR_EMAIL: "test@example.com",
+      GIT_COMMITTER_NAME: "test",
+      GIT_COMMITTER_EMAIL: "test@example.com",
+    };
     const { stdout, stderr, status } = await this.sh(`git ${script}`, { cwd, env: identity });
     if (status !== 0) throw new Error(stderr);
     return stdout;
@@ -108,10 +142,19 @@ export class Box {
   async hook(entry: string, payload: object = {}, options: RunOptions = {}) {
     const cwd = this.path(options.cwd ?? "proj");
     const input = JSON.stringify({ session_id: "s1", cwd, ...payload });
-    const { stdout, stderr, status } = await this.run(launcher(entry), { input, ...options, env: { CLAUDE_PROJECT_DIR: cwd, ...options.env } });
+    const { stdout, stderr, status } = await this.run(launcher(entry), {
+      input,
+      ...options,
+      env: { CLAUDE_PROJECT_DIR: cwd, ...options.env },
+    });
     if (status !== 0 || stderr) throw new Error(`${entry} exited ${status}: ${stderr}`);
     const { hookSpecificOutput: output = {}, systemMessage } = JSON.parse(stdout || "{}");
-    return { context: output.additionalContext, notice: systemMessage, decision: output.permissionDecision, reason: output.permissionDecisionReason };
+    return {
+      context: output.additionalContext,
+      notice: systemMessage,
+      decision: output.permissionDecision,
+      reason: output.permissionDecisionReason,
+    };
   }
 }
 
@@ -126,7 +169,9 @@ function systemPrograms(): string {
   if (programsDir) return programsDir;
   programsDir = mkdtempSync(`${tmpdir()}/programs-`);
   const linked = new Set(["claude", "onstyle", "node"]);
-  for (const dir of [dirname(process.execPath), "/usr/bin", "/bin", "/usr/sbin", "/opt/homebrew/bin"].filter(existsSync)) {
+  for (const dir of [dirname(process.execPath), "/usr/bin", "/bin", "/usr/sbin", "/opt/homebrew/bin"].filter(
+    existsSync,
+  )) {
     for (const name of readdirSync(dir).filter((program) => !linked.has(program))) {
       symlinkSync(`${dir}/${name}`, `${programsDir}/${name}`);
       linked.add(name);

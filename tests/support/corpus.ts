@@ -12,16 +12,25 @@ export interface Corpus {
 }
 
 const STYLES = ["default", "default", "Concise", "Concise", "Explanatory", "Brève 简"];
-const WORDS = 'let total = items.map(item => item.size) ; return "done" if else the file was not found in C:\\src { } // 17 naïve ✓'.split(" ");
+const WORDS =
+  'let total = items.map(item => item.size) ; return "done" if else the file was not found in C:\\src { } // 17 naïve ✓'.split(
+    " ",
+  );
 
 /** Writes seeded sessions with tool calls, subagents, forks and switches. The sizes of things are guesses at real use. */
 export function writeCorpus(configDir: string, bytes: number, sessions: number, seed: number): Corpus {
   const random = seededRandom(seed);
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
-  const skewed = (median: number, spread: number): number => Math.ceil(median * Math.exp(spread * 2 * (random() + random() + random() - 1.5)));
-  const hex = (): string => Math.floor(random() * 2 ** 32).toString(16).padStart(8, "0");
+  const skewed = (median: number, spread: number): number =>
+    Math.ceil(median * Math.exp(spread * 2 * (random() + random() + random() - 1.5)));
+  const hex = (): string =>
+    Math.floor(random() * 2 ** 32)
+      .toString(16)
+      .padStart(8, "0");
   const newId = (): string => `${hex()}${hex()}${hex()}${hex()}`.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-  const pools = [WORDS, WORDS.slice(0, -2), WORDS.slice(0, -2)].map((words) => Array.from({ length: 120_000 }, () => pick(words) + (random() < 0.1 ? "\n" : " ")).join(""));
+  const pools = [WORDS, WORDS.slice(0, -2), WORDS.slice(0, -2)].map((words) =>
+    Array.from({ length: 120_000 }, () => pick(words) + (random() < 0.1 ? "\n" : " ")).join(""),
+  );
   const prose = (length: number): string => {
     const start = Math.floor(random() * 200_000);
     return pick(pools).slice(start, start + length);
@@ -30,12 +39,25 @@ export function writeCorpus(configDir: string, bytes: number, sessions: number, 
 
   function respond(transcript: Transcript, style: string, callsTool: boolean): void {
     if (style !== "default" && !transcript.sidechain) transcript.attach({ type: "output_style", style });
-    transcript.raw({ type: "api-request", sessionId: transcript.id, id: newId(), params: { max_tokens: 128_000 }, tail: [hex().repeat(16), hex().repeat(16)], requestDigest: hex().repeat(8) });
+    transcript.raw({
+      type: "api-request",
+      sessionId: transcript.id,
+      id: newId(),
+      params: { max_tokens: 128_000 },
+      tail: [hex().repeat(16), hex().repeat(16)],
+      requestDigest: hex().repeat(8),
+    });
     const tokens = skewed(260, 1);
     const id = `msg_${hex()}${hex()}${hex()}`;
-    if (random() < 0.5) transcript.reply(1, { id, stop: null, block: { type: "thinking", thinking: "", signature: hex().repeat(50) } });
+    if (random() < 0.5)
+      transcript.reply(1, { id, stop: null, block: { type: "thinking", thinking: "", signature: hex().repeat(50) } });
     if (!callsTool || random() < 0.6) transcript.reply(tokens, { id, text: prose(skewed(200, 1)) });
-    if (callsTool) transcript.reply(tokens, { id, stop: "tool_use", block: { type: "tool_use", id: "toolu_1", name: "Bash", input: { command: prose(skewed(150, 1.4)) } } });
+    if (callsTool)
+      transcript.reply(tokens, {
+        id,
+        stop: "tool_use",
+        block: { type: "tool_use", id: "toolu_1", name: "Bash", input: { command: prose(skewed(150, 1.4)) } },
+      });
     corpus.total += tokens;
     if (transcript.sidechain) corpus.subagents += tokens;
     else corpus.byStyle[style] = (corpus.byStyle[style] ?? 0) + tokens;
@@ -49,7 +71,8 @@ export function writeCorpus(configDir: string, bytes: number, sessions: number, 
     };
     do {
       transcript.prompt(prose(skewed(150, 1)));
-      if (counted === 0) transcript.attach({ type: "prompt_snapshot", systemPrompt: [prose(Math.min(30_000, budget / 10))] });
+      if (counted === 0)
+        transcript.attach({ type: "prompt_snapshot", systemPrompt: [prose(Math.min(30_000, budget / 10))] });
       if (!transcript.sidechain && (counted === 0 || random() < 0.05)) {
         style = pick(STYLES);
         transcript.style(style === "default" ? null : style);
@@ -74,12 +97,17 @@ export function writeCorpus(configDir: string, bytes: number, sessions: number, 
   weights.forEach((weight, index) => {
     const budget = weight * share;
     const parent = last && random() < 0.15 && (weights[index - 1] ?? 0) < weight * 0.7 ? last.transcript : undefined;
-    const transcript = parent?.fork(newId()) ?? Object.assign(new Transcript(newId(), `/home/dev/project-${index % 6}`), { newId });
+    const transcript =
+      parent?.fork(newId()) ?? Object.assign(new Transcript(newId(), `/home/dev/project-${index % 6}`), { newId });
     transcript.clock = Math.max(transcript.clock, Date.UTC(2026, 9, 1) + (index * 30 * 86_400_000) / sessions);
     const path = transcript.path.replace("home/.claude", () => configDir);
     const agents = sessions > 1 ? Math.floor(budget / 1_000_000) : 0;
     for (let agent = 0; agent < agents; agent++) {
-      const subagent = Object.assign(new Transcript(transcript.id, transcript.cwd), { newId, sidechain: true, clock: transcript.clock });
+      const subagent = Object.assign(new Transcript(transcript.id, transcript.cwd), {
+        newId,
+        sidechain: true,
+        clock: transcript.clock,
+      });
       fill(subagent, 150_000, "default");
       save(path.replace(/\.jsonl$/, `/subagents/agent-${hex()}.jsonl`), subagent);
     }

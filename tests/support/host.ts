@@ -7,7 +7,9 @@ import { type Script, startMockApi } from "./mock-api.ts";
 const KEY = "not-a-real-key-00000000000000000000";
 
 /** The pinned Claude Code, or the one that TEST_CLAUDE names. */
-export const CLAUDE = process.env.TEST_CLAUDE || `${ROOT}/tests/host/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
+export const CLAUDE =
+  process.env.TEST_CLAUDE ||
+  `${ROOT}/tests/host/node_modules/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`;
 
 export const VERSION = execFileSync(CLAUDE, ["--version"], { env: new Box().env, encoding: "utf8" }).split(" ")[0];
 
@@ -20,9 +22,22 @@ export async function hostBox(files: Files = {}, { install = true, fallback = {}
   const box = new Box(files);
   const api = await startMockApi(fallback);
   symlinkSync(CLAUDE, `${box.root}/bin/claude`);
-  Object.assign(box.env, { ANTHROPIC_BASE_URL: api.url, ANTHROPIC_API_KEY: KEY, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", DISABLE_AUTOUPDATER: "1", SHELL: "/bin/bash" });
+  Object.assign(box.env, {
+    ANTHROPIC_BASE_URL: api.url,
+    ANTHROPIC_API_KEY: KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+    SHELL: "/bin/bash",
+  });
   const projects = { [box.root]: { hasTrustDialogAccepted: true }, [box.proj]: { hasTrustDialogAccepted: true } };
-  box.write({ "home/.claude.json": { hasCompletedOnboarding: true, theme: "dark", customApiKeyResponses: { approved: [KEY.slice(-20)] }, projects } });
+  box.write({
+    "home/.claude.json": {
+      hasCompletedOnboarding: true,
+      theme: "dark",
+      customApiKeyResponses: { approved: [KEY.slice(-20)] },
+      projects,
+    },
+  });
   if (install) await box.onstyle(["install", "--link"]);
 
   const claude = (args: string[], options?: RunOptions): Promise<Ran> => box.run(["claude", ...args], options);
@@ -36,7 +51,10 @@ export async function hostBox(files: Files = {}, { install = true, fallback = {}
 
   /** One process that takes prompt after prompt. */
   function converse(args: string[] = [], options?: RunOptions) {
-    const { child, done } = box.start(["claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", ...args], { ...options, input: null });
+    const { child, done } = box.start(
+      ["claude", "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", ...args],
+      { ...options, input: null },
+    );
     let output = "";
     child.stdout?.on("data", (text) => {
       output += text;
@@ -46,7 +64,10 @@ export async function hostBox(files: Files = {}, { install = true, fallback = {}
       async say(content: string): Promise<string> {
         const before = results();
         child.stdin?.write(`${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`);
-        await until(() => results() > before, () => output.slice(-2000));
+        await until(
+          () => results() > before,
+          () => output.slice(-2000),
+        );
         return api.last();
       },
       end(): Promise<Ran> {

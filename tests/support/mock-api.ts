@@ -31,17 +31,29 @@ export interface Exchange {
   script: Script;
 }
 
-export const scripted = (script: Script, words = "go"): string => `${words} script:${Buffer.from(JSON.stringify(script)).toString("hex")}`;
+export const scripted = (script: Script, words = "go"): string =>
+  `${words} script:${Buffer.from(JSON.stringify(script)).toString("hex")}`;
 
-const stringsIn = (value: unknown): string[] => (typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn));
+const stringsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 
-const isPrompt = ({ role, content }: Message): boolean => role === "user" && (typeof content === "string" || !content.some(({ type }) => type === "tool_result"));
+const isPrompt = ({ role, content }: Message): boolean =>
+  role === "user" && (typeof content === "string" || !content.some(({ type }) => type === "tool_result"));
 
 function send(response: ServerResponse, message: { usage: object; stop_reason: string }, block: Block): void {
-  const delta = block.input ? { type: "input_json_delta", partial_json: JSON.stringify(block.input) } : { type: "text_delta", text: block.text };
+  const delta = block.input
+    ? { type: "input_json_delta", partial_json: JSON.stringify(block.input) }
+    : { type: "text_delta", text: block.text };
   const events = [
-    { type: "message_start", message: { ...message, content: [], stop_reason: null, usage: { ...message.usage, output_tokens: 1 } } },
-    { type: "content_block_start", index: 0, content_block: block.input ? { ...block, input: {} } : { ...block, text: "" } },
+    {
+      type: "message_start",
+      message: { ...message, content: [], stop_reason: null, usage: { ...message.usage, output_tokens: 1 } },
+    },
+    {
+      type: "content_block_start",
+      index: 0,
+      content_block: block.input ? { ...block, input: {} } : { ...block, text: "" },
+    },
     { type: "content_block_delta", index: 0, delta },
     { type: "content_block_stop", index: 0 },
     { type: "message_delta", delta: { stop_reason: message.stop_reason }, usage: message.usage },
@@ -59,14 +71,22 @@ export async function startMockApi(fallback: Script = {}) {
   let received = 0;
 
   const server = createServer(async (request, response) => {
-    const reply = (status: number, body: object): void => void response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+    const reply = (status: number, body: object): void =>
+      void response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
     if (!/^\/v1\/messages(\?|$)/.test(request.url ?? "")) return reply(404, {});
-    const body = (await json(request).catch(() => undefined)) as { model: string; system: unknown; messages: Message[]; tools?: unknown[]; stream?: boolean } | undefined;
+    const body = (await json(request).catch(() => undefined)) as
+      | { model: string; system: unknown; messages: Message[]; tools?: unknown[]; stream?: boolean }
+      | undefined;
     if (!body) return;
     const serial = ++received;
     const promptAt = body.messages.findLastIndex(isPrompt);
     const hasTools = Boolean(body.tools?.length);
-    const encoded = [...stringsIn(body.messages[promptAt]).join(" ").matchAll(/script:([0-9a-f]+)/g)].at(-1)?.[1] ?? "";
+    const encoded =
+      [
+        ...stringsIn(body.messages[promptAt])
+          .join(" ")
+          .matchAll(/script:([0-9a-f]+)/g),
+      ].at(-1)?.[1] ?? "";
     const script: Script = !hasTools ? {} : encoded ? JSON.parse(Buffer.from(encoded, "hex").toString()) : fallback;
     if (script.fail && (failures.get(encoded) ?? 0) < script.fail.times) {
       failures.set(encoded, (failures.get(encoded) ?? 0) + 1);
@@ -75,12 +95,28 @@ export async function startMockApi(fallback: Script = {}) {
     await sleep(script.delayMs ?? 0, undefined, { ref: false });
 
     const text = stringsIn([body.system, body.messages]).join("\n");
-    const factor = Math.exp((script.noise ?? 0) * Math.sqrt(12) * (random() - 0.5)) * (script.cut && text.includes(script.cut.marker) ? script.cut.share : 1);
+    const factor =
+      Math.exp((script.noise ?? 0) * Math.sqrt(12) * (random() - 0.5)) *
+      (script.cut && text.includes(script.cut.marker) ? script.cut.share : 1);
     const outputTokens = Math.round((script.tokens ?? 10) * factor);
     const call = script.calls?.[body.messages.slice(promptAt).filter(({ role }) => role === "assistant").length];
-    const block: Block = call ? { type: "tool_use", id: `toolu_${serial}`, ...call } : { type: "text", text: script.text ?? `mock reply ${serial}` };
-    const usage = { input_tokens: Math.round(text.length / 4), cache_creation_input_tokens: 0, cache_read_input_tokens: 0, output_tokens: outputTokens };
-    const message = { id: `msg_${port}_${serial}`, type: "message", role: "assistant", model: body.model, usage, stop_reason: call ? "tool_use" : "end_turn" };
+    const block: Block = call
+      ? { type: "tool_use", id: `toolu_${serial}`, ...call }
+      : { type: "text", text: script.text ?? `mock reply ${serial}` };
+    const usage = {
+      input_tokens: Math.round(text.length / 4),
+      cache_creation_input_tokens: 0,
+      cache_read_input_tokens: 0,
+      output_tokens: outputTokens,
+    };
+    const message = {
+      id: `msg_${port}_${serial}`,
+      type: "message",
+      role: "assistant",
+      model: body.model,
+      usage,
+      stop_reason: call ? "tool_use" : "end_turn",
+    };
     exchanges.push({ text, outputTokens, hasTools, script });
     if (body.stream) send(response, message, block);
     else reply(200, { ...message, content: [block] });

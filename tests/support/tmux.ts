@@ -9,7 +9,12 @@ export function tmuxServer(box: Box, name = "default", config?: string) {
     if (status !== 0) throw new Error(stderr);
     return stdout.trimEnd();
   };
-  onTestFinished(() => tmux("kill-server").then(() => undefined, () => undefined));
+  onTestFinished(() =>
+    tmux("kill-server").then(
+      () => undefined,
+      () => undefined,
+    ),
+  );
 
   async function see(pane: string, wanted: string | RegExp): Promise<string> {
     let screen = "";
@@ -25,7 +30,8 @@ export function tmuxServer(box: Box, name = "default", config?: string) {
     tmux,
     see,
     /** Starts a session, and gives its pane's id. */
-    open: (command: string, columns = 120): Promise<string> => tmux("new-session", "-dP", "-F", "#{pane_id}", "-x", String(columns), "-y", "40", command),
+    open: (command: string, columns = 120): Promise<string> =>
+      tmux("new-session", "-dP", "-F", "#{pane_id}", "-x", String(columns), "-y", "40", command),
     async type(pane: string, text: string): Promise<void> {
       await tmux("send-keys", "-t", pane, "-l", text);
       // Keys that arrive together are taken for a paste, in which Enter is a line break.

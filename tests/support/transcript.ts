@@ -34,7 +34,20 @@ export class Transcript {
     this.leaf = this.newId();
     this.clock += 1000;
     const timestamp = new Date(this.clock).toISOString();
-    return this.raw({ parentUuid, isSidechain, ...head, uuid: this.leaf, timestamp, ...tail, userType: "external", entrypoint: "cli", cwd, sessionId, version, gitBranch: "main" });
+    return this.raw({
+      parentUuid,
+      isSidechain,
+      ...head,
+      uuid: this.leaf,
+      timestamp,
+      ...tail,
+      userType: "external",
+      entrypoint: "cli",
+      cwd,
+      sessionId,
+      version,
+      gitBranch: "main",
+    });
   }
 
   prompt(content = "a prompt"): this {
@@ -49,7 +62,17 @@ export class Transcript {
     return this.attach({ type: "output_style_instructions", style: name && { name, prompt: "rules" } });
   }
 
-  reply(tokens: number, { id, text = "a reply", model = "claude-opus-4-5-20251101", thinking = 0, stop = "end_turn", block }: ReplyOptions = {}): this {
+  reply(
+    tokens: number,
+    {
+      id,
+      text = "a reply",
+      model = "claude-opus-4-5-20251101",
+      thinking = 0,
+      stop = "end_turn",
+      block,
+    }: ReplyOptions = {},
+  ): this {
     const messageId = id ?? `msg_${this.newId().replaceAll("-", "")}`;
     const usage = {
       input_tokens: 10,
@@ -64,13 +87,32 @@ export class Transcript {
       iterations: [],
       speed: "standard",
     };
-    const message = { id: messageId, type: "message", role: "assistant", model, stop_sequence: null, content: [block ?? { type: "text", text }], usage, stop_reason: stop, stop_details: null };
-    return this.add({ message, apiBlockIndex: 0, requestId: `req${messageId.slice(3)}`, requestedModel: model, type: "assistant" }, { effort: "medium", madeBy: "model" });
+    const message = {
+      id: messageId,
+      type: "message",
+      role: "assistant",
+      model,
+      stop_sequence: null,
+      content: [block ?? { type: "text", text }],
+      usage,
+      stop_reason: stop,
+      stop_details: null,
+    };
+    return this.add(
+      { message, apiBlockIndex: 0, requestId: `req${messageId.slice(3)}`, requestedModel: model, type: "assistant" },
+      { effort: "medium", madeBy: "model" },
+    );
   }
 
   toolResult(content: string, toolUseResult: object = { stdout: content, stderr: "" }): this {
-    const message = { role: "user", content: [{ tool_use_id: "toolu_1", type: "tool_result", content, is_error: false }] };
-    return this.add({ promptId: this.newId(), type: "user", message }, { toolUseResult, sourceToolAssistantUUID: this.leaf });
+    const message = {
+      role: "user",
+      content: [{ tool_use_id: "toolu_1", type: "tool_result", content, is_error: false }],
+    };
+    return this.add(
+      { promptId: this.newId(), type: "user", message },
+      { toolUseResult, sourceToolAssistantUUID: this.leaf },
+    );
   }
 
   /** One prompt and one reply for each count. `style` is announced with the first. */
@@ -99,4 +141,5 @@ export class Transcript {
   }
 }
 
-export const filesOf = (...transcripts: Transcript[]): Record<string, string> => Object.fromEntries(transcripts.map(({ path, text }) => [path, text]));
+export const filesOf = (...transcripts: Transcript[]): Record<string, string> =>
+  Object.fromEntries(transcripts.map(({ path, text }) => [path, text]));

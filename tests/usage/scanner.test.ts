@@ -5,6 +5,7 @@ import { sessionAt } from "../../src/claude/transcript-files.ts";
 import { parseLine } from "../../src/claude/transcript-line.ts";
 import { sliceLine } from "../../src/claude/transcript-slice.ts";
 import { refresh } from "../../src/usage/refresh.ts";
+import { parseBytes } from "../../src/usage/scan.ts";
 import { isIntact, ledgerPath, loadLedger } from "../../src/usage/store.ts";
 import { Box, rounds, SEED } from "../support/box.ts";
 import { Transcript } from "../support/transcript.ts";
@@ -18,22 +19,43 @@ beforeAll(() => {
 });
 
 const quoted = new Transcript().style("Decoy").reply(999_999).text;
-const words = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom(quoted, ']},"uuid":"x","timestamp":"', "a\nb\\", "z".repeat(3000)));
+const words = fc.oneof(
+  fc.string({ unit: "grapheme" }),
+  fc.constantFrom(quoted, ']},"uuid":"x","timestamp":"', "a\nb\\", "z".repeat(3000)),
+);
 const step = fc.oneof(
   words.map((text) => (t) => t.prompt(text)),
-  fc.tuple(fc.nat(5000), fc.option(fc.constantFrom("m1", "m2", "m3"), { nil: undefined, freq: 2 }), words).map(([tokens, id, text]) => (t) => t.reply(tokens, { id, text, thinking: tokens >> 1 })),
-  fc.tuple(fc.nat(5000), words).map(([tokens, text]) => (t) => t.reply(tokens, { stop: null, block: { type: "tool_use", id: "t", input: { text, usage: { output_tokens: 7 }, type: "text" } } })),
-  words.map((text) => (t) => t.toolResult(text, { usage: { output_tokens: 888 }, list: [{ content: [] }], uuid: "inner" })),
+  fc.tuple(fc.nat(5000), fc.option(fc.constantFrom("m1", "m2", "m3"), { nil: undefined, freq: 2 }), words).map(
+    ([tokens, id, text]) =>
+      (t) =>
+        t.reply(tokens, { id, text, thinking: tokens >> 1 }),
+  ),
+  fc.tuple(fc.nat(5000), words).map(
+    ([tokens, text]) =>
+      (t) =>
+        t.reply(tokens, {
+          stop: null,
+          block: { type: "tool_use", id: "t", input: { text, usage: { output_tokens: 7 }, type: "text" } },
+        }),
+  ),
+  words.map(
+    (text) => (t) => t.toolResult(text, { usage: { output_tokens: 888 }, list: [{ content: [] }], uuid: "inner" }),
+  ),
   fc.constantFrom("Concise", "Brève", null).map((name) => (t) => t.style(name)),
   fc.constantFrom("Concise", 'Q"é').map((style) => (t) => t.attach({ type: "output_style", style })),
   words.map((text) => (t) => t.raw({ type: "api-request", params: { a: [{ text }] } })),
   fc.constant((t) => t.raw({ type: "cost-state", totalCostUSD: 1.5, modelUsage: {} })),
-  fc.nat().map((back) => (t) => Object.assign(t, { leaf: JSON.parse(t.lines[back % t.lines.length] ?? "{}").uuid ?? null })),
+  fc
+    .nat()
+    .map((back) => (t) => Object.assign(t, { leaf: JSON.parse(t.lines[back % t.lines.length] ?? "{}").uuid ?? null })),
   fc.constantFrom("2.1.358", "2.1.237", "1.0.9").map((version) => (t) => Object.assign(t, { version })),
   fc.boolean().map((sidechain) => (t) => Object.assign(t, { sidechain })),
 );
 
-const reversedKeys = (_, value) => (value && typeof value === "object" && !Array.isArray(value) ? Object.fromEntries(Object.entries(value).reverse()) : value);
+const reversedKeys = (_, value) =>
+  value && typeof value === "object" && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).reverse())
+    : value;
 const DAMAGE = [
   (line) => `${JSON.stringify(JSON.parse(line), reversedKeys)}\n`,
   (line) => `${JSON.stringify(JSON.parse(line), null, 1).replaceAll("\n", "")}\n`,
@@ -42,19 +64,27 @@ const DAMAGE = [
   (line) => `${line}\n${line}\n`,
   (line, at) => line.slice(0, at % (line.length + 1)),
   (line, at) => `${line.slice(0, at % line.length)}\n`,
-  (line) => Buffer.from(`${line.replace(/"(text|content)":"/, "$&\xff\xc3")}\n`, "latin1"),
+  (line) =>
+    Buffer.from(
+      `${Buffer.from(line)
+        .toString("latin1")
+        .replace(/"(text|content|id)":"/, "$&\xff\xc3")}\n`,
+      "latin1",
+    ),
 ];
 
-const transcriptBytes = fc.tuple(fc.array(step, { maxLength: 40, size: "max" }), fc.infiniteStream(fc.nat())).map(([steps, numbers]) => {
-  const transcript = new Transcript();
-  let serial = 0;
-  transcript.newId = () => `id-${serial++}`;
-  for (const apply of steps) apply(transcript);
-  const { lines } = transcript;
-  const next = () => numbers.next().value;
-  if (lines.length > 2 && next() % 3 === 0) lines.unshift(...lines.splice(next() % lines.length, 1));
-  return Buffer.concat(lines.map((line) => Buffer.from(DAMAGE[next() % 30]?.(line, next()) ?? `${line}\n`)));
-});
+const transcriptBytes = fc
+  .tuple(fc.array(step, { maxLength: 40, size: "max" }), fc.infiniteStream(fc.nat()))
+  .map(([steps, numbers]) => {
+    const transcript = new Transcript();
+    let serial = 0;
+    transcript.newId = () => `id-${serial++}`;
+    for (const apply of steps) apply(transcript);
+    const { lines } = transcript;
+    const next = () => numbers.next().value;
+    if (lines.length > 2 && next() % 3 === 0) lines.unshift(...lines.splice(next() % lines.length, 1));
+    return Buffer.concat(lines.map((line) => Buffer.from(DAMAGE[next() % 30]?.(line, next()) ?? `${line}\n`)));
+  });
 
 function contentOf({ ledger }) {
   const { cursors: _, ...head } = ledger.head;
@@ -67,7 +97,8 @@ function referenceTotal(bytes) {
   for (const line of bytes.toString().split("\n")) {
     try {
       const { type, message } = JSON.parse(line);
-      if (type === "assistant") largest.set(message.id, Math.max(largest.get(message.id) ?? 0, message.usage.output_tokens));
+      if (type === "assistant")
+        largest.set(message.id, Math.max(largest.get(message.id) ?? 0, message.usage.output_tokens));
     } catch {}
   }
   return [...largest.values()].reduce((a, b) => a + b, 0);
@@ -78,20 +109,30 @@ test("the fast path equals parsing every line", async () => {
     fc.asyncProperty(transcriptBytes, async (bytes) => {
       writeFileSync(path, bytes);
       const fast = contentOf(await refresh(session, undefined, { slice: sliceLine }));
-      expect(fast).toEqual(contentOf(await refresh(session, undefined, { slice: () => undefined })));
-      expect(fast.head.styles.reduce((sum, { output }) => sum + output, fast.head.subagentOutput)).toBe(referenceTotal(bytes));
+      expect(fast).toEqual(contentOf(await refresh(session, undefined, { slice: parseBytes })));
+      expect(fast.head.styles.reduce((sum, { output }) => sum + output, fast.head.subagentOutput)).toBe(
+        referenceTotal(bytes),
+      );
     }),
     { seed: SEED, numRuns: rounds(500) },
   );
 });
 
-test("the fast path takes the ordinary lines, and never one that was torn and glued to the next", () => {
-  const { lines } = new Transcript().prompt().attach({ type: "output_style", style: "C" }).reply(5).toolResult("out").raw({ type: "api-request", a: [{ b: "c" }] });
+test("the fast path takes the ordinary lines, and reads a torn one glued to the next as parsing does", () => {
+  const { lines } = new Transcript()
+    .prompt()
+    .attach({ type: "output_style", style: "C" })
+    .reply(5)
+    .toolResult("out")
+    .raw({ type: "api-request", a: [{ b: "c" }] });
   const slice = (line) => sliceLine(Buffer.from(line), 0, Buffer.byteLength(line));
   for (const line of lines.slice(1)) {
+    slice(line);
+    // Only the fast path hands out the same object twice.
+    expect(slice(line)).toBe(slice(line));
     expect(slice(line)).toEqual(parseLine(line));
     for (const other of lines.filter((next) => next !== line)) {
-      for (let cut = 1; cut <= line.length; cut++) expect(slice(line.slice(0, cut) + other)).toBeUndefined();
+      for (let cut = 1; cut <= line.length; cut++) expect(slice(line.slice(0, cut) + other).kind).toBe("unreadable");
     }
   }
 });
