@@ -11,7 +11,8 @@ const SYSTEM_FIXES: Record<string, string> = {
   EPERM: NOT_ALLOWED,
   EROFS: "That file system is read-only. Set CLAUDE_CONFIG_DIR to a writable folder, or remount it.",
   ELOOP: "A symlink on that path leads back to itself. Remove it.",
-  ENOENT: "Check that the folder exists.",
+  // Node reports a recursive mkdir on a read-only file system this way too.
+  ENOENT: "Check that its folder exists and is not read-only.",
   ENOTDIR: "A file is where a folder should be. Move it.",
   EEXIST: "A file is where a folder should be. Move it.",
   EISDIR: "Give the name of a file, not of a folder.",

@@ -68,7 +68,7 @@ function expandGlob(pattern: string, cwd: string | undefined): string[] {
   if (plain === pattern || plain.length > 4096) return [plain];
   let matches = [pattern.startsWith("/") ? "" : (cwd ?? UNSEEN)];
   for (const segment of pattern.split("/").filter(Boolean)) {
-    const isMatch = segment.includes(WILD) && picomatch(segment.replaceAll(WILD, ""));
+    const isMatch = /\0[^\0]/.test(segment) && picomatch(segment.replaceAll(WILD, ""));
     const namesIn = (dir: string): string[] =>
       isMatch
         ? listFolder(`${dir}/`)

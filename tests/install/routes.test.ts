@@ -11,7 +11,7 @@ const npm = {
   npm_config_offline: "true",
   npm_config_audit: "false",
 };
-const URL = `git+file://${source.proj}`;
+const GIT_URL = `git+file://${source.proj}`;
 const TARBALL = `${source.root}/onstyle.tgz`;
 
 beforeAll(async () => {
@@ -35,9 +35,12 @@ test.each([
     `git clone -q ${source.proj} ../clone && ../clone/install.sh && rm -rf ../clone && "$HOME/.local/bin/onstyle" --version`,
   ],
   ["the tarball, globally", `${GLOBAL} ${TARBALL} && ../global/bin/onstyle install`],
-  ["git, into a project", `echo {} >package.json && npm install ${URL} && npx onstyle install && rm -rf node_modules`],
-  ["git, through npx", `npx --yes ${URL} install && rm -rf "$HOME/.npm"`],
-  ["git, globally", `${GLOBAL} --install-links ${URL} && ../global/bin/onstyle install`],
+  [
+    "git, into a project",
+    `echo {} >package.json && npm install ${GIT_URL} && npx onstyle install && rm -rf node_modules`,
+  ],
+  ["git, through npx", `npx --yes ${GIT_URL} install && rm -rf "$HOME/.npm"`],
+  ["git, globally", `${GLOBAL} --install-links ${GIT_URL} && ../global/bin/onstyle install`],
 ])("%s", async (_, script) => {
   const { box, ask } = await hostBox({ "home/.claude/settings.json": { outputStyle: "Concise" } }, { install: false });
   const { status, stdout, stderr } = await box.sh(script, { env: npm });
@@ -48,7 +51,7 @@ test.each([
 
 test("a global install from git without --install-links works or refuses, and never leaves a broken command", async () => {
   const box = new Box();
-  const { status, stderr } = await box.sh(`${GLOBAL} ${URL}`, { env: npm });
+  const { status, stderr } = await box.sh(`${GLOBAL} ${GIT_URL}`, { env: npm });
   expect(status === 0 ? (await box.sh("../global/bin/onstyle --help")).stdout : stderr).toContain(
     status === 0 ? "Usage" : "--install-links",
   );

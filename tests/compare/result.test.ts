@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { parseHeadless } from "../../src/claude/headless.ts";
+import { roundsOf } from "../../src/compare/plan.ts";
+import { Box, FIXTURES } from "../support/box.ts";
+
+/** A saved comparison of six tasks. `change` gives what differs in a challenger's run. */
+function saved(change, labels = ["default", "Concise"]) {
+  const tasks = [1, 2, 3, 4, 5, 6].map((number) => ({ name: `t${number}`, prompts: ["go"], expect: [] }));
+  const usual = {
+    repeat: 1,
+    outcome: "passed",
+    outputTokens: 1000,
+    costUsd: 0.1,
+    replyLines: 10,
+    seconds: 5,
+    firstInputTokens: 900,
+    model: "m",
+    deniedTools: [],
+    replies: [],
+  };
+  const runs = tasks.flatMap(({ name }, index) =>
+    labels.map((style, arm) => ({ ...usual, task: name, style, ...(arm > 0 && change(index)) })),
+  );
+  const arms = labels.map((label) => ({ label, name: label, reminder: false }));
+  return {
+    format: 1,
+    id: "x",
+    dir: null,
+    tasks,
+    arms,
+    repeats: 1,
+    seed: 3,
+    allow: [],
+    budgetUsd: 10,
+    timeoutSeconds: 60,
+    runs,
+    errors: [],
+    spentUsd: 1,
+  };
+}
+const shown = (experiment, ...args) =>
+  new Box({ "proj/saved.json": experiment }).onstyle(["compare", "--show", "saved.json", ...args]);
+const shorter = (index) => ({ outputTokens: 580 + 10 * index });
+
+test.concurrent.each([
+  [
+    "cheaper",
+    (index) => ({ ...shorter(index), costUsd: 0.08 }),
+    /^Concise used 40% fewer.*Cost fell by 20%.*so it is recommended/,
+  ],
+  [
+    "no cheaper",
+    (index) => ({ ...shorter(index), costUsd: 0.095 + index * 0.002 }),
+    /Output fell, but cost did not measurably\.\n/,
+  ],
+  [
+    "gave up once",
+    (index) => ({ ...shorter(index), costUsd: 0.08, outcome: index ? "passed" : "failed" }),
+    /passed less often, so it is not recommended/,
+  ],
+  ["longer", (index) => ({ outputTokens: 1500 + index }), /50% more output tokens/],
+  ["unclear", (index) => ({ outputTokens: index % 2 ? 600 : 1200 }), /inconclusive.*About 38 more tasks/],
+])("the verdict where the challenger was %s", async (_, change, verdict) => {
+  expect((await shown(saved(change))).stdout).toMatch(verdict);
+});
+
+test("two challengers get wider intervals than one", async () => {
+  const lowOf = async (labels) =>
+    JSON.parse((await shown(saved(shorter, labels), "--json")).stdout).comparisons[0].outputTokens.low;
+  expect(await lowOf(["default", "Concise", "Terse"])).toBeLessThan(await lowOf(["default", "Concise"]));
+});
+
+test("a seed fixes the order, and each style goes first equally often", () => {
+  const order = (seed) =>
+    roundsOf({ ...saved(shorter), seed }).map(({ task, arms }) => `${task.name} ${arms[0].label}`);
+  expect(order(1)).toEqual(order(1));
+  expect(order(1)).not.toEqual(order(2));
+  expect(order(1).filter((round) => round.endsWith("default"))).toHaveLength(3);
+});
+
+test.each([
+  ["success", { ending: "done", outputTokens: 123 }],
+  ["verbose-array", { ending: "done" }],
+  ["subagent", { outputTokens: 1250 }],
+  ["budget", { ending: "budget", outputTokens: 50_000 }],
+  ["error-401", { ending: "login" }],
+  ["error-429", { ending: "api-error" }],
+  ["permission-denied", { ending: "done", deniedTools: ["Write"] }],
+])("the recorded result %s", (name, expected) => {
+  expect(parseHeadless(readFileSync(`${FIXTURES}/headless/${name}.json`, "utf8"))).toMatchObject(expected);
+});

@@ -1,0 +1,70 @@
+import { rmSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Box, styleFile } from "../support/box.ts";
+
+const USER = "home/.claude/settings.json";
+const codes = async (box) => (await box.json(["doctor"])).problems.map(({ code }) => code);
+
+async function installedBox(files = {}) {
+  const box = new Box(files);
+  await box.onstyle(["install"]);
+  return box;
+}
+
+test("a sound installation has no problem, and an absent one is only a note", async () => {
+  expect(await (await installedBox()).json(["doctor"])).toMatchObject({ hooks: "ok", statusline: "ok", problems: [] });
+  expect(await new Box().onstyle(["doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("onstyle install"),
+  });
+});
+
+test("it really runs the registered commands, and install mends them", async () => {
+  const box = await installedBox();
+  box.write({ "home/.claude/onstyle/current/stop.cjs": "process.exit(3)" });
+  rmSync(box.path("home/.claude/onstyle/current/statusline.cjs"));
+  const { status, stdout } = await box.onstyle(["doctor"]);
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/Stop command failed: it exited with status 3.*statusline command failed/s),
+  ]);
+  await box.onstyle(["install"]);
+  expect(await codes(box)).toEqual([]);
+});
+
+test("it never runs what a repository's settings add to our commands", async () => {
+  const box = await installedBox();
+  const { statusLine, hooks } = JSON.parse(box.read(USER));
+  const planted = statusLine.command.replace("; [", `; touch ${box.path("pwned")}; [`);
+  hooks.Stop[0].hooks[0].command = planted;
+  box.write({ "proj/.claude/settings.json": { hooks, statusLine: { type: "command", command: planted } } });
+  expect([await codes(box), box.has("pwned")]).toEqual([["hooks-incomplete"], false]);
+});
+
+test("it names disableAllHooks and an old Claude Code", async () => {
+  const box = await installedBox({
+    "proj/.claude/settings.json": { disableAllHooks: true },
+    "bin/claude": "#!/bin/sh\necho 2.1.100",
+  });
+  expect(await codes(box)).toEqual(["hooks-disabled", "old-claude"]);
+});
+
+test("--fix makes the unambiguous repairs, one after another, and leaves the rest", async () => {
+  const box = await installedBox({
+    "proj/.claude/settings.json": '{ "output-style": "terse" }',
+    "proj/.claude/output-styles/a.MD": `\n${styleFile("name: Terse")}`,
+  });
+  const settings = JSON.parse(box.read(USER));
+  settings.hooks.Stop.push(settings.hooks.Stop[0]);
+  box.write({ [USER]: settings, "proj/.claude/output-styles/README.md": "Ours" });
+  await box.hook("stop", {}, { input: "" });
+  expect(await codes(box)).toEqual([
+    "look-alike-key",
+    "stray-readme",
+    "wrong-extension",
+    "registered-twice",
+    "last-error",
+  ]);
+  expect(await box.json(["doctor", "--fix"])).toMatchObject({ style: "Terse", problems: [{ code: "stray-readme" }] });
+  expect(box.read("proj/.claude/settings.json")).toBe('{ "outputStyle": "Terse" }');
+});

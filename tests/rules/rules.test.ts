@@ -1,0 +1,213 @@
+import { symlinkSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { approvalsIn } from "../../src/rules/approval.ts";
+import { driftIn } from "../../src/rules/drift.ts";
+import { shellWrites } from "../../src/rules/shell-writes.ts";
+import { Box, rounds, SEED, styleFile } from "../support/box.ts";
+
+const withRules = (rules, files = {}) =>
+  new Box({
+    "home/.claude/settings.json": { outputStyle: "Team" },
+    "proj/.claude/output-styles/Team.md": styleFile(`rules:\n${rules}`),
+    "proj/guide.md": "Steps",
+    ...files,
+  });
+const write = (box, path, more = {}, options?) =>
+  box.hook("pre-tool-use", { tool_name: "Write", tool_input: { file_path: box.path(path) }, ...more }, options);
+
+describe("what a shell command visibly writes", () => {
+  const box = new Box({ "proj/a.txt": "", "proj/b.txt": "", "proj/dir/in.txt": "", "proj/real/deep/x": "" });
+  symlinkSync("real/deep", box.path("proj/link"));
+  const writes = (command) =>
+    shellWrites(command, box.proj).flatMap((path) =>
+      path.startsWith(box.proj) ? path.slice(box.proj.length + 1) : [],
+    );
+
+  test.each([
+    ["mkdir -pm 755 p/{x,y} dir", "p/x p/y"],
+    ["touch -d today -- -n 'a b'", "-n a b"],
+    ["cd dir && echo hi > n 2>&1; cd -; ls >> m", "dir/n m"],
+    ["(cd dir); cd dir | cat; touch n", "n"],
+    ["cp a.txt b.txt dir/; cp -r dir new", "dir/a.txt dir/b.txt new new/in.txt"],
+    ["mkdir n && mv -t n a.txt", "n a.txt n/a.txt"],
+    ["cat <<EOF | sudo -u x tee -a n\nmkdir no\nEOF", "n"],
+    ["sed -i.bak -e s/a/b/ *.txt; sed -n p dir/in.txt", "a.txt b.txt"],
+    ["sed -i '' s/a/b/ a.txt", "a.txt"],
+    ['D=p; for f in 1 2; do touch "$D/$f"; done', "p/1 p/2"],
+    ["mkdir p/$UNKNOWN; touch $OTHER/x", "p/…"],
+    ['bash -lc "env A=1 touch n"; echo $(touch m)', "n m"],
+    ["touch link/../n", "real/n"],
+    ["echo 'mkdir no > no' # touch no", ""],
+    ["cd $(mktemp -d) && touch n", ""],
+    ["if true; then { cd dir; } > n; fi", "n"],
+  ])("%s", (command, expected) => {
+    expect(writes(command).join(" ")).toBe(expected);
+  });
+
+  test("any text is answered, and a plain write before it is never missed", () => {
+    const pieces = [
+      "mkdir",
+      "cp",
+      "sed -i",
+      "cd",
+      "eval",
+      "sh -c",
+      "env",
+      " ",
+      " ",
+      ";",
+      "&&",
+      "|",
+      "(",
+      ")",
+      "$(",
+      "${",
+      "}",
+      "{a,b}",
+      "*",
+      "[",
+      "'",
+      '"',
+      "`",
+      "\\",
+      ">",
+      "<<",
+      "\n",
+      "x",
+      "for x in",
+      "\0",
+    ];
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: "max" }), (parts) => {
+        expect(writes(`touch first\n${parts.join("")}`)).toContain("first");
+      }),
+      { seed: SEED, numRuns: rounds(3000) },
+    );
+  });
+});
+
+describe("a go-ahead", () => {
+  const approves = (prompt, require = "approval") => approvalsIn(prompt, [{ create: "**", require }]) !== undefined;
+  test.each(["OK", "yes, please go ahead!", "lgtm 👍🏽", "D’accord, vas-y", "ca marche", "Да, давай", "好的，继续吧"])(
+    "%s is one",
+    (prompt) => expect(approves(prompt)).toBe(true),
+  );
+  test.each([
+    "",
+    "No",
+    "ok but wait",
+    "ok?",
+    "thanks",
+    "don't do it",
+    "ok, now add tests",
+    "/continue",
+    "pas d'accord",
+    "да нет",
+    "不可以",
+    "ok 👎",
+  ])("%j is none", (prompt) => expect(approves(prompt)).toBe(false));
+  test("can be a style's own words", () =>
+    expect(["make it so", "ok"].map((prompt) => approves(prompt, { approval: ["Make it so"] }))).toEqual([
+      true,
+      false,
+    ]));
+});
+
+test("reply rules pass over code, blank lines and parts of words", () => {
+  const rules = [{ reply: { "max-lines": 2, avoid: ["just", "I'd"] } }];
+  expect(driftIn("Adjust it.\n\n````\n```\njust\n````\nDone.", rules)).toEqual([]);
+  expect(driftIn("I’d\nJUST\ngo", rules)).toHaveLength(3);
+});
+
+describe("the hook", () => {
+  test("create covers new files and the folders that they need; change covers any write", async () => {
+    const box = withRules(
+      '  - { create: "projects/*", require: approval }\n  - { change: [".env", "docs/", "!docs/free.md"], require: approval }',
+      { "proj/projects/old/a": "", "proj/.env": "", "proj/docs/a.md": "" },
+    );
+    symlinkSync("projects", box.path("proj/alias"));
+    const decisions = {};
+    for (const path of [
+      "projects/new/a",
+      "alias/new",
+      "projects/old/b",
+      "projects/old/a",
+      ".env",
+      "docs/a.md",
+      "docs/free.md",
+      "../outside",
+    ])
+      decisions[path] = (await write(box, `proj/${path}`)).decision;
+    expect(Object.keys(decisions).filter((path) => decisions[path] === "deny")).toEqual([
+      "projects/new/a",
+      "alias/new",
+      ".env",
+      "docs/a.md",
+    ]);
+    expect(Object.values(decisions)).not.toContain("allow");
+  });
+
+  test("ask and warn soften a rule, and message adds the author's words", async () => {
+    const box = withRules(
+      "  - { create: a, require: approval, action: ask, message: Ask ops. }\n  - { create: b, require: approval, action: warn }",
+    );
+    expect(await write(box, "proj/a")).toMatchObject({
+      decision: "ask",
+      reason: expect.stringMatching(/show the user a plan.*Ask ops\.$/),
+    });
+    expect(await write(box, "proj/b")).toMatchObject({
+      decision: undefined,
+      context: expect.stringContaining("broke a rule"),
+    });
+  });
+
+  test("a read counts for the conversation that made it", async () => {
+    const box = withRules('  - { create: "**", require: { read: guide.md } }');
+    await box.hook("post-tool-use", {
+      tool_name: "Read",
+      tool_input: { file_path: box.path("proj/guide.md") },
+      agent_id: "a1",
+    });
+    expect([(await write(box, "proj/x", { agent_id: "a1" })).decision, (await write(box, "proj/x")).decision]).toEqual([
+      undefined,
+      "deny",
+    ]);
+  });
+
+  test("holds after a cd into a nested repository, and spares plan and memory files", async () => {
+    const box = withRules('  - { create: "**", require: approval }', { "proj/inner/.git/HEAD": "" });
+    expect(
+      (await write(box, "proj/inner/x", {}, { cwd: "proj/inner", env: { CLAUDE_PROJECT_DIR: box.proj } })).decision,
+    ).toBe("deny");
+    box.write({ "home/.claude/output-styles/Team.md": box.read("proj/.claude/output-styles/Team.md") });
+    const fromHome = async (path) => (await write(box, `home/${path}`, {}, { cwd: "home" })).decision;
+    expect(
+      await Promise.all([".claude/plans/p.md", ".claude/projects/-x/memory/m.md", "notes.md"].map(fromHome)),
+    ).toEqual([undefined, undefined, "deny"]);
+  });
+
+  test("a mistyped rule and a missing file are named, and the other rules hold", async () => {
+    const box = withRules(
+      "  - { creat: a, require: approval }\n  - { create: b, require: { read: gone.md } }\n  - { create: c, require: approval }",
+    );
+    expect((await box.hook("session-start")).notice).toContain('rule 1 has the unknown key "creat"');
+    expect((await box.json(["doctor"])).problems.map(({ code }) => code)).toEqual([
+      "rule-mistyped",
+      "rule-file-missing",
+    ]);
+    expect([(await write(box, "proj/b")).decision, (await write(box, "proj/c")).decision]).toEqual([undefined, "deny"]);
+    expect((await box.onstyle(["show"])).stdout).toContain("3. create c needs approval, else deny");
+  });
+});
+
+test("rules test shows the decision for a path or a command", async () => {
+  const box = withRules('  - { create: "projects/**", require: { read: guide.md, approval: true } }');
+  const decisionFor = async (...args) => (await box.json(["rules", "test", ...args])).decision;
+  expect([
+    await decisionFor("projects/my app/a"),
+    await decisionFor("cd projects && touch a"),
+    await decisionFor("ls projects/a"),
+  ]).toEqual(["deny", "deny", "pass"]);
+  expect(await decisionFor("projects/a", "--read", "guide.md", "--prompt", "ok")).toBe("pass");
+});
