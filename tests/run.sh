@@ -29,4 +29,4 @@ trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
 # The install tests run offline, from the npm cache that the lines above filled.
 env -i HOME="$scratch" TMPDIR="$scratch" PATH="$PATH" TERM="${TERM:-dumb}" CI="${CI:-}" NO_COLOR="${NO_COLOR:-}" \
   TEST_NPM_CACHE="$(npm config get cache)" TEST_NPM_REGISTRY="$(npm config get registry)" \
-  TEST_CLAUDE="${TEST_CLAUDE:-}" TEST_SCALE="${TEST_SCALE:-1}" TEST_SEED="${TEST_SEED:-1}" "$@"
+  TEST_CLAUDE="${TEST_CLAUDE:-}" TEST_SCALE="${TEST_SCALE:-1}" TEST_SEED="${TEST_SEED:-}" "$@"

@@ -10,7 +10,7 @@ export const SINCE = {
   instructionMarkers: 268,
   /** `-p --resume` reports the whole session's cost, not the call's. */
   accumulatingCost: 277,
-  builtInAnyCase: 339,
+  anyCase: 339,
 } as const;
 
 export type Behaviour = keyof typeof SINCE;

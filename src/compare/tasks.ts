@@ -1,9 +1,10 @@
+import { basename } from "node:path";
 import * as z from "zod/mini";
 import { listFolder, readText } from "../disk/read.ts";
 import { damageIn } from "../styles/facts.ts";
 import { describeDamage } from "../styles/file-problems.ts";
 import { readFrontmatter } from "../styles/frontmatter.ts";
-import { baseName, bodyIn, splitHeader } from "../styles/style.ts";
+import { bodyIn, splitHeader } from "../styles/style.ts";
 import { Failure, messageOf } from "../text/failure.ts";
 import { quoted } from "../text/printable.ts";
 import type { Task } from "./experiment.ts";
@@ -54,7 +55,7 @@ function readTask(file: string): Task {
   const prompts = [bodyIn(fileText), ...data["follow-ups"]];
   if (prompts.some((prompt) => !prompt.trim()))
     throw refuse("has an empty prompt. Write the prompt below the frontmatter.");
-  return { name: baseName(file), prompts, check: data.check, expect: data.expect };
+  return { name: basename(file).slice(0, -".md".length), prompts, check: data.check, expect: data.expect };
 }
 
 export function readSuite(dir: string): Task[] {

@@ -12,7 +12,11 @@ type FolderIndex = Record<string, { signature: string; facts: StyleFacts }>;
 
 /** A name is known only once its header is parsed, so the facts are kept until the file changes. */
 async function stylesUnder(folder: string, origin: Origin, version?: string): Promise<Style[]> {
-  const files = filesUnder(folder).filter(({ path, stats }) => path.endsWith(".md") && stats.size <= MAX_STYLE_BYTES);
+  // In a plugin, .MD loads too and symlinks do not.
+  const extension = origin === "plugin" ? /\.md$/i : /\.md$/;
+  const files = filesUnder(folder, { followLinks: origin !== "plugin" }).filter(
+    ({ path, stats }) => extension.test(path) && stats.size <= MAX_STYLE_BYTES,
+  );
   if (files.length === 0) return [];
   const indexPath = statePath("styles", folder);
   const stored = readState<FolderIndex>(indexPath) ?? {};

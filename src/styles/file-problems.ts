@@ -107,7 +107,7 @@ function unreadFolders(resolution: Resolution): Problem[] {
   const imported = new Set(resolution.styles.map((style) => basename(style.file ?? "").toLowerCase()));
   return folders
     .filter((folder) => statOf(folder)?.isDirectory())
-    .flatMap(filesUnder)
+    .flatMap((folder) => filesUnder(folder))
     .filter(({ path }) => path.endsWith(".md") && !imported.has(basename(path).toLowerCase()))
     .map(({ path: file }) => ({
       code: "unread-folder",

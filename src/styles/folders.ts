@@ -46,8 +46,8 @@ export function styleFolders(launch: Launch): StyleFolder[] {
   ];
 }
 
-/** The regular files at or under a path, through symlinks, in path order. */
-export function filesUnder(root: string): FoundFile[] {
+/** The regular files at or under a path, in path order. */
+export function filesUnder(root: string, { followLinks = true } = {}): FoundFile[] {
   const files: FoundFile[] = [];
   let entries = 0;
   const visit = (path: string, parents: string[]): void => {
@@ -61,7 +61,8 @@ export function filesUnder(root: string): FoundFile[] {
     if (entries > MAX_ENTRIES || parents.length > MAX_DEPTH) {
       throw new Error(`${root} holds over ${MAX_ENTRIES} entries or ${MAX_DEPTH} levels. Keep only styles in it.`);
     }
-    for (const child of children) visit(`${path}/${child.name}`, [...parents, identity]);
+    for (const child of children)
+      if (followLinks || !child.isSymbolicLink()) visit(`${path}/${child.name}`, [...parents, identity]);
   };
   visit(root, []);
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -24,10 +24,14 @@ export const styleSetting = (layer: Layer | undefined): string | undefined => as
 /** The style that Claude Code loads for a setting. */
 export function styleNamed(styles: Style[], name: string, version?: string): Style | undefined {
   const exact = styles.findLast((style) => style.name === name);
-  if (exact || !has(version, "builtInAnyCase")) return exact;
-  return unshadowed(styles).find(
-    (style) => style.origin === "built-in" && style.name.toLowerCase() === name.toLowerCase(),
+  if (exact || name === DEFAULT || !has(version, "anyCase")) return exact;
+  // Another case is forgiven for all but a project's and a plugin's styles: managed first, then built-in, then user.
+  const wanted = name.toLowerCase();
+  const alike = unshadowed(styles).filter(
+    ({ origin, name }) => origin !== "project" && origin !== "plugin" && name.toLowerCase() === wanted,
   );
+  const meansDefault = wanted === DEFAULT && !styles.some((style) => style.name === DEFAULT);
+  return alike.find(({ origin }) => origin === "managed") ?? (meansDefault ? undefined : alike[0]);
 }
 
 /** The one resolver. `reported` is the setting as a running Claude Code gives it, which is trusted over the files. */

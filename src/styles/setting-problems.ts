@@ -73,9 +73,7 @@ function unloadedName(resolution: Resolution): Problem[] {
   }
   const [loose, ...alsoLoose] = looseMatches(styles, configured);
   if (loose && folded(loose.name) === wanted) {
-    return [
-      misnamed(resolution, [loose, ...alsoLoose], "wrong-case", "names must match exactly, case included, and it is"),
-    ];
+    return [misnamed(resolution, [loose, ...alsoLoose], "wrong-case", "its case or spacing differs from")];
   }
   if (loose)
     return [

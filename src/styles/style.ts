@@ -40,7 +40,7 @@ export interface Style extends StyleFacts {
 
 export const displayName = (name: string): string => (name === DEFAULT ? "Default" : name);
 
-export const baseName = (file: string): string => file.slice(file.lastIndexOf("/") + 1).replace(/\.md$/i, "");
+export const baseName = (file: string): string => file.slice(file.lastIndexOf("/") + 1).replace(/\.md$/, "");
 
 /** Claude Code ends the header at the next `---`, even inside a value. */
 export function splitHeader(fileText: string): { header?: string; body: string } {

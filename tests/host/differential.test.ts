@@ -98,7 +98,7 @@ test.each(Array.from({ length: rounds(12) }, (_, index) => SEED * 1000 + index))
     const sent = { name: /# Output Style: (.*)/.exec(request)?.[1], word: /WORD_\d_/.exec(request)?.[0] };
     const tree = (
       await box.sh(
-        "grep -RaH '' --include='*.md' --include='settings*' . | tr -d '\\r'; find . -name .git -o -type l -name '*.md' -ls",
+        "grep -RaH '' --include='*.md' --include='*.MD' --include='settings*' . | tr -d '\\r'; find . -name .git -o -type l -name '*.md' -ls",
         { cwd: "." },
       )
     ).stdout;

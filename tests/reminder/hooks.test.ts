@@ -101,7 +101,7 @@ describe("a dropped style", () => {
   });
 
   test("is left alone where the intent is unsure or a managed setting rules", async () => {
-    const twoMatches = withStyle("", "", "terse").write({ "home/.claude/output-styles/TERSE.md": "x" });
+    const twoMatches = withStyle("", "", "terse").write({ "proj/.claude/output-styles/TERSE.md": "x" });
     expect((await start(twoMatches)).context).toBeUndefined();
     const managed = withStyle("").write({ "managed/managed-settings.json": { outputStyle: "terse" } });
     expect((await start(managed)).context).toBeUndefined();

@@ -87,7 +87,7 @@ describe("the line", () => {
   test("marks a restored style, and counts its tokens under it", async () => {
     const box = new Box({
       "home/.claude/settings.json": { outputStyle: "terse" },
-      "home/.claude/output-styles/t.md": styleFile("name: Terse"),
+      "proj/.claude/output-styles/t.md": styleFile("name: Terse"),
     });
     const { context } = await box.hook("session-start", { source: "startup" });
     const transcript = new Transcript()

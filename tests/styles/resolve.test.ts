@@ -132,6 +132,18 @@ test("managed drop-ins win in text order, and a managed style file beats the pro
   });
 });
 
+test.concurrent.each([
+  ["Terse", ["home/terse"], "terse"],
+  ["Terse", ["home/terse", "proj/terse"], "default"],
+  ["Terse", ["home/TERSE", "managed/terse"], "terse"],
+  ["concise", ["home/CONCISE"], "Concise"],
+  ["Default", ["home/DEFAULT"], "default"],
+])("as on 2.1.358, the setting %s with the files %j loads %s", async (outputStyle, files, expected) => {
+  const box = new Box({ [USER]: { outputStyle } });
+  for (const file of files) box.write({ [`${file.replace("/", "/.claude/output-styles/")}.md`]: "x" });
+  expect((await box.json(["why"])).style).toBe(expected);
+});
+
 test("CLAUDE_CONFIG_DIR replaces the user folder", async () => {
   const box = new Box({ [USER]: { outputStyle: "Concise" }, "other/settings.json": { outputStyle: "Learning" } });
   expect((await box.json(["why"], { env: { CLAUDE_CONFIG_DIR: box.path("other") } })).style).toBe("Learning");

@@ -1,0 +1,35 @@
+import { cpus } from "node:os";
+import { heading, numeric, paragraph, table } from "../src/render/document.ts";
+import { toMarkdown } from "../src/render/markdown.ts";
+import { commandCases } from "./commands.ts";
+import { compareCases } from "./compare.ts";
+import { hookCases } from "./hooks.ts";
+import type { Row } from "./measure.ts";
+import { reportCases } from "./report.ts";
+import { statuslineCases } from "./statusline.ts";
+
+// npm run bench [-- GROUP…]. Each run draws a new seed, unless TEST_SEED gives one.
+
+const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
+  hooks: hookCases,
+  statusline: statuslineCases,
+  commands: commandCases,
+  report: reportCases,
+  compare: compareCases,
+};
+
+const seed = Number(process.env.TEST_SEED) || Date.now() % 1_000_000;
+const wanted = process.argv.slice(2);
+console.log(
+  toMarkdown([paragraph(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}, seed ${seed}`)]),
+);
+
+for (const [name, cases] of Object.entries(GROUPS).filter(([group]) => wanted.length === 0 || wanted.includes(group))) {
+  const rows: string[][] = [];
+  for await (const { label, against, wall, cpu, ms, megabytes } of cases(seed)) {
+    rows.push([label, against, wall.toFixed(2), cpu.toFixed(2), ms.toFixed(0), megabytes.toFixed(0)]);
+  }
+  console.log(
+    `\n${toMarkdown([heading(name), table([{ title: "Case" }, { title: "Against" }, ...["Wall", "CPU", "ms", "MB"].map(numeric)], rows)])}`,
+  );
+}
