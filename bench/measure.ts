@@ -62,8 +62,9 @@ export async function race(
   rounds = 41,
 ): Promise<Row[]> {
   const contenders = [ours, ...Object.values(others)];
-  const kilobytes = /peak (\d+)/.exec(await runOnce(box, ours, "/usr/bin/time -f 'peak %M'"))?.[1];
   for (const contender of contenders) await time(box, contender);
+  const kilobytes = /peak (\d+)/.exec(await runOnce(box, ours, "/usr/bin/time -f 'peak %M'"))?.[1];
+
   const samples = contenders.map((): { wall: number; cpu: number }[] => []);
   for (let round = 0; round < rounds; round++) {
     for (let step = 0; step < contenders.length; step++) {

@@ -13,6 +13,7 @@ const bundles = new Map<string, string>([
   [`${root}/statusline/statusline.ts`, "statusline"],
   [`${root}/statusline/tmux-status.ts`, "tmux-status"],
   [`${root}/src/cli/main.ts`, "onstyle"],
+  [`${root}/src/install/start.ts`, "start"],
 ]);
 
 const splitAtImports: Plugin = {

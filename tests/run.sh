@@ -9,7 +9,7 @@ node --import tsx scripts/build.ts
 
 if [ "${1:-}" = --bench ]; then
   shift
-  sh scripts/dependencies.sh bench/peers
+  npm install --prefix bench/peers --no-package-lock --ignore-scripts --no-audit --no-fund --silent
   set -- node --import tsx bench/main.ts "$@"
 else
   set -- node node_modules/vitest/vitest.mjs run "$@"

@@ -19,13 +19,15 @@ export type HookEvent = Hook["event"];
 const TIMEOUT_SECONDS = 10;
 const LAUNCHER = "onstyle/current/run";
 // The same words in every scope: they hold no home path, and Claude Code runs equal commands once.
-const LOCATE = `o="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/${LAUNCHER}"`;
+const LOCATE = `onstyle="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/${LAUNCHER}"`;
+// Reading the launcher into the shell that is already there saves starting another.
+const launch = (words: string): string => `set -- ${words}; . "$onstyle"`;
 
 export const launcherPath = (): string => `${ownDir()}/current/run`;
 
 export const isOurCommand = (command: unknown): boolean => asString(command)?.startsWith(LOCATE) ?? false;
 
-export const settingsCommand = (words: string): string => `${LOCATE}; [ ! -f "$o" ] || exec /bin/sh "$o" ${words}`;
+export const settingsCommand = (words: string): string => `${LOCATE}; [ -f "$onstyle" ] || exit 0; ${launch(words)}`;
 
 export const hookGroup = (hook: Hook, command = settingsCommand(hook.entry)): JsonRecord => ({
   ...("matcher" in hook ? { matcher: hook.matcher } : {}),
@@ -36,7 +38,7 @@ export const hookGroup = (hook: Hook, command = settingsCommand(hook.entry)): Js
 // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in
 export const pluginHooks = (launcher = '"${CLAUDE_PLUGIN_ROOT}/dist/run"'): JsonRecord => ({
   hooks: Object.fromEntries(
-    HOOKS.map((hook) => [hook.event, [hookGroup(hook, `exec /bin/sh ${launcher} ${hook.entry} --plugin`)]]),
+    HOOKS.map((hook) => [hook.event, [hookGroup(hook, `onstyle=${launcher}; ${launch(`${hook.entry} --plugin`)}`)]]),
   ),
 });
 
@@ -62,7 +64,7 @@ export function statuslineCommand(setup: StatuslineSetup): string {
   const words = `statusline${setup.segments ? ` --segments ${setup.segments}` : ""}${setup.withUser ? " --with-user" : ""}`;
   if (!setup.with) return settingsCommand(words);
   // Where onstyle is absent, the earlier statusline runs alone.
-  return `${LOCATE}; w=${shellWord(setup.with)}; [ -f "$o" ] || exec /bin/sh -c "$w"; exec /bin/sh "$o" ${words} --with "$w"`;
+  return `${LOCATE}; w=${shellWord(setup.with)}; [ -f "$onstyle" ] || exec /bin/sh -c "$w"; ${launch(`${words} --with "$w"`)}`;
 }
 
 export function parseStatuslineCommand(command: string): StatuslineSetup {

@@ -20,7 +20,7 @@ import { bundleDir } from "./bundle.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
 const GRACE_MS = 7 * 86_400_000;
-const MACHINE_FILES = /^(node-path|onstyle)(\.\d+\.tmp)?$/;
+const MACHINE_FILES = /^(node-path|onstyle)(\.\d+\.tmp)?$|^compiled\//;
 
 export const commandPath = (): string => `${homeDir()}/.local/bin/onstyle`;
 
@@ -70,7 +70,11 @@ export function installApp(): void {
   mkdirSync(apps, { recursive: true, mode: 0o700 });
   if (digestOf(app, files) !== digest) copyBundles(files, app);
   writeIfChanged(`${app}/node-path`, `${process.execPath}\n`, 0o600);
-  writeIfChanged(`${app}/onstyle`, `#!/bin/sh\nexec /bin/sh ${shellWord(launcherPath())} onstyle "$@"\n`, 0o700);
+  writeIfChanged(
+    `${app}/onstyle`,
+    `#!/bin/sh\nonstyle=${shellWord(launcherPath())}\nset -- onstyle "$@"\n. "$onstyle"\n`,
+    0o700,
+  );
 
   const current = dirname(launcherPath());
   const now = new Date();
