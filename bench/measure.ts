@@ -4,7 +4,7 @@ import { type Box, ROOT } from "../tests/support/box.ts";
 export interface Contender {
   /** A line for `/bin/sh -c`, which is how Claude Code and tmux start ours. */
   command: string;
-  input?: string;
+  input?: string | (() => string);
   env?: NodeJS.ProcessEnv;
   /** Runs before each timing, off the clock. */
   prepare?(): unknown;
@@ -39,7 +39,10 @@ async function runOnce(
 ): Promise<string> {
   await prepare?.();
   const script = `TIMEFORMAT='%3R %3U %3S'; time ${wrapper} /bin/sh -c "$1"`;
-  const { stdout, stderr, status } = await box.run(["bash", "-c", script, "bash", command], { input, env });
+  const { stdout, stderr, status } = await box.run(["bash", "-c", script, "bash", command], {
+    input: typeof input === "function" ? input() : input,
+    env,
+  });
   const wanted = typeof expect === "function" ? expect() : (expect ?? "");
   if (status !== 0 || !stdout.includes(wanted))
     throw new Error(`${command} did not print ${wanted}:\n${stdout.slice(0, 2000)}${stderr}`);

@@ -17,17 +17,18 @@ export async function* statuslineCases(seed: number): AsyncGenerator<Row> {
     const box = await installedBox({ "home/.config/ccstatusline/settings.json": { version: 3, lines: [widgets] } });
     const corpus = writeCorpus(box.path("home/.claude"), megabytes * 1e6, 1, seed);
     const { path, transcript, style } = corpus.last;
-    const input = JSON.stringify({
-      session_id: transcript.id,
-      transcript_path: path,
-      cwd: box.proj,
-      model: { id: "claude-opus-4-5-20251101", display_name: "Opus 4.5" },
-      workspace: { current_dir: box.proj, project_dir: box.proj },
-      version: transcript.version,
-      output_style: { name: style },
-      cost: { total_cost_usd: 1.23 },
-      context_window: { total_input_tokens: 3210, total_output_tokens: 100, context_window_size: 200_000 },
-    });
+    const input = (): string =>
+      JSON.stringify({
+        session_id: transcript.id,
+        transcript_path: path,
+        cwd: box.proj,
+        model: { id: "claude-opus-4-5-20251101", display_name: "Opus 4.5" },
+        workspace: { current_dir: box.proj, project_dir: box.proj },
+        version: transcript.version,
+        output_style: { name: style },
+        cost: { total_cost_usd: corpus.total / 40_000 },
+        context_window: { total_input_tokens: 3210, total_output_tokens: 100, context_window_size: 200_000 },
+      });
     const inPane = (pane: number): NodeJS.ProcessEnv => ({ TMUX: `${box.root}/socket,1,0`, TMUX_PANE: `%${pane}` });
     const prepare = (): void => grow(corpus);
     const ours = { command: settingsOf(box).statusLine.command, input, env: inPane(0), expect: "/turn", prepare };
@@ -46,7 +47,7 @@ export async function* statuslineCases(seed: number): AsyncGenerator<Row> {
       emptyNode(box),
       15,
     );
-    for (let pane = 1; pane < PANES; pane++) await box.sh(ours.command, { input, env: inPane(pane) });
+    for (let pane = 1; pane < PANES; pane++) await box.sh(ours.command, { input: input(), env: inPane(pane) });
     const inBar = { command: settingsCommand("tmux-status %7"), env: inPane(0), expect: "out" };
     yield* await race(box, `tmux segment, ${PANES} panes, 100 MB`, inBar, emptyNode(box));
     yield* await race(

@@ -1,7 +1,6 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { configDir } from "../disk/paths.ts";
-import { listFolder, statOf } from "../disk/read.ts";
+import { listFolder, readAt, statOf, withOpenFile } from "../disk/read.ts";
 
 /** The transcripts of one session. Paths are relative to its project folder. */
 export interface SessionFiles {
@@ -46,23 +45,11 @@ export const sessionAt = (transcript: string): SessionFiles => ({
   looseAgents: [],
 });
 
-/** A file's bytes at a position, as Latin-1. */
-export function peek(path: string, position: number, length: number): string {
-  const fd = openSync(path, "r");
-  try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.toString("latin1", 0, readSync(fd, bytes, 0, length, position));
-  } finally {
-    closeSync(fd);
-  }
-}
-
 function ownerOf(agentFile: string): string | undefined {
-  try {
-    return statOf(agentFile)?.isFile() ? /"sessionId": ?"([\w-]+)"/.exec(peek(agentFile, 0, 4096))?.[1] : undefined;
-  } catch {
-    return undefined;
-  }
+  const opening = statOf(agentFile)?.isFile()
+    ? withOpenFile(agentFile, (fd) => readAt(fd, 0, 4096).toString())
+    : undefined;
+  return /"sessionId": ?"([\w-]+)"/.exec(opening ?? "")?.[1];
 }
 
 /** Every session with a transcript in a project folder, also where only its subagents' files are left. */

@@ -8,9 +8,9 @@ import { problemBlock, problemLists } from "../render/problems.ts";
 import { approvalName, approvalsIn } from "../rules/approval.ts";
 import { decide } from "../rules/decide.ts";
 import { ruleProblems } from "../rules/problems.ts";
-import { describeRule, parseRules } from "../rules/rules.ts";
 import { targetsOf, writtenPaths } from "../rules/targets.ts";
 import { styleInForce } from "../styles/intent.ts";
+import { describeRule } from "../styles/rules.ts";
 import { DEFAULT, displayName } from "../styles/style.ts";
 import { shellWord } from "../text/printable.ts";
 import { type Formats, present } from "./output.ts";
@@ -39,8 +39,8 @@ export async function testRules(words: string[], options: TestOptions): Promise<
     launch.dir,
   );
   const targets = targetsOf(paths, resolution);
-  const approved = approvalsIn(options.prompt ?? "", style?.rules) ?? [];
-  const rules = parseRules(style?.rules).write;
+  const rules = style?.rules?.write ?? [];
+  const approved = approvalsIn(options.prompt ?? "", rules) ?? [];
   const { action, reason, findings } = decide(style?.name ?? DEFAULT, rules, targets, {
     reads: (options.read ?? []).flatMap((file) =>
       [resolve(file), resolve(projectRoot(launch.dir), file)].map(realPath),

@@ -4,6 +4,7 @@ import { reminderOf } from "../reminder/text.ts";
 import { type Cell, fields, heading, verbatim } from "../render/document.ts";
 import { styleInForce } from "../styles/intent.ts";
 import { placeOf } from "../styles/problem.ts";
+import { describeRules } from "../styles/rules.ts";
 import { bodyOf, DEFAULT, displayName } from "../styles/style.ts";
 import { plural } from "../text/numbers.ts";
 import { type Formats, present } from "./output.ts";
@@ -11,7 +12,7 @@ import { type Formats, present } from "./output.ts";
 export async function showStyle(typed: string | undefined, formats: Formats): Promise<void> {
   const resolution = await resolveHere();
   const style = typed === undefined ? styleInForce(resolution) : findStyle(resolution.styles, typed);
-  const rules = style?.rules === undefined ? [] : (await import("../rules/rules.ts")).describeRules(style.rules);
+  const rules = style?.rules ? describeRules(style.rules) : [];
   const data = {
     name: style?.name ?? DEFAULT,
     description: style?.description ?? "No output style, and so no reminder",

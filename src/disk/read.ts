@@ -1,4 +1,14 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  closeSync,
+  type Dirent,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 
 // To Claude Code a path that cannot be read is a path that is not there, and these readers agree.
 
@@ -18,6 +28,26 @@ export function readText(path: string, maxBytes = 16 * 2 ** 20): string | undefi
   } catch {
     return undefined;
   }
+}
+
+/** Undefined where the file cannot be opened. */
+export function withOpenFile<Result>(path: string, use: (fd: number) => Result): Result | undefined {
+  let fd: number;
+  try {
+    fd = openSync(path, "r");
+  } catch {
+    return undefined;
+  }
+  try {
+    return use(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export function readAt(fd: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, position));
 }
 
 export function listFolder(path: string): Dirent[] {

@@ -2,6 +2,8 @@ import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } fro
 import { dirname } from "node:path";
 import { codeOf } from "../text/failure.ts";
 
+type Data = string | Uint8Array | (string | Uint32Array)[];
+
 export function creatingPrivateFolder(path: string, write: () => void): void {
   try {
     write();
@@ -16,16 +18,11 @@ export function creatingPrivateFolder(path: string, write: () => void): void {
  * Whole or not at all. write-file-atomic is too slow to load in a hook, and on a full disk it
  * takes a short write for a whole one.
  */
-export function replaceFile(
-  path: string,
-  data: string | Uint8Array,
-  mode: number,
-  beforeRename?: (fd: number) => void,
-): void {
+export function replaceFile(path: string, data: Data, mode: number, beforeRename?: (fd: number) => void): void {
   const temporary = `${path}.${process.pid}.tmp`;
   const fd = openSync(temporary, "w", mode);
   try {
-    writeFileSync(fd, data);
+    for (const part of Array.isArray(data) ? data : [data]) writeFileSync(fd, part);
     beforeRename?.(fd);
     renameSync(temporary, path);
   } catch (error) {
@@ -36,5 +33,5 @@ export function replaceFile(
   }
 }
 
-export const writePrivate = (path: string, data: string | Uint8Array): void =>
+export const writePrivate = (path: string, data: Data): void =>
   creatingPrivateFolder(path, () => replaceFile(path, data, 0o600));

@@ -1,6 +1,7 @@
 import type { HookAnswer, HookInput } from "../claude/hook.ts";
 import { runningLaunch } from "../claude/launch.ts";
 import { has } from "../claude/versions.ts";
+import { approvalsIn } from "../rules/approval.ts";
 import { resolveInForce } from "../styles/intent.ts";
 import type { Resolution } from "../styles/resolve.ts";
 import { shortHash } from "../text/hash.ts";
@@ -55,9 +56,7 @@ export async function onPrompt(input: HookInput): Promise<HookAnswer> {
   if (notice && !styleText && shortHash(notice) === state.noticed) notice = undefined;
   if (notice) state.noticed = shortHash(notice);
 
-  if (style?.rules !== undefined && state.replied) {
-    state.approved = (await import("../rules/approval.ts")).approvalsIn(input.prompt, style.rules);
-  }
+  if (style?.rules && state.replied) state.approved = approvalsIn(input.prompt, style.rules.write);
   const drift = style && before?.drift?.style === style.name ? before.drift.facts : undefined;
   saveSession(input.session, state, before);
   return {

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import type { HookAnswer, HookInput } from "../claude/hook.ts";
 import { runningLaunch } from "../claude/launch.ts";
 import { bestEffort, readList, sweepState, writeState } from "../disk/state.ts";
+import { ruleNotice } from "../rules/problems.ts";
 import { resolveInForce, unreadRootLayer } from "../styles/intent.ts";
 import { loadsNothing, type Resolution } from "../styles/resolve.ts";
 import { DEFAULT } from "../styles/style.ts";
@@ -44,10 +45,7 @@ export async function onSessionStart(input: HookInput): Promise<HookAnswer> {
   }
 
   const style = dropped?.style ?? resolution.style;
-  const ruleNotice =
-    style?.rules === undefined
-      ? undefined
-      : (await import("../rules/problems.ts")).ruleNotice(style, resolution.launch.dir);
+
   const styleNotice = dropped
     ? await noticeOf(dropped, resolution)
     : mayNotLoad(resolution, session)
@@ -65,5 +63,8 @@ export async function onSessionStart(input: HookInput): Promise<HookAnswer> {
   if (process.env.ONSTYLE_PIN && resolution.winner?.scope === "flag")
     writeState(pinPath(session), process.env.ONSTYLE_PIN);
   bestEffort(sweepState);
-  return { context, notice: [styleNotice, ruleNotice].filter(Boolean).join("\nonstyle: ") };
+  return {
+    context,
+    notice: [styleNotice, style && ruleNotice(style, resolution.launch.dir)].filter(Boolean).join("\nonstyle: "),
+  };
 }

@@ -1,5 +1,5 @@
+import type { WriteRule } from "../styles/rules.ts";
 import { shortHash } from "../text/hash.ts";
-import { parseRules, type WriteRule } from "./rules.ts";
 
 const GO_AHEAD = [
   "ok|okay|k|y|yes|yep|yeah|yup|sure|go|go ahead|go on|go for it|do it|do that|do so|proceed|continue|approved|approve|i approve",
@@ -30,10 +30,11 @@ const wordsOf = (text: string): string[] =>
 /** The whole prompt must be agreement: one word more, as in "ok but wait", makes it something else. */
 function isGoAhead(prompt: string, accepted: string[]): boolean {
   if (prompt.length > MAX_GO_AHEAD_CHARACTERS || /[?\uff1f]|^\s*\//.test(prompt)) return false;
-  const phrases = new Map([
-    ...COURTESY.map((phrase) => [wordsOf(phrase).join(" "), false] as const),
-    ...accepted.map((phrase) => [wordsOf(phrase).join(" "), true] as const),
-  ]);
+  // One pass over all the phrases, as each pass is slow to start.
+  const keys = wordsOf([...COURTESY, ...accepted].join(" \0 "))
+    .join(" ")
+    .split(" \0 ");
+  const phrases = new Map(keys.map((key, index) => [key, index >= COURTESY.length]));
   const words = wordsOf(prompt);
   let agrees = false;
   for (let start = 0; start < words.length; ) {
@@ -50,9 +51,7 @@ function isGoAhead(prompt: string, accepted: string[]): boolean {
 export const approvalName = ({ approval }: WriteRule): string => shortHash(JSON.stringify(approval));
 
 /** The approvals that a prompt gives under a style's rules. */
-export function approvalsIn(prompt: string, written: unknown): string[] | undefined {
-  const met = parseRules(written).write.filter(
-    ({ approval }) => approval && isGoAhead(prompt, approval === true ? GO_AHEAD : approval),
-  );
+export function approvalsIn(prompt: string, rules: WriteRule[]): string[] | undefined {
+  const met = rules.filter(({ approval }) => approval && isGoAhead(prompt, approval === true ? GO_AHEAD : approval));
   return met.length > 0 ? met.map(approvalName) : undefined;
 }

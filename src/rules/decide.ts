@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import picomatch from "picomatch/posix.js";
 import { realPath } from "../disk/read.ts";
+import type { Action, WriteRule } from "../styles/rules.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { isReadable } from "./problems.ts";
-import type { Action, WriteRule } from "./rules.ts";
 import type { Target } from "./targets.ts";
 
 /** What has happened in the session so far. */

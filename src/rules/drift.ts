@@ -1,5 +1,5 @@
+import type { ReplyRule } from "../styles/rules.ts";
 import { quoted } from "../text/printable.ts";
-import { parseRules } from "./rules.ts";
 
 /** The lines outside fenced code that are not blank. */
 function proseLines(reply: string): string[] {
@@ -28,10 +28,10 @@ function contains(prose: string, phrase: string): boolean {
 }
 
 /** How a reply broke a style's rules, in sentences that hold none of the reply's text. */
-export function driftIn(reply: string, written: unknown): string[] {
+export function driftIn(reply: string, rules: ReplyRule[]): string[] {
   const lines = proseLines(reply);
   const prose = comparable(lines.join(" "));
-  return parseRules(written).reply.flatMap(({ maxLines, avoid, message }) => {
+  return rules.flatMap(({ maxLines, avoid, message }) => {
     const facts = avoid
       .filter((phrase) => contains(prose, comparable(phrase)))
       .map((phrase) => `The last reply used ${quoted(phrase)}, which the output style avoids.`);

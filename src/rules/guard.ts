@@ -6,7 +6,7 @@ import type { Style } from "../styles/style.ts";
 import { printableLines } from "../text/printable.ts";
 import { approvalName } from "./approval.ts";
 import { decide } from "./decide.ts";
-import { parseRules } from "./rules.ts";
+
 import { targetsOf, writtenPaths } from "./targets.ts";
 
 export async function guard(input: HookInput, style: Style, resolution: Resolution): Promise<HookAnswer> {
@@ -16,7 +16,7 @@ export async function guard(input: HookInput, style: Style, resolution: Resoluti
   );
   if (targets.length === 0) return {};
   const approved = readSession(input.session)?.approved ?? [];
-  const { action, reason = "" } = decide(style.name, parseRules(style.rules).write, targets, {
+  const { action, reason = "" } = decide(style.name, style.rules?.write ?? [], targets, {
     reads: readList(readsPath(input.session, input.agent)),
     isApproved: (rule) => approved.includes(PLAN_APPROVAL) || approved.includes(approvalName(rule)),
   });

@@ -4,12 +4,12 @@ import { statOf } from "../disk/read.ts";
 import { type Problem, placeOf } from "../styles/problem.ts";
 import type { Style } from "../styles/style.ts";
 import { printable, quoted } from "../text/printable.ts";
-import { parseRules } from "./rules.ts";
 
 export const isReadable = (root: string, file: string): boolean => statOf(resolve(root, file))?.isFile() ?? false;
 
 export function ruleProblems(style: Style, launchDir: string): Problem[] {
-  const { write, errors } = parseRules(style.rules);
+  if (!style.rules) return [];
+  const { write, errors } = style.rules;
   const root = projectRoot(launchDir);
   const file = style.file ?? undefined;
   const opening = `In the style ${quoted(style.name)},`;

@@ -2,6 +2,7 @@ import { shortHash } from "../text/hash.ts";
 import { isRecord } from "../text/json.ts";
 import { type Frontmatter, readFrontmatter } from "./frontmatter.ts";
 import { lookAlikeKeys } from "./look-alike.ts";
+import { parseRules } from "./rules-schema.ts";
 import { baseName, bodyIn, type Damage, type StyleFacts, splitHeader } from "./style.ts";
 
 const KEYS = ["name", "description", "keep-coding-instructions", "force-for-plugin", "reminder", "subagents", "rules"];
@@ -38,7 +39,7 @@ export function factsOf(file: string, text: string): StyleFacts {
     forced: isOn(data["force-for-plugin"]),
     subagents: isOn(data.subagents),
     reminder: typeof data.reminder === "string" ? data.reminder.trim() || undefined : undefined,
-    rules: data.rules ?? undefined,
+    rules: data.rules === undefined || data.rules === null ? undefined : parseRules(data.rules),
     fragile: text.startsWith("\ufeff") || (repaired && header?.includes("\r")) || undefined,
     damage: damageIn(text, header, error),
     lookAlikes: lookAlikes.length > 0 ? lookAlikes : undefined,

@@ -1,6 +1,8 @@
 import { readText } from "../disk/read.ts";
 import { withoutBom } from "../text/json.ts";
 
+import type { Rules } from "./rules.ts";
+
 export const DEFAULT = "default";
 /** Claude Code silently skips a larger file. */
 export const MAX_STYLE_BYTES = 2 ** 20;
@@ -22,8 +24,7 @@ export interface StyleFacts {
   forced?: boolean;
   subagents?: boolean;
   reminder?: string;
-  /** As written; `rules/` validates them. */
-  rules?: unknown;
+  rules?: Rules;
   /** Older hosts lose this file's header. */
   fragile?: boolean;
   /** How Claude Code misreads the file, if it does. */

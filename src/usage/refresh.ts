@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { type SessionFiles, subagentFiles } from "../claude/transcript-files.ts";
-import { statOf } from "../disk/read.ts";
+import type { Entry } from "../claude/transcript-line.ts";
+import { statOf, withOpenFile } from "../disk/read.ts";
 import { bestEffort } from "../disk/state.ts";
 import { record, settle } from "./conversation.ts";
 import { emptyLedger, type Ledger, MAIN_CURSOR } from "./ledger.ts";
@@ -43,11 +44,7 @@ function hasChanged({ head }: Ledger, { cursor, stats }: Transcript): boolean {
 function wasRewritten({ head }: Ledger, { cursor, path, stats }: Transcript): boolean {
   const known = head.cursors[cursor];
   if (!known) return false;
-  try {
-    return stats.size <= known.size || markAt(path, known.offset) !== known.mark;
-  } catch {
-    return false;
-  }
+  return withOpenFile(path, (fd) => stats.size <= known.size || markAt(fd, known.offset) !== known.mark) ?? false;
 }
 
 /** Brings a stored ledger up to date, reading only what is new. Without one, it reads everything and stores nothing. */
@@ -67,18 +64,13 @@ export async function refresh(session: SessionFiles, stored?: Stored, options: S
   const unopened: string[] = [];
   for (const { cursor, path, stats } of changed) {
     const inMainFile = cursor === MAIN_CURSOR;
-    try {
-      const offset = cursors[cursor]?.offset ?? 0;
-      const reached = scanFile(path, stats, offset, (entry) => record(ledger, entry, inMainFile), {
-        ...options,
-        slice,
-      });
-      cursors[cursor] = reached;
-      caughtUp &&= reached.size === stats.size;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).syscall !== "open") throw error;
-      unopened.push(path);
-    }
+    const take = (entry: Entry): void => record(ledger, entry, inMainFile);
+    const reached = withOpenFile(path, (fd) =>
+      scanFile(fd, stats, cursors[cursor]?.offset ?? 0, take, { ...options, slice }),
+    );
+    if (reached) cursors[cursor] = reached;
+    else unopened.push(path);
+    caughtUp = !reached || reached.size === stats.size;
     if (!caughtUp) break;
   }
 

@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, type Stats } from "node:fs";
-import { peek } from "../claude/transcript-files.ts";
+import { readSync, type Stats } from "node:fs";
+
 import { type Entry, NOTHING, parseLine, UNREADABLE } from "../claude/transcript-line.ts";
-import { hashOf } from "../text/hash.ts";
+import { hashOfBytes } from "../text/hash.ts";
 import type { Cursor } from "./ledger.ts";
 
 type Slicer = (bytes: Buffer, start: number, end: number) => Entry;
@@ -23,12 +23,16 @@ let sharedBuffer: Buffer | undefined;
 
 export const parseBytes: Slicer = (bytes, start, end) => parseLine(bytes.toString("utf8", start, end));
 
-export const markAt = (path: string, offset: number): number =>
-  offset === 0 ? 0 : hashOf(peek(path, Math.max(0, offset - MARK_BYTES), Math.min(offset, MARK_BYTES)));
+const markBytes = new Uint8Array(MARK_BYTES);
+
+export function markAt(fd: number, offset: number): number {
+  const length = Math.min(offset, MARK_BYTES);
+  return hashOfBytes(markBytes, 0, readSync(fd, markBytes, 0, length, offset - length));
+}
 
 /** Reads a file from `offset` up to the size in `stats`, and gives each whole line to `take`. */
 export function scanFile(
-  path: string,
+  fd: number,
   stats: Stats,
   offset: number,
   take: (entry: Entry) => void,
@@ -42,40 +46,37 @@ export function scanFile(
   let lineStart = offset;
   let stoppedEarly = false;
   const isOverlong = (): boolean => position - held > lineStart;
-  const fd = openSync(path, "r");
-  try {
-    while (position < stats.size && !stoppedEarly) {
-      if (held >= MAX_LINE_BYTES) held = 0;
-      if (held === buffer.length)
-        buffer = Buffer.concat([buffer], Math.min(held * 4, held + stats.size - position, MAX_LINE_BYTES));
-      let skipsLine = isOverlong();
-      const wanted = Math.min(buffer.length - held, stats.size - position, BUFFER_BYTES);
-      const read = readSync(fd, buffer, held, wanted, position);
-      if (read === 0) break;
-      position += read;
-      const bytes = buffer.subarray(0, held + read);
-      let start = 0;
-      for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-        take(skipsLine ? UNREADABLE : slice(bytes, start, end));
-        skipsLine = false;
-        start = end + 1;
-      }
-      held = bytes.length - start;
-      if (start > 0) {
-        lineStart = position - held;
-        buffer.copyWithin(0, start, bytes.length);
-        stoppedEarly = position < stats.size && (options.isOutOfTime?.() ?? false);
-      }
+
+  while (position < stats.size && !stoppedEarly) {
+    if (held >= MAX_LINE_BYTES) held = 0;
+    if (held === buffer.length)
+      buffer = Buffer.concat([buffer], Math.min(held * 4, held + stats.size - position, MAX_LINE_BYTES));
+    let skipsLine = isOverlong();
+    const wanted = Math.min(buffer.length - held, stats.size - position, BUFFER_BYTES);
+    const read = readSync(fd, buffer, held, wanted, position);
+    if (read === 0) break;
+    position += read;
+    const bytes = buffer.subarray(0, held + read);
+    let start = 0;
+    for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+      take(skipsLine ? UNREADABLE : slice(bytes, start, end));
+      skipsLine = false;
+      start = end + 1;
     }
-  } finally {
-    closeSync(fd);
+    held = bytes.length - start;
+    if (start > 0) {
+      lineStart = position - held;
+      buffer.copyWithin(0, start, bytes.length);
+      stoppedEarly = position < stats.size && (options.isOutOfTime?.() ?? false);
+    }
   }
+
   const tail = stoppedEarly ? NOTHING : isOverlong() ? UNREADABLE : parseBytes(buffer, 0, held);
   return {
     offset: lineStart,
     size: stoppedEarly ? lineStart : position,
     modified: stats.mtimeMs,
-    mark: markAt(path, lineStart),
+    mark: markAt(fd, lineStart),
     tail: tail === NOTHING ? undefined : tail,
   };
 }

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
+import { fstatSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import type { SessionFiles } from "../claude/transcript-files.ts";
 import { ownDir } from "../disk/paths.ts";
-import { statOf } from "../disk/read.ts";
+import { readAt, statOf, withOpenFile } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { shortHash } from "../text/hash.ts";
 import { type Head, type Ledger, NODE_WIDTH, REPLY_WIDTH } from "./ledger.ts";
@@ -11,6 +11,7 @@ import { Table } from "./table.ts";
 // The layout is in docs/files.md. Users' history depends on it: change it only with a migration.
 const FORMAT = 1;
 const EXTENSION = ".ledger";
+const SPARE_ROWS = 64;
 
 interface Envelope {
   head: Head;
@@ -35,39 +36,38 @@ export function saveLedger(path: string, { head, replies, nodes }: Ledger): void
     nodes: [nodes.length, nodes.checksum],
   };
   const json = JSON.stringify(envelope);
-  const text = `onstyle-history ${FORMAT} ${shortHash(json)}\n${json}\n`;
-  const padding = " ".repeat(-Buffer.byteLength(text) & 3);
-  writePrivate(path, Buffer.concat([Buffer.from(text + padding), bytesOf(replies), bytesOf(nodes)]));
+  const text = `onstyle-history ${FORMAT} ${Buffer.byteLength(json)} ${shortHash(json)}\n${json}`;
+  writePrivate(path, [text, replies.used(), nodes.used()]);
 }
 
-function bytesOf(table: Table): Uint8Array {
-  const { buffer, byteOffset, byteLength } = table.used();
-  return new Uint8Array(buffer, byteOffset, byteLength);
+/** With room for a few more rows, so that a statusline need not copy the table to add one. */
+function readTable(fd: number, position: number, width: number, [length, checksum]: Envelope["nodes"]): Table {
+  const cells = new Uint32Array(length + SPARE_ROWS * width);
+  readSync(fd, cells, 0, 4 * length, position);
+  return new Table(width, cells, checksum, length);
+}
+
+function readLedger(fd: number): Stored {
+  // Another run may have replaced the file since its path was looked at.
+  const { size } = fstatSync(fd);
+  const [firstLine = "", format, bytes, hash] =
+    /^onstyle-history (\d+) (?:(\d+) (\w+)\n)?/.exec(readAt(fd, 0, 64).toString()) ?? [];
+  if (Number(format) > FORMAT) return "newer";
+  const start = firstLine.length + Number(bytes);
+  if (Number(format) !== FORMAT || !(start <= size)) return "damaged";
+  const json = readAt(fd, firstLine.length, Number(bytes)).toString();
+  if (shortHash(json) !== hash) return "damaged";
+  const { head, replies, nodes } = JSON.parse(json) as Envelope;
+  if (size !== start + 4 * (replies[0] + nodes[0])) return "damaged";
+  return {
+    head,
+    replies: readTable(fd, start, REPLY_WIDTH, replies),
+    nodes: readTable(fd, start + 4 * replies[0], NODE_WIDTH, nodes),
+  };
 }
 
 /** The head is checked here. Checking the tables takes a pass over them, which is `isIntact`'s job. */
-export function loadLedger(path: string): Stored {
-  if (!statOf(path)?.isFile()) return "absent";
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch {
-    return "damaged";
-  }
-  const [firstLine = "", format, hash] = /^onstyle-history (\d+) (\w+)\n/.exec(bytes.toString("latin1", 0, 64)) ?? [];
-  if (Number(format) > FORMAT) return "newer";
-  const end = bytes.indexOf(10, firstLine.length);
-  const json = bytes.toString("utf8", firstLine.length, end);
-  if (Number(format) !== FORMAT || shortHash(json) !== hash) return "damaged";
-  const { head, replies, nodes } = JSON.parse(json) as Envelope;
-  const start = (end + 4) & ~3;
-  if (bytes.length !== start + 4 * (replies[0] + nodes[0])) return "damaged";
-  const cells = new Uint32Array(bytes.buffer, bytes.byteOffset + start, replies[0] + nodes[0]);
-  return {
-    head,
-    replies: new Table(REPLY_WIDTH, cells.subarray(0, replies[0]), replies[1]),
-    nodes: new Table(NODE_WIDTH, cells.subarray(replies[0]), nodes[1]),
-  };
-}
+export const loadLedger = (path: string): Stored =>
+  statOf(path)?.isFile() ? (withOpenFile(path, readLedger) ?? "damaged") : "absent";
 
 export const isIntact = ({ replies, nodes }: Ledger): boolean => replies.isIntact() && nodes.isIntact();

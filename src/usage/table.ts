@@ -5,8 +5,6 @@ export const keyIn = (cells: Uint32Array, row: number): number =>
 
 /** Rows of 32-bit numbers, each opening with a 53-bit key. It goes to and from disk as it lies in memory. */
 export class Table {
-  /** Cells in use. A row is known by the position of its first cell. */
-  length: number;
   private index?: Map<number, number>;
   private searches = 0;
 
@@ -15,9 +13,9 @@ export class Table {
     public cells: Uint32Array = new Uint32Array(0),
     /** Kept up by every write, so that saving never has to read the old rows. */
     public checksum = 0,
-  ) {
-    this.length = cells.length;
-  }
+    /** Cells in use. A row is known by the position of its first cell. */
+    public length = 0,
+  ) {}
 
   get(cell: number): number {
     return this.cells[cell] as number;

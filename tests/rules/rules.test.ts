@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { approvalsIn } from "../../src/rules/approval.ts";
 import { driftIn } from "../../src/rules/drift.ts";
 import { shellWrites } from "../../src/rules/shell-writes.ts";
+import { parseRules } from "../../src/styles/rules-schema.ts";
 import { Box, rounds, SEED, styleFile } from "../support/box.ts";
 
 const withRules = (rules, files = {}) =>
@@ -88,7 +89,8 @@ describe("what a shell command visibly writes", () => {
 });
 
 describe("a go-ahead", () => {
-  const approves = (prompt, require = "approval") => approvalsIn(prompt, [{ create: "**", require }]) !== undefined;
+  const approves = (prompt, require = "approval") =>
+    approvalsIn(prompt, parseRules([{ create: "**", require }]).write) !== undefined;
   test.each(["OK", "yes, please go ahead!", "lgtm 👍🏽", "D’accord, vas-y", "ca marche", "Да, давай", "好的，继续吧"])(
     "%s is one",
     (prompt) => expect(approves(prompt)).toBe(true),
@@ -115,7 +117,7 @@ describe("a go-ahead", () => {
 });
 
 test("reply rules pass over code, blank lines and parts of words", () => {
-  const rules = [{ reply: { "max-lines": 2, avoid: ["just", "I'd"] } }];
+  const rules = parseRules([{ reply: { "max-lines": 2, avoid: ["just", "I'd"] } }]).reply;
   expect(driftIn("Adjust it.\n\n````\n```\njust\n````\nDone.", rules)).toEqual([]);
   expect(driftIn("I’d\nJUST\ngo", rules)).toHaveLength(3);
 });

@@ -1,34 +1,7 @@
 import * as z from "zod/mini";
 import { isRecord } from "../text/json.ts";
-import { printable, quoted } from "../text/printable.ts";
-
-export type Action = "deny" | "ask" | "warn";
-
-export interface WriteRule {
-  /** Its place in the list, from 1. */
-  number: number;
-  on: "create" | "change";
-  globs: string[];
-  read: string[];
-  /** The rule's own go-ahead words, or true for ours. */
-  approval?: true | string[];
-  action: Action;
-  message?: string;
-}
-
-export interface ReplyRule {
-  number: number;
-  maxLines?: number;
-  avoid: string[];
-  message?: string;
-}
-
-export interface Rules {
-  write: WriteRule[];
-  reply: ReplyRule[];
-  /** One for each rule that was left out. */
-  errors: string[];
-}
+import { quoted } from "../text/printable.ts";
+import type { Rules } from "./rules.ts";
 
 const MAX_RULES = 200;
 
@@ -101,7 +74,6 @@ function add(rules: Rules, written: unknown, number: number): string | undefined
 /** A mistyped rule is left out, and the others hold. */
 export function parseRules(written: unknown): Rules {
   const rules: Rules = { write: [], reply: [], errors: [] };
-  if (written === undefined) return rules;
   if (!Array.isArray(written))
     return { ...rules, errors: ["`rules` must be a list, each rule on a line that opens with `- `"] };
   if (written.length > MAX_RULES) rules.errors.push(`the rules after the first ${MAX_RULES} are over the limit`);
@@ -110,23 +82,4 @@ export function parseRules(written: unknown): Rules {
     if (error) rules.errors.push(`rule ${index + 1} ${error}`);
   });
   return rules;
-}
-
-export function describeRules(written: unknown): string[] {
-  const { write, reply, errors } = parseRules(written);
-  const rules = [...write, ...reply].sort((a, b) => a.number - b.number);
-  return [...rules.map((rule) => `${rule.number}. ${describeRule(rule)}`), ...errors.map((error) => `Off: ${error}.`)];
-}
-
-export function describeRule(rule: WriteRule | ReplyRule): string {
-  if (!("on" in rule)) {
-    const limits = [
-      rule.maxLines && `at most ${rule.maxLines} lines`,
-      rule.avoid.length > 0 && `without ${rule.avoid.map(quoted).join(", ")}`,
-    ];
-    return `replies: ${limits.filter(Boolean).join("; ")}`;
-  }
-  const words = Array.isArray(rule.approval) ? ` (${rule.approval.map(quoted).join(", ")})` : "";
-  const needs = [...rule.read.map((file) => `a read of ${file}`), ...(rule.approval ? [`approval${words}`] : [])];
-  return printable(`${rule.on} ${rule.globs.join(", ")} needs ${needs.join(" and ")}, else ${rule.action}`);
 }
