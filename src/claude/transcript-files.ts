@@ -9,6 +9,8 @@ export interface SessionFiles {
   main: string;
   /** Before 2.1, subagents wrote beside the main files. */
   looseAgents: string[];
+  /** False where a listing has shown that it has no folder for subagents. */
+  hasFolder: boolean;
 }
 
 export const projectsDir = (): string => `${configDir()}/projects`;
@@ -43,6 +45,7 @@ export const sessionAt = (transcript: string): SessionFiles => ({
   id: basename(transcript, ".jsonl"),
   main: basename(transcript),
   looseAgents: [],
+  hasFolder: true,
 });
 
 function ownerOf(agentFile: string): string | undefined {
@@ -56,23 +59,23 @@ function ownerOf(agentFile: string): string | undefined {
 export function sessionsIn(folder: string): SessionFiles[] {
   const sessions = new Map<string, SessionFiles>();
   const named = (id: string): SessionFiles => {
-    const session = sessions.get(id) ?? sessionAt(`${folder}/${id}.jsonl`);
+    const session = sessions.get(id) ?? { folder, id, main: `${id}.jsonl`, looseAgents: [], hasFolder: false };
     sessions.set(id, session);
     return session;
   };
   for (const { name } of listFolder(folder)) {
     if (isLooseAgent(name)) named(ownerOf(`${folder}/${name}`) ?? basename(name, ".jsonl")).looseAgents.push(name);
     else if (isMainTranscript(name)) named(basename(name, ".jsonl"));
-    else if (statOf(`${folder}/${name}/subagents`)) named(name);
+    else named(name).hasFolder = true;
   }
   return [...sessions.values()];
 }
 
-export function subagentFiles({ folder, id, looseAgents }: SessionFiles): string[] {
+export function subagentFiles({ folder, id, looseAgents, hasFolder }: SessionFiles): string[] {
   const under = (path: string): string[] =>
     listFolder(`${folder}/${path}`).flatMap((entry) => {
       if (entry.isDirectory()) return under(`${path}/${entry.name}`);
       return entry.name.endsWith(".jsonl") ? [`${path}/${entry.name}`] : [];
     });
-  return [...under(`${id}/subagents`), ...looseAgents];
+  return hasFolder ? [...under(`${id}/subagents`), ...looseAgents] : looseAgents;
 }

@@ -1,9 +1,9 @@
 import { projectsDir } from "../claude/transcript-files.ts";
 import type { SshOptions } from "../remote/ssh.ts";
 import { type FilterOptions, filterOf } from "../report/filter.ts";
-import type { GroupBy } from "../report/groupings.ts";
 import type { History } from "../report/history.ts";
-import { buildReport } from "../report/report.ts";
+import { buildReport, paidSessions } from "../report/report.ts";
+import type { GroupBy } from "../report/tally.ts";
 import { reportDocument, reportRecords } from "../report/view.ts";
 import { readHistoryVisibly } from "./history.ts";
 import { type Formats, presentInFormat, tell } from "./output.ts";
@@ -17,7 +17,8 @@ export async function report(options: FilterOptions & Formats & SshOptions & { b
     unreadableLines: parts.reduce((sum, part) => sum + part.unreadableLines, 0),
     gaps: parts.flatMap(({ gaps }) => gaps),
   };
-  const data = await buildReport(history, options.by, filter);
+  const sessions = paidSessions(history.summaries, filter);
+  const data = await buildReport(sessions, options.by, history);
   const whenEmpty =
     history.summaries.length > 0
       ? "No reply matches these filters. `onstyle report --by project` shows what there is."
@@ -26,7 +27,7 @@ export async function report(options: FilterOptions & Formats & SshOptions & { b
     data,
     document: () => reportDocument(data, whenEmpty),
     records: () => reportRecords(data),
-    page: async () => (await import("../report/page.ts")).reportPage(data, history.summaries, filter),
+    page: async () => (await import("../report/page.ts")).reportPage(data, sessions),
   });
   if (options.json || options.csv)
     for (const note of [...data.gaps, ...(data.total.sessions === 0 ? [whenEmpty] : [])]) tell(`onstyle: ${note}`);

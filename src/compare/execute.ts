@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { sum } from "simple-statistics";
 import { type HeadlessResult, parseHeadless } from "../claude/headless.ts";
 import { launchIn } from "../claude/launch.ts";
 import { pluginHooks } from "../claude/registration.ts";
@@ -9,13 +10,12 @@ import { has } from "../claude/versions.ts";
 import { bundleDir } from "../install/bundle.ts";
 import { asDraft, pluginArguments, type Selection } from "../manage/draft.ts";
 import { runProgram } from "../programs/run.ts";
-import { GROUPINGS, isSubagentRow } from "../report/groupings.ts";
 import { summaryOf } from "../report/history.ts";
+import { paidBy } from "../report/stretches.ts";
 import { factsOf } from "../styles/facts.ts";
 import { resolveStyle } from "../styles/resolve.ts";
 import { displayName } from "../styles/style.ts";
 import { printable, quoted, shellWord } from "../text/printable.ts";
-import { REPLY, REPLY_WIDTH } from "../usage/ledger.ts";
 import { refresh } from "../usage/refresh.ts";
 import type { Arm, Experiment, Run, Task } from "./experiment.ts";
 import { bundledSuite } from "./plan.ts";
@@ -33,6 +33,8 @@ export interface Attempt extends Omit<Run, "task" | "style" | "repeat"> {
   /** Why an attempt gave no data. */
   cause?: Exclude<HeadlessResult["ending"], "done"> | "interrupted" | "wrong-style";
 }
+
+type Recorded = Pick<Run, "model" | "replyLines" | "firstInputTokens"> & { styles: string[]; outputTokens: number };
 
 // Variables that would tie a run to the user's repository, or to a Claude Code that started us.
 const INHERITED =
@@ -73,19 +75,16 @@ function argumentsFor(arm: Arm, selection: Selection, { experiment, workspace }:
 }
 
 /** What the transcript says, which is the only true word on the style. */
-async function readTranscript(folder: string, session: string) {
+async function readTranscript(folder: string, session: string): Promise<Recorded> {
   const { ledger } = await refresh(sessionAt(`${folder}/${session}.jsonl`));
-  const summary = summaryOf(ledger, folder);
-  const rows = Array.from({ length: summary.replies.length / REPLY_WIDTH }, (_, index) => index * REPLY_WIDTH);
-  const main = rows.filter((row) => !isSubagentRow(summary, row));
-  const total = (of: number[], ...cells: number[]): number =>
-    of.flatMap((row) => cells.map((cell) => summary.replies[row + cell] ?? 0)).reduce((a, b) => a + b, 0);
+  const { stretches } = paidBy(summaryOf(ledger, folder));
+  const main = stretches.filter(({ isSubagent }) => !isSubagent);
   return {
-    styles: [...new Set(main.map((row) => GROUPINGS.style(summary, row)))],
-    model: main[0] === undefined ? null : GROUPINGS.model(summary, main[0]),
-    outputTokens: total(rows, REPLY.output),
-    replyLines: total(main, REPLY.lines),
-    firstInputTokens: main.length > 0 ? total(main.slice(0, 1), REPLY.input, REPLY.cacheWrite, REPLY.cacheRead) : null,
+    styles: [...new Set(main.map(({ style }) => style))],
+    model: main[0]?.model ?? null,
+    outputTokens: sum(stretches.map(({ outputTokens }) => outputTokens)),
+    replyLines: sum(main.map(({ replyLines }) => replyLines)),
+    firstInputTokens: main[0]?.openingInput ?? null,
   };
 }
 
@@ -128,7 +127,7 @@ export async function attempt(task: Task, arm: Arm, allowanceUsd: number, job: J
   const accumulates = has(experiment.claudeVersion, "accumulatingCost");
   const results: HeadlessResult[] = [];
   const totalOf = (key: "costUsd" | "outputTokens"): number =>
-    (accumulates ? results.slice(-1) : results).reduce((sum, result) => sum + result[key], 0);
+    (accumulates ? results.slice(-1) : results).reduce((total, result) => total + result[key], 0);
   let failure: Pick<Attempt, "outcome" | "cause" | "detail"> | undefined;
 
   for (const [index, input] of task.prompts.entries()) {

@@ -18,7 +18,7 @@ function intervalPlot({ style, baseline, outputTokens, alpha }: Comparison, runs
     const ratio = strata.length > 0 ? welchRatio(strata, alpha) : undefined;
     return ratio ? [{ label: pair.task, centre: ratio.ratio, outer: spanOf(ratio) }] : [];
   });
-  const caption = `Output tokens under ${displayName(style)} against ${displayName(baseline)}, with 95% intervals. A task has one from two runs a style.`;
+  const caption = `Output tokens under ${displayName(style)} against ${displayName(baseline)}, with 95% intervals. A task needs two runs of each style for an interval of its own.`;
   return ratioChart(
     [...tasks, { label: "All tasks", centre: outputTokens.ratio, inner: spanOf(outputTokens) }],
     caption,

@@ -4,7 +4,7 @@ import { type Block, blocksOf, type Cell, type Document, isBar, textOf, toneOf }
 const STYLESHEET = `
 :root { color-scheme: light dark; --page: #fff; --ink: #1d2127; --faint: #5c6570; --rule: #d9dde2; --panel: #f4f5f7; --accent: #3f6fd1; --warn: #9a5b00; }
 @media (prefers-color-scheme: dark) { :root { --page: #15181c; --ink: #e4e7eb; --faint: #9aa4b0; --rule: #343a42; --panel: #1e2228; --accent: #7ba3f2; --warn: #efb118; } }
-body { background: var(--page); color: var(--ink); font: 16px/1.5 system-ui, sans-serif; margin: 0 auto; max-width: 62rem; padding: 1rem; overflow-wrap: anywhere; }
+body { background: var(--page); color: var(--ink); font: 16px/1.5 system-ui, sans-serif; margin: 0 auto; max-width: 68rem; padding: 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.5rem; } h2 { font-size: 1.1rem; margin: 2rem 0 .5rem; } h3 { font-size: .95rem; margin: .5rem 0; }
 .scroll { overflow-x: auto; margin: 1rem 0; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: .9rem; }
@@ -18,7 +18,8 @@ pre { background: var(--panel); border-radius: 4px; font-size: .85rem; margin: 0
 .columns { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(17rem, 1fr)); }
 figure { margin: 1rem 0; max-width: 30rem; } figure svg { width: 100%; height: auto; } figcaption { font-size: .85rem; }
 .key { display: inline-block; margin-right: 1rem; } .key i { display: inline-block; width: .7em; height: .7em; border-radius: 50%; margin-right: .3em; }
-summary { cursor: pointer; padding: .4rem 0; }`;
+summary { cursor: pointer; padding: .4rem 0; }
+@media (max-width: 30rem) { h1 { font-size: 1.15rem; } table { font-size: .75rem; } th, td { padding: .3rem; } }`;
 
 export const escapeHtml = (text: string): string =>
   printableLines(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);

@@ -10,11 +10,10 @@ import { dollars, duration, fullCount, percentChange, UNKNOWN } from "../text/nu
 import { quoted } from "../text/printable.ts";
 import { REPLY } from "../usage/ledger.ts";
 import { refresh } from "../usage/refresh.ts";
-import { GROUPINGS, isSubagentRow } from "./groupings.ts";
 import { type Summary, summaryOf } from "./history.ts";
 import { markBorrowed } from "./ownership.ts";
-import { mainReplies } from "./report.ts";
-import { type Grouping, tally } from "./tally.ts";
+import { paidBy } from "./stretches.ts";
+import { mainBy, rowsOf, subagentsOnly } from "./tally.ts";
 
 const FIGURES = {
   turns: ["Turns", fullCount],
@@ -45,27 +44,19 @@ export interface Diff {
 }
 
 function sideOf(summary: Summary): Side {
-  const rows = (grouping: Grouping) => tally([summary], grouping).map(({ usage }) => usage);
-  const names = (grouping: Grouping): string[] =>
-    rows(mainReplies(grouping, undefined))
-      .sort((a, b) => b.outputTokens - a.outputTokens)
-      .map(({ name }) => name);
-  let [first, last] = [Infinity, 0];
-  const [main] = rows(
-    mainReplies(({ replies }, row) => {
-      const time = replies[row + REPLY.time] ?? 0;
-      [first, last] = [Math.min(first, time || Infinity), Math.max(last, time)];
-      return "main";
-    }, undefined),
-  );
-  const [agents] = rows((_, row) => (isSubagentRow(summary, row) ? "subagents" : undefined));
+  const paid = paidBy(summary);
+  const names = (group: "style" | "model"): string[] => rowsOf([paid], mainBy(group)).map(({ name }) => name);
+  const [main] = rowsOf([paid], mainBy("session"));
+  const [agents] = rowsOf([paid], subagentsOnly);
+  const timed = paid.stretches.filter(({ isSubagent, firstTime }) => !isSubagent && firstTime > 0);
+  const [first = 0, last = 0] = [timed[0]?.firstTime, timed.at(-1)?.lastTime];
   // A fork's first prompt is its parent's, so its own time starts at its first own reply.
-  const start = summary.replies[REPLY.time] === first ? Math.min(first, summary.firstTime || first) : first;
+  const start = summary.replies[REPLY.time] === first ? summary.firstTime : first;
   return {
     id: summary.id,
     project: summary.project,
-    styles: names(GROUPINGS.style),
-    models: names(GROUPINGS.model),
+    styles: names("style"),
+    models: names("model"),
     turns: main?.turns ?? 0,
     outputTokens: main?.outputTokens ?? 0,
     tokensPerTurn: main ? Math.round(main.outputTokens / main.turns) : null,

@@ -9,6 +9,10 @@ import type { Ledger } from "../usage/ledger.ts";
 import { refresh } from "../usage/refresh.ts";
 import { historyDir, isIntact, isLedgerName, ledgerPath, loadLedger, type Stored } from "../usage/store.ts";
 
+/** A first scan gets help from other cores where, after this sample, the rest looks set to take that long. */
+const SAMPLE_MS = 80;
+const WORTH_HELP_MS = 1200;
+
 /** One session as a report needs it. This is all that crosses the wire from another machine. */
 export interface Summary {
   id: string;
@@ -64,12 +68,24 @@ export async function readHistory(onProgress?: (done: number, total: number) => 
 
   const sessions: SessionFiles[] = foldersIn(projectsDir()).flatMap(sessionsIn);
   const seen = new Set<string>();
+  const claims = new Int32Array(new SharedArrayBuffer(4 * sessions.length));
+  const started = Date.now();
+  let helpers: Promise<unknown> | undefined;
   for (const [index, session] of sessions.entries()) {
     onProgress?.(index, sessions.length);
+    if (Atomics.exchange(claims, index, 1) !== 0) await helpers;
     const path = ledgerPath(session);
     const stored = loadChecked(path);
     const { ledger, onDisk, unopened } = await refresh(session, stored, { slice: sliceLine });
     for (const file of unopened) history.gaps.push(`${shortPath(file)} could not be opened; check its permissions.`);
+    const elapsed = Date.now() - started;
+    if (
+      stored === "absent" &&
+      elapsed > SAMPLE_MS &&
+      (elapsed * (sessions.length - index)) / (index + 1) > WORTH_HELP_MS
+    ) {
+      helpers ??= (await import("./helpers.ts")).startHelpers({ sessions, claims });
+    }
     if (!onDisk) continue;
     seen.add(path);
     add(ledger, session.folder);

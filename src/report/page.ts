@@ -3,16 +3,14 @@ import { heading } from "../render/document.ts";
 import { toHtml, toPage } from "../render/html.ts";
 import { displayName } from "../styles/style.ts";
 import { UNKNOWN_NAME } from "../usage/ledger.ts";
-import type { Filter } from "./filter.ts";
-import { GROUPINGS, pairedWithStyle, splitPair } from "./groupings.ts";
-import type { Summary } from "./history.ts";
-import { mainReplies, type Report } from "./report.ts";
-import { tally } from "./tally.ts";
+import type { Report } from "./report.ts";
+import type { Paid } from "./stretches.ts";
+import { splitPair, styleWithin, tally } from "./tally.ts";
 import { reportBody, reportTitle } from "./view.ts";
 
 const CHARTED_STYLES = 8;
 
-export function reportPage(report: Report, summaries: Summary[], filter: Filter | undefined): string {
+export function reportPage(report: Report, sessions: Paid[]): string {
   const ranges = report.styles.slice(0, CHARTED_STYLES).flatMap(({ name, tokensPerTurn: spread }): Range[] =>
     spread
       ? [
@@ -25,7 +23,7 @@ export function reportPage(report: Report, summaries: Summary[], filter: Filter 
         ]
       : [],
   );
-  const points = tally(summaries, mainReplies(pairedWithStyle(GROUPINGS.day), filter)).flatMap(({ usage }): Point[] => {
+  const points = tally(sessions, styleWithin("day")).flatMap(({ usage }): Point[] => {
     const [day, style] = splitPair(usage.name);
     return usage.tokensPerTurn && day !== UNKNOWN_NAME
       ? [{ day, series: displayName(style), value: usage.tokensPerTurn.median }]

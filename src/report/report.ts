@@ -1,11 +1,22 @@
 import type { Ratio } from "../stats/interval.ts";
 import { DEFAULT } from "../styles/style.ts";
-import { REPLY, UNKNOWN_NAME } from "../usage/ledger.ts";
-import { type Filter, localDay } from "./filter.ts";
-import { GROUPINGS, type GroupBy, isSubagentRow, pairedWithStyle, splitPair } from "./groupings.ts";
-import type { History } from "./history.ts";
+import { UNKNOWN_NAME } from "../usage/ledger.ts";
+import type { Filter } from "./filter.ts";
+import type { History, Summary } from "./history.ts";
 import { markBorrowed } from "./ownership.ts";
-import { emptyUsage, type Grouping, type Tally, tally, type Usage } from "./tally.ts";
+import { type Paid, paidBy } from "./stretches.ts";
+import {
+  emptyUsage,
+  type GroupBy,
+  mainBy,
+  rowsOf,
+  splitPair,
+  styleWithin,
+  subagentsOnly,
+  type Tally,
+  tally,
+  type Usage,
+} from "./tally.ts";
 
 export const SESSIONS_FOR_RATIO = 5;
 
@@ -35,11 +46,6 @@ export interface Report {
   gaps: string[];
 }
 
-export const mainReplies =
-  (grouping: Grouping, filter: Filter | undefined): Grouping =>
-  (summary, row) =>
-    isSubagentRow(summary, row) || filter?.(summary, row) === false ? undefined : grouping(summary, row);
-
 async function observe(cells: Tally[]): Promise<Observation[]> {
   const enough = cells
     .filter(({ sessionMeans }) => sessionMeans.length >= SESSIONS_FOR_RATIO)
@@ -57,41 +63,36 @@ async function observe(cells: Tally[]): Promise<Observation[]> {
   return observed;
 }
 
-export async function buildReport(
-  { summaries, unreadableLines, gaps }: History,
-  by: GroupBy,
-  filter: Filter | undefined,
-): Promise<Report> {
+/** Gives each reply to the one session that paid for it. */
+export function paidSessions(summaries: Summary[], filter: Filter | undefined): Paid[] {
   markBorrowed(summaries);
-  const rowsBy = (group: GroupBy): Usage[] =>
-    tally(summaries, mainReplies(GROUPINGS[group], filter))
-      .map(({ usage }) => usage)
-      .sort((a, b) => (group === "day" ? 0 : b.outputTokens - a.outputTokens) || (a.name < b.name ? -1 : 1));
-  const oneRow = (name: string, holds: Filter): Usage =>
-    tally(summaries, (summary, row) => (filter?.(summary, row) !== false && holds(summary, row) ? name : undefined))[0]
-      ?.usage ?? emptyUsage(name);
+  return summaries.map((summary) => paidBy(summary, filter));
+}
 
-  let [first, last] = [Infinity, 0];
-  const total = oneRow("total", ({ replies }, row) => {
-    const time = replies[row + REPLY.time] ?? 0;
-    if (time > 0 && time < first) first = time;
-    if (time > last) last = time;
-    return true;
-  });
-  const styles = rowsBy("style");
-  const subagents = oneRow("subagents", isSubagentRow);
+export async function buildReport(
+  sessions: Paid[],
+  by: GroupBy,
+  { unreadableLines, gaps }: Omit<History, "summaries">,
+): Promise<Report> {
+  const days = new Set<string>();
+  for (const { stretches } of sessions) for (const { day } of stretches) if (day !== UNKNOWN_NAME) days.add(day);
+  const dates = [...days].sort();
+  const [total = emptyUsage("total")] = rowsOf(sessions, () => "total");
+  const [subagents = emptyUsage("subagents")] = rowsOf(sessions, subagentsOnly);
+  const styles = rowsOf(sessions, mainBy("style"));
+  const groups = by === "style" ? styles : rowsOf(sessions, mainBy(by));
   const mainOutput = total.outputTokens - subagents.outputTokens;
-  const mayCompare = styles.filter(({ sessions }) => sessions >= SESSIONS_FOR_RATIO).length > 1;
+  const mayCompare = styles.filter((usage) => usage.sessions >= SESSIONS_FOR_RATIO).length > 1;
   return {
     by,
-    from: last ? localDay(first) : null,
-    to: last ? localDay(last) : null,
+    from: dates[0] ?? null,
+    to: dates.at(-1) ?? null,
     styles,
-    groups: by === "style" ? styles : rowsBy(by),
+    groups: by === "day" ? groups.sort((a, b) => (a.name < b.name ? -1 : 1)) : groups,
     subagents,
     total,
     proseShare: mainOutput > 0 ? total.proseTokens / mainOutput : null,
-    observed: mayCompare ? await observe(tally(summaries, mainReplies(pairedWithStyle(GROUPINGS.model), filter))) : [],
+    observed: mayCompare ? await observe(tally(sessions, styleWithin("model"))) : [],
     unreadableLines,
     partial: gaps.length > 0,
     gaps,

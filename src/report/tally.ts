@@ -1,11 +1,8 @@
 import { quantileSorted } from "simple-statistics";
-import { FLAG, REPLY, REPLY_WIDTH } from "../usage/ledger.ts";
-import type { Summary } from "./history.ts";
-import { BORROWED } from "./ownership.ts";
+import type { Paid, Stretch } from "./stretches.ts";
 
 /** tmux's default `history-limit`. */
 export const SCROLLBACK_LINES = 2000;
-const BYTES_PER_TOKEN = 4;
 
 export interface Spread {
   p10: number;
@@ -39,8 +36,28 @@ export interface Usage {
   lowerBound: boolean;
 }
 
-/** The name of the row that a reply belongs to, or undefined to leave it out. */
-export type Grouping = (summary: Summary, row: number) => string | undefined;
+export type GroupBy = "style" | "session" | "day" | "project" | "model" | "host";
+
+/** The name of the row that a stretch belongs to, or undefined to leave it out. */
+export type Grouping = (stretch: Stretch) => string | undefined;
+
+export const mainBy =
+  (group: GroupBy): Grouping =>
+  (stretch) =>
+    stretch.isSubagent ? undefined : stretch[group];
+
+/** By style within something else. `splitPair` takes such a name apart. */
+export const styleWithin =
+  (group: "day" | "model"): Grouping =>
+  (stretch) =>
+    stretch.isSubagent ? undefined : `${stretch[group]}\n${stretch.style}`;
+
+export const splitPair = (name: string): [outer: string, style: string] => [
+  name.slice(0, name.indexOf("\n")),
+  name.slice(name.indexOf("\n") + 1),
+];
+
+export const subagentsOnly: Grouping = ({ isSubagent }) => (isSubagent ? "subagents" : undefined);
 
 export interface Tally {
   usage: Usage;
@@ -52,128 +69,103 @@ interface Running extends Tally {
   sessions: Set<string>;
   turnTokens: number[];
   turnLines: number[];
-  /** Of the session being read. */
-  turns: Map<number, { tokens: number; lines: number }>;
+  /** For the session being read: where each of its turns is in those two lists. */
+  turns: Map<number, number>;
 }
 
-const startRow = (name: string): Running => ({
-  usage: {
-    name,
-    sessions: 0,
-    turns: 0,
-    outputTokens: 0,
-    tokensPerTurn: null,
-    thinkingTokens: 0,
-    inputTokens: 0,
-    cacheWriteTokens: 0,
-    cacheReadTokens: 0,
-    replyLines: 0,
-    linesPerTurn: null,
-    turnsFillingScrollback: 0,
-    proseTokens: 0,
-    costUsd: null,
-    costSessions: 0,
-    lowerBound: false,
-  },
-  sessionMeans: [],
-  sessions: new Set(),
-  turnTokens: [],
-  turnLines: [],
-  turns: new Map(),
+export const emptyUsage = (name: string): Usage => ({
+  name,
+  sessions: 0,
+  turns: 0,
+  outputTokens: 0,
+  tokensPerTurn: null,
+  thinkingTokens: 0,
+  inputTokens: 0,
+  cacheWriteTokens: 0,
+  cacheReadTokens: 0,
+  replyLines: 0,
+  linesPerTurn: null,
+  turnsFillingScrollback: 0,
+  proseTokens: 0,
+  costUsd: null,
+  costSessions: 0,
+  lowerBound: false,
 });
 
-export const emptyUsage = (name: string): Usage => startRow(name).usage;
-
-function addReply({ usage, turns }: Running, replies: Uint32Array, row: number): void {
-  const output = replies[row + REPLY.output] ?? 0;
-  const lines = replies[row + REPLY.lines] ?? 0;
-  const flags = replies[row + REPLY.flags] ?? 0;
-  usage.outputTokens += output;
-  usage.thinkingTokens += replies[row + REPLY.thinking] ?? 0;
-  usage.inputTokens += replies[row + REPLY.input] ?? 0;
-  usage.cacheWriteTokens += replies[row + REPLY.cacheWrite] ?? 0;
-  usage.cacheReadTokens += replies[row + REPLY.cacheRead] ?? 0;
-  usage.replyLines += lines;
-  usage.proseTokens += Math.min(output, Math.round((replies[row + REPLY.proseBytes] ?? 0) / BYTES_PER_TOKEN));
-  if (flags & FLAG.subagent) {
-    usage.lowerBound ||= !(flags & FLAG.finished);
-    return;
-  }
-  const number = replies[row + REPLY.turn] ?? 0;
-  const turn = turns.get(number);
-  if (turn) {
-    turn.tokens += output;
-    turn.lines += lines;
-  } else turns.set(number, { tokens: output, lines });
+function add({ usage, sessions, turns, turnTokens, turnLines }: Running, stretch: Stretch): void {
+  sessions.add(stretch.session);
+  usage.outputTokens += stretch.outputTokens;
+  usage.thinkingTokens += stretch.thinkingTokens;
+  usage.inputTokens += stretch.inputTokens;
+  usage.cacheWriteTokens += stretch.cacheWriteTokens;
+  usage.cacheReadTokens += stretch.cacheReadTokens;
+  usage.replyLines += stretch.replyLines;
+  usage.proseTokens += stretch.proseTokens;
+  usage.lowerBound ||= stretch.lowerBound;
+  if (stretch.isSubagent) return;
+  const index = turns.get(stretch.turn) ?? turnTokens.length;
+  turns.set(stretch.turn, index);
+  turnTokens[index] = (turnTokens[index] ?? 0) + stretch.outputTokens;
+  turnLines[index] = (turnLines[index] ?? 0) + stretch.replyLines;
 }
 
-/** The host's figure is a running total. It is this session's cost only if it covers its own replies and no copied ones. */
-function ownCost({ cost, replies }: Summary): number | undefined {
-  let own = 0;
-  let copied = 0;
-  for (let row = 0; cost && row < replies.length; row += REPLY_WIDTH) {
-    const output = replies[row + REPLY.output] ?? 0;
-    if ((replies[row + REPLY.flags] ?? 0) & (BORROWED | FLAG.copied)) copied += output;
-    else own += output;
-  }
-  return cost && cost.outputTokens >= own && (copied === 0 || cost.outputTokens < own + copied) ? cost.usd : undefined;
-}
-
-function closeSession(running: Running, summary: Summary, holdsAll: boolean): void {
-  running.sessions.add(summary.id);
-  let tokens = 0;
-  for (const turn of running.turns.values()) {
-    running.turnTokens.push(turn.tokens);
-    running.turnLines.push(turn.lines);
-    tokens += turn.tokens;
-  }
-  if (tokens > 0) running.sessionMeans.push(tokens / running.turns.size);
-  const cost = holdsAll && running.turns.size > 0 ? ownCost(summary) : undefined;
-  running.turns.clear();
-  if (cost === undefined) return;
-  running.usage.costUsd = (running.usage.costUsd ?? 0) + cost;
-  running.usage.costSessions++;
+function closeSession({ usage, turns, turnTokens, sessionMeans }: Running, costUsd: number | undefined): void {
+  if (turns.size === 0) return;
+  const tokens = turnTokens.slice(-turns.size).reduce((sum, count) => sum + count);
+  if (tokens > 0) sessionMeans.push(tokens / turns.size);
+  turns.clear();
+  if (costUsd === undefined) return;
+  usage.costUsd = (usage.costUsd ?? 0) + costUsd;
+  usage.costSessions++;
 }
 
 function spreadOf(values: number[]): Spread | null {
   if (values.length === 0) return null;
-  const sorted = Array.from(Float64Array.from(values).sort());
+  // A typed array sorts natively, and the library only indexes it.
+  const sorted = new Float64Array(values).sort() as unknown as number[];
   const at = (share: number): number => quantileSorted(sorted, share);
   return { p10: at(0.1), q1: at(0.25), median: at(0.5), q3: at(0.75), p90: at(0.9) };
 }
 
 function finish({ usage, sessionMeans, sessions, turnTokens, turnLines }: Running): Tally {
-  const perTurn = {
-    turns: turnTokens.length,
-    tokensPerTurn: spreadOf(turnTokens),
-    linesPerTurn: spreadOf(turnLines)?.median ?? null,
-    turnsFillingScrollback: turnLines.filter((lines) => lines >= SCROLLBACK_LINES).length,
-  };
-  return { usage: { ...usage, sessions: sessions.size, ...perTurn }, sessionMeans };
+  usage.sessions = sessions.size;
+  usage.turns = turnTokens.length;
+  usage.tokensPerTurn = spreadOf(turnTokens);
+  usage.linesPerTurn = spreadOf(turnLines)?.median ?? null;
+  usage.turnsFillingScrollback = turnLines.filter((lines) => lines >= SCROLLBACK_LINES).length;
+  return { usage, sessionMeans };
 }
 
-/** Adds up the replies that each session paid for. `markBorrowed` must have run. */
-export function tally(summaries: Summary[], grouping: Grouping): Tally[] {
+export function tally(sessions: Paid[], grouping: Grouping): Tally[] {
   const rows = new Map<string, Running>();
-  for (const summary of summaries) {
-    const { replies } = summary;
-    const touched = new Set<Running>();
-    let leftOut = false;
-    let current: Running | undefined;
-    for (let row = 0; row < replies.length; row += REPLY_WIDTH) {
-      const flags = replies[row + REPLY.flags] ?? 0;
-      if (flags & BORROWED) continue;
-      const name = grouping(summary, row);
-      leftOut ||= name === undefined && !(flags & FLAG.subagent);
+  const touched = new Set<Running>();
+  for (const { stretches, costUsd } of sessions) {
+    for (const stretch of stretches) {
+      const name = grouping(stretch);
       if (name === undefined) continue;
-      if (current?.usage.name !== name) {
-        current = rows.get(name) ?? startRow(name);
-        rows.set(name, current);
-        touched.add(current);
+      let running = rows.get(name);
+      if (!running) {
+        running = {
+          usage: emptyUsage(name),
+          sessionMeans: [],
+          sessions: new Set(),
+          turnTokens: [],
+          turnLines: [],
+          turns: new Map(),
+        };
+        rows.set(name, running);
       }
-      addReply(current, replies, row);
+      touched.add(running);
+      add(running, stretch);
     }
-    for (const running of touched) closeSession(running, summary, touched.size === 1 && !leftOut);
+    for (const running of touched) closeSession(running, touched.size === 1 ? costUsd : undefined);
+    touched.clear();
   }
   return [...rows.values()].map(finish);
 }
+
+/** Most output first. */
+export const rowsOf = (sessions: Paid[], grouping: Grouping): Usage[] =>
+  tally(sessions, grouping)
+    .map(({ usage }) => usage)
+    .sort((a, b) => b.outputTokens - a.outputTokens || (a.name < b.name ? -1 : 1));

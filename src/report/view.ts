@@ -3,6 +3,7 @@ import type { Records } from "../render/csv.ts";
 import {
   type Block,
   type Cell,
+  type Column,
   type Document,
   fields,
   heading,
@@ -13,7 +14,7 @@ import {
 import { displayName } from "../styles/style.ts";
 import { compactCount, dollars, fullCount, percentChange, plural } from "../text/numbers.ts";
 import { type Observation, type Report, SESSIONS_FOR_RATIO } from "./report.ts";
-import { SCROLLBACK_LINES, type Usage } from "./tally.ts";
+import { SCROLLBACK_LINES, type Spread, type Usage } from "./tally.ts";
 
 function labelOf({ by }: Report, name: string): string {
   if (by === "session") return name.slice(0, 8);
@@ -24,67 +25,64 @@ function costOf({ costUsd, costSessions, sessions }: Usage): string {
   return dollars(costUsd) + (costUsd !== null && costSessions < sessions ? ` (${costSessions}/${sessions})` : "");
 }
 
-function usageTables(report: Report): Block[] {
-  const { groups, subagents, total } = report;
+function usageTable(report: Report): Block {
+  const { by, groups, subagents, total } = report;
   const rows: [Cell, Usage][] = groups.map((usage) => [labelOf(report, usage.name), usage]);
   if (subagents.sessions > 0) rows.push(["(subagents)", subagents]);
   const largest = rows.reduce((most, [, usage]) => Math.max(most, usage.outputTokens), 1);
   rows.push([{ text: report.partial ? "Total (partial)" : "Total", tone: "bold" }, total]);
-  const ofTurns = (usage: Usage, text: string): string => (usage === subagents ? "-" : text);
-  const showsCost = total.costUsd !== null;
-  const first = { title: report.by.replace(/^./, (letter) => letter.toUpperCase()), keepEnd: report.by === "project" };
 
-  const output = rows.map(([label, usage]): Cell[] => {
-    const { q1 = null, median = null, q3 = null } = usage.tokensPerTurn ?? {};
-    return [
-      label,
-      fullCount(usage.sessions),
-      ofTurns(usage, fullCount(usage.turns)),
-      (usage.lowerBound ? ">=" : "") + fullCount(usage.outputTokens),
-      usage === total ? "" : { bar: usage.outputTokens / largest },
-      ofTurns(usage, compactCount(median)),
-      ofTurns(usage, `${compactCount(q1)}-${compactCount(q3)}`),
-    ];
-  });
-  const rest = rows.map(([label, usage]): Cell[] => [
-    label,
-    ...[usage.thinkingTokens, usage.inputTokens, usage.cacheWriteTokens, usage.cacheReadTokens].map(compactCount),
-    ofTurns(usage, compactCount(usage.linesPerTurn)),
-    ofTurns(usage, fullCount(usage.turnsFillingScrollback)),
-    ...(showsCost ? [ofTurns(usage, costOf(usage))] : []),
-  ]);
-  return [
-    table(
-      [
-        first,
-        ...["Sessions", "Turns", "Output"].map(numeric),
-        { title: "", flexible: true },
-        ...["Per turn", "Quartiles"].map(numeric),
-      ],
-      output,
-    ),
-    table(
-      [
-        first,
-        ...["Thinking", "Input", "Cache in", "Cache read", "Lines", "Long", ...(showsCost ? ["Cost"] : [])].map(
-          numeric,
-        ),
-      ],
-      rest,
-    ),
+  const ofTurns =
+    (cell: (usage: Usage) => string) =>
+    (usage: Usage): string =>
+      usage === subagents ? "-" : cell(usage);
+  const spread = (usage: Usage, at: keyof Spread): string => compactCount(usage.tokensPerTurn?.[at] ?? null);
+  const columns: [Column, (usage: Usage) => Cell][] = [
+    [numeric("Sessions"), (usage) => fullCount(usage.sessions)],
+    [numeric("Turns"), ofTurns((usage) => fullCount(usage.turns))],
+    [numeric("Output"), (usage) => (usage.lowerBound ? ">=" : "") + fullCount(usage.outputTokens)],
+    [{ title: "", flexible: true }, (usage) => (usage === total ? "" : { bar: usage.outputTokens / largest })],
+    [numeric("Per turn"), ofTurns((usage) => spread(usage, "median"))],
+    [numeric("Quartiles"), ofTurns((usage) => `${spread(usage, "q1")}-${spread(usage, "q3")}`)],
+    [numeric("Lines"), ofTurns((usage) => compactCount(usage.linesPerTurn))],
+    [numeric("Long"), ofTurns((usage) => fullCount(usage.turnsFillingScrollback))],
+    [numeric("Thinking"), (usage) => compactCount(usage.thinkingTokens)],
+    [numeric("Input"), (usage) => compactCount(usage.inputTokens)],
+    [numeric("Cache write"), (usage) => compactCount(usage.cacheWriteTokens)],
+    [numeric("Cache read"), (usage) => compactCount(usage.cacheReadTokens)],
   ];
+  if (total.costUsd !== null) columns.push([numeric("Cost"), ofTurns(costOf)]);
+  return table(
+    [
+      { title: by.charAt(0).toUpperCase() + by.slice(1), keepEnd: by === "project" },
+      ...columns.map(([column]) => column),
+    ],
+    rows.map(([label, usage]) => [label, ...columns.map(([, cell]) => cell(usage))]),
+  );
 }
 
-const describeObservation = ({ style, model, ratio, low, high, sessions, defaultSessions }: Observation): string =>
-  `${style}: ${percentChange(ratio)} tokens a turn against Default (95% interval ${percentChange(low ?? ratio)} to ${percentChange(high ?? ratio)}) ` +
-  `on ${model}, in ${sessions} and ${defaultSessions} sessions.`;
+function observedBlocks(observed: Observation[]): Block[] {
+  return [...new Set(observed.map(({ model }) => model))].flatMap((model) => [
+    heading(`Observed against Default, on ${model}`),
+    table(
+      [{ title: "Style" }, ...["Tokens a turn", "95% interval", "Sessions"].map(numeric)],
+      observed
+        .filter((observation) => observation.model === model)
+        .map(({ style, ratio, low, high, sessions, defaultSessions }) => [
+          style,
+          percentChange(ratio),
+          `${percentChange(low ?? ratio)} to ${percentChange(high ?? ratio)}`,
+          `${sessions} vs ${defaultSessions}`,
+        ]),
+    ),
+  ]);
+}
 
 function notesOf({ total, subagents, proseShare, observed, unreadableLines, gaps }: Report): [Cell, string][] {
   const notes: [Cell, string | false][] = [
     ...gaps.map((gap): [Cell, string] => [{ text: "Missing", tone: "red" }, gap]),
-    ...observed.map((observation): [Cell, string] => ["Observed", describeObservation(observation)]),
     [
-      observed.length > 0 ? "" : "Observed",
+      "Observed",
       observed.length > 0
         ? "The sessions did different work, so this is no measure of a style. `onstyle compare` is."
         : `A ratio to Default needs ${SESSIONS_FOR_RATIO} sessions of each on one model. \`onstyle compare\` measures one now.`,
@@ -112,7 +110,11 @@ function notesOf({ total, subagents, proseShare, observed, unreadableLines, gaps
 export const reportTitle = ({ by, from, to }: Report): string =>
   `Output tokens by ${by}${from ? `, ${from} to ${to}` : ""}`;
 
-export const reportBody = (report: Report): Document => [...usageTables(report), fields(notesOf(report))];
+export const reportBody = (report: Report): Document => [
+  usageTable(report),
+  ...observedBlocks(report.observed),
+  fields(notesOf(report)),
+];
 
 export const reportDocument = (report: Report, whenEmpty: string): Document =>
   report.total.sessions > 0

@@ -14,7 +14,7 @@ const textOf = (value: unknown): string =>
   Array.isArray(value) ? value.map(textOf).join() : isRecord(value) ? "[object Object]" : String(value ?? "");
 
 export function damageIn(text: string, header: string | undefined, error: string | undefined): Damage | undefined {
-  if (text.includes("\0")) return { kind: "encoding", detail: "it is saved as UTF-16" };
+  if (text.slice(0, 4).includes("\0")) return { kind: "encoding", detail: "it is saved as UTF-16" };
   if (text.includes("\ufffd")) return { kind: "encoding", detail: "it holds bytes that are not UTF-8" };
   if (text.includes("\r") && !text.includes("\n")) return { kind: "encoding", detail: "its lines end in a bare CR" };
   if (header === undefined) {

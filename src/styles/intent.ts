@@ -12,8 +12,8 @@ export interface Intent {
   cause: "name" | "subfolder";
 }
 
-/** Equal but for case, outer spaces, and how an accent is encoded. */
-export const folded = (name: string): string => name.trim().normalize().toLowerCase();
+/** Equal but for case, outer and non-breaking spaces, and how an accent is encoded. */
+export const folded = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
 
 /** The styles that a name would load if case did not matter and file names counted. */
 export function looseMatches(styles: Style[], name: string): Style[] {

@@ -73,7 +73,7 @@ function unloadedName(resolution: Resolution): Problem[] {
   }
   const [loose, ...alsoLoose] = looseMatches(styles, configured);
   if (loose && folded(loose.name) === wanted) {
-    return [misnamed(resolution, [loose, ...alsoLoose], "wrong-case", "its case or spacing differs from")];
+    return [misnamed(resolution, [loose, ...alsoLoose], "wrong-case", "it differs in case, spaces or encoding from")];
   }
   if (loose)
     return [

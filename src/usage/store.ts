@@ -42,7 +42,7 @@ export function saveLedger(path: string, { head, replies, nodes }: Ledger): void
 
 /** With room for a few more rows, so that a statusline need not copy the table to add one. */
 function readTable(fd: number, position: number, width: number, [length, checksum]: Envelope["nodes"]): Table {
-  const cells = new Uint32Array(length + SPARE_ROWS * width);
+  const cells = new Uint32Array(length + Math.min(length, SPARE_ROWS * width));
   readSync(fd, cells, 0, 4 * length, position);
   return new Table(width, cells, checksum, length);
 }

@@ -105,7 +105,9 @@ test("an observed ratio needs five sessions of each style on one model", async (
     "0.500",
     "0.632",
   ]);
-  expect((await box.onstyle(["report"])).stdout).toMatch(/Observed +Concise: -50%.*onstyle compare/s);
+  expect((await box.onstyle(["report"])).stdout).toMatch(
+    /Observed against Default.*Concise +-50% +-60% to -37%.*onstyle compare/s,
+  );
 });
 
 describe("stored history", () => {
