@@ -12,7 +12,8 @@ export interface HookInput {
   /** Set inside a subagent. */
   agent?: string;
   source?: string;
-  prompt: string;
+  /** Undefined where a background task's notice, not the user, starts the turn. */
+  prompt?: string;
   reply: string;
   tool?: string;
   toolInput: JsonRecord;
@@ -34,7 +35,7 @@ const inputOf = (values: JsonRecord): HookInput => ({
   cwd: asString(values.cwd),
   agent: asString(values.agent_id),
   source: asString(values.source),
-  prompt: asString(values.prompt) ?? "",
+  prompt: asString(values.prompt)?.startsWith("<task-notification>") ? undefined : (asString(values.prompt) ?? ""),
   reply: asString(values.last_assistant_message) ?? "",
   tool: asString(values.tool_name),
   toolInput: asRecord(values.tool_input),

@@ -42,4 +42,4 @@ export function faultIn(fileText: string): SettingsFault | undefined {
 }
 
 export const describeFault = (file: string, { line, column, cause }: SettingsFault): string =>
-  `${file}:${line}:${column} (line ${line}, column ${column}): ${cause}`;
+  `${file} (line ${line}, column ${column}): ${cause}`;

@@ -32,6 +32,12 @@ export const transcriptsByAge = (folder: string): { transcript: string; modified
     .map(({ name }) => ({ transcript: `${folder}/${name}`, modified: statOf(`${folder}/${name}`)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.modified - a.modified);
 
+/** Until its first prompt, a command-line fork has no transcript. That of the session that it resumed stands in. */
+export function forkedTranscript(transcript: string, resumed: string | undefined): string | undefined {
+  const path = `${dirname(transcript)}/${resumed}.jsonl`;
+  return resumed && statOf(path)?.isFile() ? path : undefined;
+}
+
 /** `compare` names its working copies so that their sessions can be told from the user's own. */
 export const COMPARE_PREFIX = "onstyle-compare-";
 export const isCompareFolder = (name: string): boolean => /onstyle-compare-[A-Za-z0-9]{6}-run/.test(name);

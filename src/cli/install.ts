@@ -8,7 +8,7 @@ import { paragraph } from "../render/document.ts";
 import { placeOf } from "../styles/problem.ts";
 import { Failure } from "../text/failure.ts";
 import { backupNote, printDiff } from "./edits.ts";
-import { print, show } from "./output.ts";
+import { print, say, show } from "./output.ts";
 
 function describeLink(): string {
   const path = placeOf(commandPath());
@@ -37,7 +37,7 @@ export async function install(
     ? `Registered onstyle in ${place}.${backupNote(backup)}`
     : `onstyle is up to date in ${place}.`;
   for (const line of [outcome, describeStatusline(registration, options.scope), options.link && describeLink()])
-    if (line) show([paragraph(line)]);
+    if (line) say(line);
 
   const [hook, line] = await runOnSample([
     { name: "SessionStart", command: settingsCommand("session-start") },

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Records } from "../render/csv.ts";
-import type { Document } from "../render/document.ts";
+import { type Document, paragraph } from "../render/document.ts";
 import { toMarkdown } from "../render/markdown.ts";
 import { toTerminal } from "../render/terminal.ts";
-import { painter } from "../text/colour.ts";
+import { painter, type Tone } from "../text/colour.ts";
 import { Failure } from "../text/failure.ts";
 import { printable } from "../text/printable.ts";
 
@@ -28,6 +28,8 @@ export function show(document: Document, stream: NodeJS.WriteStream = process.st
   const columns = Math.max(20, stream.columns || Number(process.env.COLUMNS) || Infinity);
   stream.write(`${toTerminal(document, columns, painter(stream.isTTY && process.env.TERM !== "dumb"))}\n`);
 }
+
+export const say = (text: string, tone?: Tone): void => show([paragraph(text, tone)]);
 
 export function present({ json }: Formats, data: unknown, document: () => Document): void {
   if (json) printJson(data);

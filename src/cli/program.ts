@@ -21,7 +21,11 @@ export const program = new Command("onstyle")
   .addHelpText("after", "\nExample:\n  onstyle use Concise && onstyle why");
 
 const command = (name: string, description: string, example: string, parent = program) =>
-  parent.command(name).description(description).addHelpText("after", `\nExample:\n  ${example}`);
+  parent
+    .command(name)
+    .showHelpAfterError(`Example: ${example}`)
+    .description(description)
+    .addHelpText("after", `\nExample:\n  ${example}`);
 
 command("install", "register the hooks and the statusline", "onstyle install --scope project --dry-run")
   .addOption(option.scope().default("user" as const))
@@ -38,7 +42,7 @@ command("install", "register the hooks and the statusline", "onstyle install --s
 
 command("uninstall", "remove the hooks, the statusline and the tmux block", "onstyle uninstall --purge")
   .addOption(option.scope().default("user" as const))
-  .option("--purge", "also delete the command, the stored history and the backups")
+  .option("--purge", "from every scope, and delete the command, the history and the backups too")
   .addOption(option.dryRun("the diff"))
   .action(async (options) => (await import("./uninstall.ts")).uninstall(options));
 
@@ -62,13 +66,14 @@ command("new", "write a new style file", "onstyle new ops --from terse-ssh --per
 command("use", "choose the style", "onstyle use concise --scope user")
   .argument("[name]", "in any case, or its file name; none or default clears it")
   .addOption(option.scope())
+  .option("--unset", "remove the setting from that file, so that a lower one applies")
   .action(async (name, options) => (await import("./use.ts")).use(name, options));
 
 command("run", "start claude with a style pinned to it", "onstyle run --output-style Concise -- --model sonnet")
   .usage("[--output-style <name|file>] [-- claude arguments]")
-  .argument("[arguments...]", "passed on to claude")
+  .argument("[arguments...]", "after --, passed on to claude")
   .option("--output-style <name|file>", "by default a resumed session's pin, else the active style")
-  .passThroughOptions()
+  .showHelpAfterError("Put claude's own options after --.")
   .action(async (args, options) => (await import("./run.ts")).run(args, options));
 
 command("why", "explain which style Claude Code loads here", "onstyle why --json")
@@ -156,6 +161,7 @@ command(
   rules,
 )
   .argument("<path|command...>", "a command if it holds a space or a >, else a path")
+  .showHelpAfterError("Put a command that has options in quotes.")
   .addOption(new Option("--as <kind>", "where that guess is wrong").choices(["path", "command"] as const))
   .option("--style <name|file>", "by default the active style")
   .option("--read <file>", "as if the model had read this file (repeatable)", option.collect)

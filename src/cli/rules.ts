@@ -7,7 +7,7 @@ import { type Cell, fields } from "../render/document.ts";
 import { problemBlock, problemLists } from "../render/problems.ts";
 import { approvalName, approvalsIn } from "../rules/approval.ts";
 import { decide } from "../rules/decide.ts";
-import { ruleProblems } from "../rules/problems.ts";
+import { isReadable, ruleProblems } from "../rules/problems.ts";
 import { targetsOf, writtenPaths } from "../rules/targets.ts";
 import { styleInForce } from "../styles/intent.ts";
 import { describeRule } from "../styles/rules.ts";
@@ -58,7 +58,7 @@ export async function testRules(words: string[], options: TestOptions): Promise<
       number: rule.number,
       rule: describeRule(rule),
       path: target.path,
-      met: steps.length === 0,
+      state: steps.length > 0 ? "broken" : rule.read.every((file) => isReadable(target.root, file)) ? "met" : "off",
     })),
     ...problemLists(problems),
   };
@@ -66,7 +66,7 @@ export async function testRules(words: string[], options: TestOptions): Promise<
     rules.length === 0
       ? "the style has no create or change rules"
       : findings.length > 0
-        ? "every rule that matches is met"
+        ? "no rule that matches is broken"
         : "no rule matches";
   present(options, data, () => [
     fields([
@@ -77,10 +77,7 @@ export async function testRules(words: string[], options: TestOptions): Promise<
         data.writes.map(({ path, isNew }) => `${isNew ? "creates" : "changes"} ${path}`).join(", ") ||
           "no visible write inside the project",
       ],
-      ...data.rules.map(({ number, rule, met }): [Cell, string] => [
-        `Rule ${number}`,
-        `${met ? "met" : "broken"}: ${rule}`,
-      ]),
+      ...data.rules.map(({ number, rule, state }): [Cell, string] => [`Rule ${number}`, `${state}: ${rule}`]),
       ...(reason?.split("\n") ?? []).map((line, index): [Cell, string] => [index === 0 ? "Model is told" : "", line]),
     ]),
     problemBlock(problems),

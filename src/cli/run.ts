@@ -4,15 +4,24 @@ import { constants } from "node:os";
 import { pinLaunch } from "../manage/pin.ts";
 import { requireClaude } from "../programs/claude.ts";
 import { displayName } from "../styles/style.ts";
-import { quoted } from "../text/printable.ts";
+import { Failure } from "../text/failure.ts";
+import { quoted, shellWord } from "../text/printable.ts";
 import { tell } from "./output.ts";
 
 const PASSED_ON = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"] as const;
 
-export async function run(args: string[], options: { outputStyle?: string }): Promise<void> {
-  const pinned = await pinLaunch(options.outputStyle, args);
+export async function run(words: string[], options: { outputStyle?: string }): Promise<void> {
+  const args = process.argv.includes("--") ? process.argv.slice(process.argv.indexOf("--") + 1) : [];
+  // A word before `--` would otherwise reach the model as a prompt.
+  const [wanted, ...extra] = [options.outputStyle ?? [], words.slice(0, words.length - args.length)].flat();
+  if (extra.length > 0)
+    throw new Failure(
+      `Put claude's arguments after --, as in: onstyle run --output-style Concise -- ${shellWord(extra[0] ?? "")}`,
+      2,
+    );
+  const pinned = await pinLaunch(wanted, args);
   const claude = requireClaude();
-  if (options.outputStyle === undefined) tell(`onstyle: pinned ${quoted(displayName(pinned.name))}`);
+  if (wanted === undefined) tell(`onstyle: pinned ${quoted(displayName(pinned.name))}`);
   // Not through zx: claude must have the terminal to itself, with no shell in between.
   const child = spawn(claude, pinned.args, { stdio: "inherit", env: { ...process.env, ONSTYLE_PIN: pinned.pin } });
   for (const signal of PASSED_ON) process.on(signal, () => child.kill(signal));

@@ -1,7 +1,8 @@
+import { settingsFile } from "../claude/settings.ts";
 import { installApp } from "../install/app.ts";
 import { planUninstall } from "../install/register.ts";
 import { applyEdit, isChange } from "../install/safe-edit.ts";
-import { paragraph } from "../render/document.ts";
+
 import { placeOf } from "../styles/problem.ts";
 import { fullCount } from "../text/numbers.ts";
 import {
@@ -14,12 +15,11 @@ import {
 } from "../tmux/config.ts";
 import { applyToServer, checkTmuxVersion, serverOption } from "../tmux/server.ts";
 import { backupNote, printDiff } from "./edits.ts";
-import { askToGoOn, canAsk, show } from "./output.ts";
+import { askToGoOn, canAsk, say } from "./output.ts";
 
 const TMUX_DEFAULT_HISTORY = 2000;
 
 export async function setUpTmux(options: { historyLimit?: boolean; dryRun?: boolean }): Promise<void> {
-  const say = (text: string): void => show([paragraph(text)]);
   const file = configFile();
   const [running] = await Promise.all([serverOption("history-limit"), checkTmuxVersion()]);
   const limit = Math.max(Number(running ?? 0), configuredHistoryLimit(file) ?? 0) || TMUX_DEFAULT_HISTORY;
@@ -42,7 +42,7 @@ export async function setUpTmux(options: { historyLimit?: boolean; dryRun?: bool
     );
     if (running !== undefined) await applyToServer(block);
     say(running === undefined ? "tmux takes it when it next starts." : "The running tmux has it now.");
-    if (!isChange(planUninstall("user", process.cwd())))
+    if (!isChange(planUninstall(settingsFile("user", ""))))
       say("The bar gets its figures from the hooks and the statusline. If you have not yet, run: onstyle install");
   }
   if (isLow && accepted === undefined) say(`${offer} --history-limit raises it to 20,000 for new panes.`);

@@ -3,15 +3,15 @@ import { has } from "../claude/versions.ts";
 import { findStyle, resolveHere } from "../manage/find.ts";
 import { obstacleTo } from "../manage/obstacle.ts";
 import { winningScope, writeChoice } from "../manage/use.ts";
-import { paragraph } from "../render/document.ts";
+
 import { unshadowed } from "../styles/catalogue.ts";
 import { placeOf } from "../styles/problem.ts";
-import type { Resolution } from "../styles/resolve.ts";
+import { type Resolution, styleSetting } from "../styles/resolve.ts";
 import { DEFAULT, displayName, type Style } from "../styles/style.ts";
 import { Failure } from "../text/failure.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { truncate } from "../text/width.ts";
-import { canAsk, show } from "./output.ts";
+import { canAsk, say } from "./output.ts";
 
 async function pickStyle({ styles, style }: Resolution): Promise<string> {
   if (!canAsk()) throw new Failure("Give a style's name: onstyle use NAME. `onstyle list` shows them.", 2);
@@ -35,11 +35,26 @@ function reachOf(style: Style | undefined, scope: FileScope): string {
     : "";
 }
 
-export async function use(typed: string | undefined, options: { scope?: FileScope }): Promise<void> {
+async function unset(before: Resolution, scope: FileScope): Promise<void> {
+  const file = writeChoice(before, undefined, scope);
+  const { style } = await resolveHere();
+  say(`${placeOf(file)} sets no style now, and ${quoted(displayName(style?.name ?? DEFAULT))} loads here.`);
+}
+
+function teamNote({ layers }: Resolution, name: string, scope: FileScope): string {
+  const team = styleSetting(layers.find((layer) => layer.scope === "project"));
+  return scope === "local" && team && team !== name
+    ? ` It hides the team's ${quoted(team)}; \`onstyle use --unset\` goes back to that.`
+    : "";
+}
+
+export async function use(typed: string | undefined, options: { scope?: FileScope; unset?: boolean }): Promise<void> {
+  if (options.unset && typed !== undefined) throw new Failure("--unset takes no name.", 2);
   const before = await resolveHere();
+  const scope = options.scope ?? winningScope(before);
+  if (options.unset) return unset(before, scope);
   const style = findStyle(before.styles, typed ?? (await pickStyle(before)));
   const name = style?.name ?? DEFAULT;
-  const scope = options.scope ?? winningScope(before);
   const file = writeChoice(before, name, scope);
   const after = await resolveHere();
   const obstacle =
@@ -49,11 +64,7 @@ export async function use(typed: string | undefined, options: { scope?: FileScop
   const when = has(after.launch.version, "liveSwitch")
     ? "at its next prompt"
     : "after /clear, or at its next prompt with onstyle installed";
-  const done = `${style ? `Set the style to ${quoted(name)}` : "Cleared the style"} in ${placeOf(file)}.${reachOf(style, scope)}`;
-  show([
-    paragraph(
-      obstacle ? `${done} It does not apply here: ${obstacle}.` : `${done} A running session takes it ${when}.`,
-      obstacle ? "yellow" : undefined,
-    ),
-  ]);
+  const done = `${style ? `Set the style to ${quoted(name)}` : "Cleared the style"} in ${placeOf(file)}.${reachOf(style, scope)}${teamNote(after, name, scope)}`;
+  if (obstacle) say(`${done} It does not apply here: ${obstacle}.`, "yellow");
+  else say(`${done} A running session takes it ${when}.`);
 }

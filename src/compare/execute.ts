@@ -158,7 +158,7 @@ export async function attempt(task: Task, arm: Arm, allowanceUsd: number, job: J
   const folder = projectFolderOf(workspace.dir);
   const { styles, outputTokens, ...seen } = await readTranscript(folder, session);
   // Its memory files must not reach the next run, nor its sessions the user's history.
-  rmSync(folder, { recursive: true, force: true });
+  for (const own of [folder, projectFolderOf(workspace.root)]) rmSync(own, { recursive: true, force: true });
   const isCutShort = failure?.outcome === "timeout" || failure?.cause === "interrupted";
   if (
     failure?.outcome !== "error" &&

@@ -50,12 +50,14 @@ function workSentence({ passedLessOften, recommended, style, verdict }: Comparis
     : "The tasks have no checks, so nothing is known of the work's quality.";
 }
 
-function verdictOf(comparison: Comparison, passes: Passes[]): string {
+function verdictOf(comparison: Comparison, { passes, partial }: Result): string {
   const { verdict, outputTokens, moreTasksNeeded } = comparison;
   const [style, baseline] = [displayName(comparison.style), displayName(comparison.baseline)];
-  const next = moreTasksNeeded
-    ? `About ${plural(moreTasksNeeded, "more task")} would settle it.`
-    : "Any difference is too small to show.";
+  const next = partial
+    ? "Finish the runs first."
+    : moreTasksNeeded
+      ? `About ${plural(moreTasksNeeded, "more task")} would settle it.`
+      : "Any difference is too small to show.";
   const opening =
     verdict === "inconclusive"
       ? `The result is inconclusive: these runs do not show that ${style} uses fewer or more output tokens than ${baseline}. ${next}`
@@ -122,7 +124,7 @@ export function resultDocument(result: Result): Document {
   const partial = `This result is partial, ${done} of ${result.plannedRuns} runs${result.stopped ? `, because ${result.stopped}` : ""}. To go on: onstyle compare --resume ${result.id}`;
   const resume = result.stopped?.includes("cap") ? `${partial} --budget USD` : partial;
   return [
-    ...(done > 0 ? comparisons.map((comparison) => paragraph(verdictOf(comparison, passes), "bold")) : []),
+    ...(done > 0 ? comparisons.map((comparison) => paragraph(verdictOf(comparison, result), "bold")) : []),
     result.partial && paragraph(resume, "yellow"),
     ...(done > 0 ? [passTable(passes), ...comparisons.flatMap(measureBlocks)] : []),
     fields([

@@ -3,7 +3,7 @@ import { basename, dirname, relative, resolve } from "node:path";
 import { projectRoot, repositoryOf } from "../claude/repository.ts";
 import { settingsFile } from "../claude/settings.ts";
 import { homeDir, isInside, shortPath } from "../disk/paths.ts";
-import { physicalPath } from "../disk/physical.ts";
+import { linkTarget, physicalPath } from "../disk/physical.ts";
 import { readText, realPath, statOf } from "../disk/read.ts";
 import { Failure } from "../text/failure.ts";
 import { copyTree, type Imprint, imprintOf, restoreTree } from "./tree.ts";
@@ -17,6 +17,8 @@ export interface Snapshot {
   root: string;
   /** The launch folder, relative to the root. */
   subfolder: string;
+  /** Files that lead to the source by its absolute path. */
+  anchored: string[];
 }
 
 export function sourceRootOf(dir: string, scratchParent: string): string {
@@ -35,6 +37,7 @@ const gitDirIn = (gitFile: string): string | undefined => /^gitdir: (.+)/.exec(r
 function gitAware(from: string, to: string, isGitDir: boolean): (path: string, stats: Stats) => boolean {
   return (path, stats) => {
     const name = basename(path);
+    if (name === ".git" && stats.isSymbolicLink()) return true;
     if (name === ".git" && stats.isFile())
       return (
         path === "/.git" ||
@@ -55,23 +58,34 @@ function gitAware(from: string, to: string, isGitDir: boolean): (path: string, s
   };
 }
 
-/** In a linked worktree or a submodule, `.git` is a pointer. The copy gets a repository of its own. */
+/** In a linked worktree or a submodule, or as a symlink, `.git` is a pointer. The copy gets a repository of its own. */
 function adoptGitDir(source: string, root: string): void {
-  const pointer = gitDirIn(`${source}/.git`);
+  const pointer = gitDirIn(`${source}/.git`) ?? linkTarget(`${source}/.git`);
   if (!pointer) return;
-  const own = resolve(source, pointer);
+  const own = realPath(resolve(source, pointer));
   const common = resolve(own, readText(`${own}/commondir`)?.trim() ?? ".");
   copyTree(common, `${root}/.git`, { skip: gitAware(common, `${root}/.git`, true) });
   for (const file of ["HEAD", "index"]) copyTree(`${own}/${file}`, `${root}/.git/${file}`);
 }
 
+/** A Python environment's scripts and editable installs, which would run the user's code in place of the copy's. */
+function isAnchored(source: string, path: string, stats: Stats): boolean {
+  if (!stats.isFile() || stats.size > 2 ** 20) return false;
+  const isScript = /\/bin\/[^/]+$/.test(path) && statOf(`${source}${dirname(path)}/../pyvenv.cfg`);
+  const text =
+    isScript || /\.(pth|egg-link)$|\/__editable__[^/]*\.py$/.test(path) ? (readText(source + path) ?? "") : "";
+  return text.includes(source) && !text.includes("\0");
+}
+
 export function takeSnapshot(dir: string, source: string, scratch: string): Snapshot {
   const root = `${scratch}/snapshot`;
   const isGitsOwn = gitAware(source, root, false);
+  const anchored: string[] = [];
   let [files, bytes] = [0, 0];
   copyTree(source, root, {
     skip(path, stats) {
       if (isGitsOwn(path, stats)) return true;
+      if (isAnchored(source, path, stats)) anchored.push(path);
       bytes += stats.size;
       if (++files > MAX_FILES || bytes > MAX_BYTES)
         throw new Failure(
@@ -98,7 +112,7 @@ export function takeSnapshot(dir: string, source: string, scratch: string): Snap
     rmSync(`${root}/.claude/settings.local.json`, { force: true });
     writeFileSync(`${root}/.claude/settings.local.json`, mainLocal);
   }
-  return { source, root, subfolder: relative(source, dir) };
+  return { source, root, subfolder: relative(source, dir), anchored };
 }
 
 /** One job's copy. It keeps its path from run to run, as a user's project does, so the prompt cache behaves the same. */
@@ -118,5 +132,8 @@ export class Workspace {
   reset(): void {
     if (!this.imprint) copyTree(this.snapshot.root, this.root);
     this.imprint = this.imprint ? restoreTree(this.snapshot.root, this.root, this.imprint) : imprintOf(this.root);
+    const { source, root, anchored } = this.snapshot;
+    for (const path of anchored)
+      writeFileSync(this.root + path, (readText(root + path) ?? "").split(source).join(this.root));
   }
 }

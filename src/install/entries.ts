@@ -65,10 +65,10 @@ export function withStatusline(text: string, setup: StatuslineSetup): string {
     : editJson(text, ["statusLine"], { type: "command", command });
 }
 
-/** Where we have no record of the original, the command that ours wraps is the one to give back. */
-export function withoutStatusline(text: string, original: JsonRecord | undefined): string {
+/** `wrappedThen` is what ours wrapped when we wrote it. Anything else that it wraps was put there since, and stays. */
+export function withoutStatusline(text: string, original: JsonRecord, wrappedThen: string | undefined): string {
   if (!isOurCommand(statuslineIn(text))) return text;
   const wrapped = foreignStatusline(valuesIn(text));
-  const earlier = original ? foreignStatusline(original) && (wrapped ?? foreignStatusline(original)) : wrapped;
+  const earlier = wrapped && wrapped !== wrappedThen ? wrapped : foreignStatusline(original);
   return earlier ? editJson(text, ["statusLine", "command"], earlier) : editJson(text, ["statusLine"], undefined);
 }

@@ -15,6 +15,7 @@ import { applyEdit, type Edit, isChange, orEmptyObject, readSettingsForEdit } fr
 /** What lets `uninstall` give a file back byte for byte. */
 const receiptSchema = z.object({
   format: z.literal(1),
+  file: z.string(),
   original: z.nullable(z.string()),
   installed: z.string(),
   statusline: z.enum(["add", "replace", "keep"]),
@@ -35,16 +36,28 @@ export interface Registration extends Edit {
   setup?: StatuslineSetup;
 }
 
-const receiptPath = (file: string): string => `${ownDir()}/receipts/${shortHash(physicalPath(file))}.json`;
+const receiptsDir = (): string => `${ownDir()}/receipts`;
 
-const readReceipt = (file: string): Receipt | undefined =>
-  z.safeParse(receiptSchema, parseJson(readText(receiptPath(file), Infinity))).data;
+const receiptPath = (file: string): string => `${receiptsDir()}/${shortHash(physicalPath(file))}.json`;
+
+const receiptAt = (path: string): Receipt | undefined =>
+  z.safeParse(receiptSchema, parseJson(readText(path, Infinity))).data;
+
+const readReceipt = (file: string): Receipt | undefined => receiptAt(receiptPath(file));
+
+/** The other settings files that `install` has edited on this machine, and that still exist. */
+export const otherInstalls = (file: string): string[] =>
+  listFolder(receiptsDir())
+    .map(({ name }) => `${receiptsDir()}/${name}`)
+    .filter((path) => path.endsWith(".json") && path !== receiptPath(file))
+    .flatMap((path) => receiptAt(path)?.file ?? [])
+    .filter((other) => statOf(other));
 
 function withoutUs(text: string | null, receipt: Receipt | undefined): string | null {
   if (text === receipt?.installed) return receipt.original;
   if (!text?.trim()) return text;
-  const original = receipt && asRecord(parseJson(receipt.original ?? ""));
-  return withoutStatusline(withoutHooks(text, original ?? {}), original);
+  const original = asRecord(parseJson(receipt?.original ?? ""));
+  return withoutStatusline(withoutHooks(text, original), original, statuslineSetupIn(receipt?.installed ?? "")?.with);
 }
 
 /** The statusline that ours would otherwise hide. A project file is shared, so it names no personal command. */
@@ -70,9 +83,17 @@ export function planInstall(options: InstallOptions): Registration {
     statusline === "keep"
       ? undefined
       : { ...(current && !options.statusline ? current : chosen), segments: options.segments ?? current?.segments };
-  const after = setup ? withStatusline(hooked, setup) : withoutStatusline(hooked, asRecord(parseJson(original ?? "")));
+  const after = setup
+    ? withStatusline(hooked, setup)
+    : withoutStatusline(hooked, asRecord(parseJson(original ?? "")), current?.with);
   const madeFolder = isInstalled ? (earlier?.madeFolder ?? false) : !statOf(dirname(file));
-  return { file, before, after, setup, receipt: { format: 1, original, installed: after, statusline, madeFolder } };
+  return {
+    file,
+    before,
+    after,
+    setup,
+    receipt: { format: 1, file, original, installed: after, statusline, madeFolder },
+  };
 }
 
 export function applyInstall(registration: Registration): string | undefined {
@@ -81,8 +102,7 @@ export function applyInstall(registration: Registration): string | undefined {
   return applyEdit(registration);
 }
 
-export function planUninstall(scope: FileScope, dir: string): Edit {
-  const file = settingsFile(scope, dir);
+export function planUninstall(file: string): Edit {
   const before = readSettingsForEdit(file);
   return { file, before, after: withoutUs(before, readReceipt(file)) };
 }

@@ -7,6 +7,7 @@ import { type Resolution, resolveStyle } from "../styles/resolve.ts";
 import { DEFAULT, type Style } from "../styles/style.ts";
 import { Failure } from "../text/failure.ts";
 import { quoted } from "../text/printable.ts";
+import { starterFile } from "./starters.ts";
 
 /** What a `claude` started here with these arguments would load. */
 export const resolveHere = async (args: string[] = []): Promise<Resolution> =>
@@ -27,6 +28,8 @@ export function findStyle(styles: Style[], typed: string): Style | undefined {
   const listed = (names: string[]): string => names.map(quoted).join(" or ");
   if (matches.length > 1)
     throw new Failure(`${quoted(typed)} could be ${listed(matches.map(({ name }) => name))}. Give the exact name.`);
+  if (starterFile(typed))
+    throw new Failure(`${quoted(typed)} is a starter, not yet a style. Run: onstyle new ${typed}`);
   const nearest = nearestNames(typed, [...visible.map(({ name }) => name), "Default"]);
   throw new Failure(
     `No style is named ${quoted(typed)}.${nearest.length > 0 ? ` Did you mean ${listed(nearest)}?` : ""} \`onstyle list\` shows them all.`,

@@ -19,8 +19,8 @@ function lowerLayerChooses(resolution: Resolution, scope: FileScope, file: strin
   return [...resolution.layers.slice(0, Math.max(index, 0)), root].some((layer) => styleSetting(layer));
 }
 
-/** Writes the setting, and gives the file. Default is written out only where it has another choice to hide. */
-export function writeChoice(resolution: Resolution, name: string, scope: FileScope): string {
+/** Writes or removes the setting, and gives the file. Default is written out only where it has another choice to hide. */
+export function writeChoice(resolution: Resolution, name: string | undefined, scope: FileScope): string {
   const file = settingsFile(scope, resolution.launch.dir);
   const before = readSettingsForEdit(file);
   const value = name !== DEFAULT || lowerLayerChooses(resolution, scope, file) ? name : undefined;

@@ -17,14 +17,28 @@ function dueWord(state: SessionState, resolution: Resolution, dropped: Dropped |
   return !resolution.style && (hostIsSilent || state.told) ? "reset" : undefined;
 }
 
-async function wasRewound(
+/** The text that brings the model up to date on the style, if it is not. Notes in `state` what was said. */
+async function correction(
   { transcript }: HookInput,
   state: SessionState,
+  resolution: Resolution,
   dropped: Dropped | undefined,
-): Promise<boolean> {
-  if (!dropped?.text || !state.toldWithPrompt || !transcript) return false;
-  const usage = await (await import("../usage/session.ts")).currentUsage(transcript);
-  return usage.caughtUp && usage.replies > 0 && !usage.restored;
+): Promise<string | undefined> {
+  const { flags, version } = resolution.launch;
+  const earlier = state.told;
+  state.told = dueWord(state, resolution, dropped);
+  // A newer host announces a switch away from Default itself.
+  const hostSpeaks = earlier === "reset" && !state.told && has(version, "instructionMarkers");
+  let isDue = state.told !== earlier && !hostSpeaks;
+  // A rewind can take our last word back, and a fork can inherit one that we know nothing of.
+  if (!isDue && transcript && (state.toldWithPrompt || state.unchecked)) {
+    const isRestored = await (await import("../usage/restoration.ts")).holdsRestoration(transcript, flags.resume);
+    if (isRestored !== undefined) state.unchecked = undefined;
+    isDue = isRestored === !dropped?.text;
+  }
+  if (!isDue) return undefined;
+  state.toldWithPrompt = true;
+  return dropped?.text ?? releaseTo(resolution.style);
 }
 
 /** Silent, unless the style's text is missing or stale, or the last reply drifted from it. */
@@ -35,32 +49,20 @@ export async function onPrompt(input: HookInput): Promise<HookAnswer> {
   if (!before) noteHostStart(input.session, "clear", resolution.styles);
   const dropped = droppedStyle(resolution, input.session, before?.startedWith);
   const style = dropped?.style ?? resolution.style;
-  const state: SessionState = {
-    ...before,
-    styled: before?.styled || style !== undefined,
-    approved: undefined,
-    drift: undefined,
-  };
+  const state: SessionState = { ...before, styled: before?.styled || style !== undefined, drift: undefined };
+  const styleText = await correction(input, state, resolution, dropped);
 
-  let styleText: string | undefined;
-  state.told = dueWord(state, resolution, dropped);
-  // A newer host announces a switch away from Default itself.
-  const hostSpeaks = before?.told === "reset" && !state.told && has(resolution.launch.version, "instructionMarkers");
-  if ((state.told !== before?.told && !hostSpeaks) || (await wasRewound(input, state, dropped))) {
-    styleText = dropped?.text ?? releaseTo(resolution.style);
-    state.toldWithPrompt = true;
-  }
-
-  let notice: string | undefined;
-  if (dropped && (dropped.text ? styleText : true)) notice = await noticeOf(dropped, resolution);
+  // A style that is too long to deliver gets its notice once.
+  let notice = dropped && (styleText || !dropped.text) ? await noticeOf(dropped, resolution) : undefined;
   if (notice && !styleText && shortHash(notice) === state.noticed) notice = undefined;
   if (notice) state.noticed = shortHash(notice);
 
-  if (style?.rules && state.replied) state.approved = approvalsIn(input.prompt, style.rules.write);
-  const drift = style && before?.drift?.style === style.name ? before.drift.facts : undefined;
+  if (input.prompt !== undefined)
+    state.approved = style?.rules && state.replied ? approvalsIn(input.prompt, style.rules.write) : undefined;
   saveSession(input.session, state, before);
-  return {
-    context: withinCap(styleText, drift?.join(" "), drift && style && !styleText ? reminderOf(style) : undefined),
-    notice,
-  };
+  const drift =
+    style && before?.drift?.style === style.name
+      ? [before.drift.facts.join(" "), styleText ? undefined : reminderOf(style)]
+      : [];
+  return { context: withinCap(styleText, ...drift), notice };
 }

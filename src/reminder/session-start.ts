@@ -54,7 +54,7 @@ export async function onSessionStart(input: HookInput): Promise<HookAnswer> {
 
   saveSession(session, {
     ...state,
-    source,
+    unchecked: state.unchecked || (source === "fork" && !restored) || undefined,
     startedWith: resolution.style?.name ?? DEFAULT,
     styled: state.styled || style !== undefined,
     noticed: styleNotice && shortHash(styleNotice),

@@ -2,9 +2,9 @@ import { readState, statePath, writeState } from "../disk/state.ts";
 
 /** What our hooks remember of a session. It holds no prompt or reply text. */
 export interface SessionState {
-  /** Why the session last started: `startup`, `resume` and so on. */
-  source?: string;
-  /** The style that Claude Code loaded then. Old hosts keep its text through a switch. */
+  /** A fork whose copied history we have not yet looked at. */
+  unchecked?: boolean;
+  /** The style that Claude Code loaded at the last start. Old hosts keep its text through a switch. */
   startedWith?: string;
   /** The model has been told of some style since the context was last emptied. */
   styled?: boolean;

@@ -99,7 +99,7 @@ function notesOf({ total, subagents, proseShare, observed, unreadableLines, gaps
     [
       "Cost",
       total.costUsd !== null &&
-        "As Claude Code recorded it, for sessions that lie wholly in a row; (2/5) is 2 of 5 sessions.",
+        "As Claude Code recorded it, for the sessions that lie wholly in a row. Brackets show how many of its sessions that is.",
     ],
     [">=", subagents.lowerBound && "A lower bound: Claude Code did not keep some subagents' final counts."],
     ["Unread", `${plural(unreadableLines, "line")} could not be read.`],

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 /** What a command's handler needs to know of, and tell about, the files around it. */
 export interface Effects {
   write(path: string): void;
-  /** Changes a file only where it exists. */
+  /** Changes a file, or a folder and all that is in it, only where it exists. */
   alter(path: string): void;
   makeFolder(path: string): void;
   isFolder(path: string): boolean;
@@ -75,13 +75,16 @@ const transfer =
     }
   };
 
-const editInPlace: Handler = (args, effects) => {
-  const parsed = parseArguments(args, "e expression f file", { attached: "i" });
-  if (!hasAny(parsed, "i in-place")) return;
-  // BSD sed takes its backup suffix as a word of its own, usually an empty one.
-  const operands = parsed.operands.filter(Boolean);
-  for (const path of operands.slice(hasAny(parsed, "e expression f file") ? 0 : 1)) effects.alter(path);
-};
+/** `scripts` are the options that give the program, which is otherwise the first operand. */
+const editInPlace =
+  (scripts: string, attached: string): Handler =>
+  (args, effects) => {
+    const parsed = parseArguments(args, scripts, { attached });
+    if (!hasAny(parsed, "i in-place")) return;
+    // BSD sed takes its backup suffix as a word of its own, usually an empty one.
+    const operands = parsed.operands.filter(Boolean);
+    for (const path of operands.slice(hasAny(parsed, scripts) ? 0 : 1)) effects.alter(path);
+  };
 
 export const WRITERS = new Map<string, Handler>([
   ["mkdir", onOperands("makeFolder", "m mode")],
@@ -97,8 +100,8 @@ export const WRITERS = new Map<string, Handler>([
     "install",
     (args, effects) => (args.includes("-d") ? onOperands("makeFolder", "m o g") : transfer("copy"))(args, effects),
   ],
-  ["sed", editInPlace],
-  ["perl", editInPlace],
+  ["sed", editInPlace("e expression f file", "i")],
+  ["perl", editInPlace("e E", "iIMmFxCdD")],
   [
     "dd",
     (args, effects) =>

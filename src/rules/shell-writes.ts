@@ -6,11 +6,13 @@ import { type Effects, parseArguments, WRAPPERS, WRITERS } from "./shell-command
 import { expand, type Shell, UNSEEN } from "./shell-words.ts";
 
 const MAX_WRITES = 5000;
+const MAX_LOOP_REPEATS = 1000;
 const MAX_NESTED_SHELLS = 4;
 
 interface Walk {
   writes: Set<string>;
   madeFolders: Set<string>;
+  repeats: { count: number };
   depth: number;
 }
 
@@ -41,7 +43,10 @@ function effectsIn(shell: Shell, { writes, madeFolders }: Walk): Effects {
   };
   return {
     write: (path) => note(path, () => true),
-    alter: (path) => note(path, statOf),
+    alter(path) {
+      const place = locate(path);
+      if (place && statOf(place)) for (const inner of ["", ...contentsOf(place)]) writes.add(place + inner);
+    },
     makeFolder: (path) => note(path, (place) => !statOf(place) && madeFolders.add(place)),
     isFolder: (path) => madeFolders.has(locate(path) ?? "") || (statOf(locate(path) ?? "")?.isDirectory() ?? false),
     contents: (path) => (locate(path) ? contentsOf(locate(path) ?? "") : []),
@@ -86,16 +91,24 @@ function visit(node: SyntaxNode, shell: Shell, walk: Walk): void {
     case "Pipeline":
       visitChildren(() => (node.commands.length > 1 ? forked(shell) : shell));
       break;
-    case "Statement":
+    case "Statement": {
+      const { cwd } = shell;
       visitChildren(() => (node.background ? forked(shell) : shell));
+      // After a `cd` that failed, the next statement runs where this one began.
+      if (shell.cwd !== cwd && shell.cwd && !effectsIn(shell, walk).isFolder(".")) shell.cwd = cwd;
       break;
+    }
     case "Redirected":
       // The file is opened before the body can change folder.
       for (const child of [...node.redirects, node.command]) visit(child, shell, walk);
       break;
     case "For":
-      shell.variables.set(node.name.value, node.wordlist?.flatMap((word) => expand(word, shell)) ?? [UNSEEN]);
-      visitChildren(() => shell);
+      for (const [round, value] of (node.wordlist?.flatMap((word) => expand(word, shell)) ?? [UNSEEN]).entries()) {
+        if (round > 0 && ++walk.repeats.count > MAX_LOOP_REPEATS) break;
+        shell.variables.set(node.name.value, [value]);
+        if (round === 0) visitChildren(() => shell);
+        else visit(node.body, shell, walk);
+      }
       break;
     case "Assignment":
       visitChildren(() => shell);
@@ -127,7 +140,7 @@ export function shellWrites(command: string, cwd: string): string[] {
     const value = process.env[name];
     return value ? [[name, [value]]] : [];
   });
-  const walk: Walk = { writes: new Set(), madeFolders: new Set(), depth: 0 };
+  const walk: Walk = { writes: new Set(), madeFolders: new Set(), repeats: { count: 0 }, depth: 0 };
   walkScript(command, { cwd, previous: [], variables: new Map(inherited) }, walk);
   return [...walk.writes];
 }

@@ -39,9 +39,8 @@ const orUnknown = <Value>(work: Promise<Value>): Promise<Value | undefined> =>
 async function usageOf(input: StatusInput): Promise<SessionUsage | undefined> {
   if (!input.transcript) return undefined;
   const usage = await currentUsage(input.transcript, input.version);
-  if (usage.exists) return usage;
-  if (input.hasReply === false) return usage;
-  const parent = input.hasReply ? (await import("./style-status.ts")).forkedTranscript(input) : undefined;
+  if (usage.exists || input.hasReply === false) return usage;
+  const parent = input.hasReply ? (await import("./style-status.ts")).parentTranscript(input) : undefined;
   return parent ? currentUsage(parent, input.version) : undefined;
 }
 

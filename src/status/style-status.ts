@@ -1,8 +1,8 @@
 import { runningLaunch } from "../claude/launch.ts";
 import type { StatusInput } from "../claude/status-payload.ts";
-import { sessionAt } from "../claude/transcript-files.ts";
+import { forkedTranscript, sessionAt } from "../claude/transcript-files.ts";
 import { has } from "../claude/versions.ts";
-import { statOf } from "../disk/read.ts";
+
 import { readSession } from "../reminder/session.ts";
 import { intentOf } from "../styles/intent.ts";
 import { loadsNothing, type Resolution, resolveStyle, styleNamed } from "../styles/resolve.ts";
@@ -11,12 +11,8 @@ import { UNKNOWN_NAME } from "../usage/ledger.ts";
 import type { SessionUsage } from "../usage/session.ts";
 import type { StyleStatus } from "./status.ts";
 
-/** Until its first prompt, a command-line fork has no transcript of its own. */
-export function forkedTranscript(input: StatusInput): string | undefined {
-  const parent = runningLaunch(input).flags.resume;
-  const path = parent && input.transcript && `${sessionAt(input.transcript).folder}/${parent}.jsonl`;
-  return path && statOf(path)?.isFile() ? path : undefined;
-}
+export const parentTranscript = (input: StatusInput): string | undefined =>
+  forkedTranscript(input.transcript ?? "", runningLaunch(input).flags.resume);
 
 function recordedStyle(usage: SessionUsage | undefined, { styles, launch }: Resolution): string | undefined {
   if (!usage?.style || usage.style === UNKNOWN_NAME) return undefined;

@@ -18,6 +18,12 @@ export interface Problem {
   repair?: Repair;
 }
 
-export const placeOf = (file: string | null): string => (file ? printable(shortPath(file)) : "--settings");
+/** The shorter of `~/…` and `./…`. No file means JSON on the command line. */
+export function placeOf(file: string | null): string {
+  if (!file) return "--settings";
+  const [fromHome, cwd] = [shortPath(file), process.cwd()];
+  const fromHere = file.startsWith(`${cwd}/`) ? `.${file.slice(cwd.length)}` : fromHome;
+  return printable(fromHere.length < fromHome.length ? fromHere : fromHome);
+}
 
 export const oneLine = ({ message, fix }: Problem): string => `${message} ${fix}`;

@@ -140,7 +140,7 @@ function overrides({ layers, winner, style, styles, forced, configured, launch }
       code: "local-override",
       file: winner.file ?? undefined,
       message: `${placeOf(winner.file)} chooses ${quoted(displayName(configured))} and hides the team's ${quoted(choice)} in ${placeOf(team.file)}.`,
-      fix: 'To follow the team, delete "outputStyle" from the local file.',
+      fix: "To follow the team, run: onstyle use --unset",
     },
   ];
 }

@@ -13,7 +13,7 @@ export const ROOM = TMUX_COLUMNS + 1;
 
 const BEGIN = "# >>> onstyle >>>";
 const END = "# <<< onstyle <<<";
-const HISTORY_LINE = `set -g history-limit ${HISTORY_LIMIT}`;
+const HISTORY_LINE = `if -F '#{e|<:#{history-limit},${HISTORY_LIMIT}}' 'set -g history-limit ${HISTORY_LIMIT}'`;
 
 const tmuxWord = (text: string): string => `'${text.replaceAll("'", `'"'"'`)}'`;
 
@@ -29,7 +29,10 @@ export function blockFor(raisesHistory: boolean): string {
     `set -g @onstyle ${tmuxWord(job)}`,
     "if -F '#{m:*@onstyle*,#{status-right}}' '' {",
     `  set -gF status-right '#${IN_BAR}#{status-right}'`,
+    "}",
+    "if -F '#{!=:#{status-right-length},#{@onstyle-length}}' {",
     `  set -gF status-right-length '#{e|+:#{status-right-length},${ROOM}}'`,
+    "  set -gF @onstyle-length '#{status-right-length}'",
     "}",
     ...(raisesHistory ? [HISTORY_LINE] : []),
     END,

@@ -30,12 +30,9 @@ export async function removeFromServer(): Promise<void> {
   if (bar.includes(IN_BAR)) {
     // tmux reads a word that ends in `;` as the end of a command.
     await tmux(["set-option", "-g", "--", "status-right", bar.replace(IN_BAR, "").replace(/;$/, "\\;")]);
-    await tmux([
-      "set-option",
-      "-g",
-      "status-right-length",
-      String(Math.max(0, Number(await serverOption("status-right-length")) - ROOM)),
-    ]);
   }
-  await tmux(["set-option", "-gqu", "@onstyle", ";", "set-option", "-gqu", "@onstyle-config"]);
+  const length = await serverOption("status-right-length");
+  if (length === (await serverOption("@onstyle-length")))
+    await tmux(["set-option", "-g", "status-right-length", String(Number(length) - ROOM)]);
+  for (const name of ["@onstyle", "@onstyle-config", "@onstyle-length"]) await tmux(["set-option", "-gqu", name]);
 }

@@ -108,6 +108,18 @@ test.each(["proj", "tree"])(
   },
 );
 
+test("from a subfolder, with .git as a symlink and an editable install, nothing leads back to the user's tree", async () => {
+  const { box } = await hostBox({ "proj/pkg/a.txt": "" }, { install: false });
+  await box.git("init -q && mv .git ../elsewhere.git && ln -s ../elsewhere.git .git");
+  box.write({ "proj/.venv/lib/site-packages/app.pth": `${box.proj}/pkg\n` });
+  const check = 'git add -A && test "$(cat ../.venv/lib/site-packages/app.pth)" = "$(pwd -P)"';
+  const { runs } = await box.json(["compare", "--yes", "--runs", "1", "--task", "go", "--check", check], {
+    cwd: "proj/pkg",
+  });
+  expect(runs.map(({ outcome }) => outcome)).toEqual(["passed", "passed"]);
+  expect([await box.git("ls-files"), readdirSync(box.path("home/.claude/projects"))]).toEqual(["", []]);
+});
+
 test("--reminder both measures our hooks as an arm of their own", async () => {
   const { box, api } = await hostBox({}, { install: false });
   const { runs } = await compare(

@@ -72,6 +72,19 @@ test.each([
   if (install) expect(turns).toEqual({ Terse: 5, Concise: 1, Learning: 1 });
 });
 
+test("a fork does not keep a restored style that has since been cleared", async () => {
+  const { box, ask } = await hostBox({ ...terse(), [USER]: { outputStyle: "terse" } });
+  await ask(scripted({ tokens: 100 }), ["--session-id", ID]);
+  await box.onstyle(["use", "default"]);
+  expect(await ask(scripted({ tokens: 7 }), ["--resume", ID, "--fork-session"])).toContain(
+    "No output style is selected",
+  );
+  expect((await box.json(["report"])).styles).toMatchObject([
+    { name: "Terse", outputTokens: 100 },
+    { name: "default", outputTokens: 7 },
+  ]);
+});
+
 test("a style created and chosen in mid-session applies at the next prompt", async () => {
   const { box, converse } = await hostBox();
   const session = converse();

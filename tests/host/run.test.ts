@@ -38,7 +38,7 @@ test("run takes a file that is not installed", async () => {
     ...files,
     "proj/my draft.md": styleFile("description: d\nreminder: DRAFT_REMINDER", "DRAFT_RULES"),
   });
-  await box.onstyle(["run", "--output-style", "my draft.md", "--", "-p", "one"]);
+  await box.onstyle(["run", "my draft.md", "--", "-p", "one"]);
   expect(api.last()).toContain("DRAFT_RULES");
   expect(api.last()).toContain("DRAFT_REMINDER");
 });
@@ -47,11 +47,12 @@ test("run refuses before anything is spent", async () => {
   const { box, api } = await hostBox(files, { install: false });
   for (const [args, cause] of [
     [["Ters", "--", "-p", "x"], 'Did you mean "Terse"'],
+    [["Terse", "a prompt"], "after --"],
     [["Terse", "--", "--bare", "-p", "x"], "Terse"],
     [["Terse", "--", "--settings", '{"model":5}', "-p", "x"], "model must be text"],
   ]) {
     expect(await box.onstyle(["run", "--output-style", ...args])).toMatchObject({
-      status: 1,
+      status: cause === "after --" ? 2 : 1,
       stderr: expect.stringContaining(cause),
     });
   }

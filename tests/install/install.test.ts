@@ -111,7 +111,7 @@ test("a file that does not parse, and a dry run, change nothing", async () => {
   const box = new Box({ [USER]: broken });
   expect(await box.onstyle(["install"])).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining(`${box.path(USER)}:2:10`),
+    stderr: expect.stringContaining(`${box.path(USER)} (line 2, column 10)`),
   });
   expect(box.read(USER)).toBe(broken);
   expect((await box.write({ [USER]: "{}\n" }).onstyle(["install", "--dry-run"])).stdout).toMatch(
@@ -158,6 +158,29 @@ test("the plugin's hook stands back only where the settings have ours", async ()
   expect(await fromPlugin()).toContain("Concise");
   await box.onstyle(["install"]);
   expect(await fromPlugin()).toBe("");
+});
+
+test("--purge first gives back every file that was installed into", async () => {
+  const local = "proj/.claude/settings.local.json";
+  const box = new Box({ [local]: { statusLine: theirs } });
+  const original = box.read(local);
+  await box.onstyle(["install"]);
+  await box.onstyle(["install", "--scope", "local", "--statusline", "replace"]);
+  expect((await box.onstyle(["uninstall"])).stdout).toContain("still in ./.claude/settings.local.json");
+  await box.onstyle(["uninstall", "--purge"], { cwd: "elsewhere" });
+  expect(box.read(local)).toBe(original);
+});
+
+test("uninstall gives back a statusline that a teammate's install wrapped, and drops one that a local entry borrowed", async () => {
+  const [file, local] = ["proj/.claude/settings.json", "proj/.claude/settings.local.json"];
+  const [box, teammate] = [new Box(), new Box({ [file]: { statusLine: theirs } })];
+  for (const machine of [box, teammate]) await machine.onstyle(["install", "--scope", "project"]);
+  await box.write({ [file]: teammate.read(file) }).onstyle(["uninstall", "--scope", "project"]);
+  expect(settingsOf(box, file)).toEqual({ statusLine: theirs });
+  await box.onstyle(["install", "--scope", "local"]);
+  expect(await statusline(box, local)).toContain("it's");
+  await box.write({ [local]: { ...settingsOf(box, local), model: "opus" } }).onstyle(["uninstall", "--scope", "local"]);
+  expect(settingsOf(box, local)).toEqual({ model: "opus" });
 });
 
 test("uninstall keeps the history and the command, and --purge deletes both", async () => {

@@ -76,6 +76,13 @@ describe("use", () => {
     expect(box.read(LOCAL)).toBe('{ "model": "opus" }');
   });
 
+  test("says when it hides the team's choice, and --unset goes back to it", async () => {
+    const box = new Box({ "proj/.claude/settings.json": { outputStyle: "Learning" } });
+    expect((await box.onstyle(["use", "none"])).stdout).toContain(`hides the team's "Learning"`);
+    await box.onstyle(["use", "--unset"]);
+    expect(await box.json(["why"])).toMatchObject({ style: "Learning", problems: [] });
+  });
+
   test("names the nearest matches, and needs a name where there is no terminal", async () => {
     const box = new Box(ops);
     expect(await box.onstyle(["use", "terse"])).toMatchObject({

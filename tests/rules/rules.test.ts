@@ -42,6 +42,10 @@ describe("what a shell command visibly writes", () => {
     ["echo 'mkdir no > no' # touch no", ""],
     ["cd $(mktemp -d) && touch n", ""],
     ["if true; then { cd dir; } > n; fi", "n"],
+    ["rm -rf dir", "dir dir/in.txt"],
+    ["[ -d build ] && cd build; touch n", "n"],
+    ["for d in dir real; do (cd $d; touch n); done", "dir/n real/n"],
+    ["perl -Ilib -Mstrict s.pl a.txt; perl -pi -e 1 b.txt", "b.txt"],
   ])("%s", (command, expected) => {
     expect(writes(command).join(" ")).toBe(expected);
   });
@@ -162,6 +166,14 @@ describe("the hook", () => {
       decision: undefined,
       context: expect.stringContaining("broke a rule"),
     });
+  });
+
+  test("a background task's notice does not end an approval", async () => {
+    const box = withRules('  - { create: "**", require: approval }');
+    await box.hook("stop");
+    for (const prompt of ["ok", "<task-notification>done</task-notification>"])
+      await box.hook("user-prompt-submit", { prompt });
+    expect((await write(box, "proj/x")).decision).toBeUndefined();
   });
 
   test("a read counts for the conversation that made it", async () => {

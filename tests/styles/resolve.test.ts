@@ -43,7 +43,11 @@ describe("names each way to lose a style, with its fix", () => {
       },
       "hides the team's",
     ],
-    ["settings-void", { [USER]: '{\n  "outputStyle": "Concise",\n  "model": 5\n}' }, "settings.json:3:12"],
+    [
+      "settings-void",
+      { [USER]: '{\n  "outputStyle": "Concise",\n  "model": 5\n}' },
+      "settings.json (line 3, column 12)",
+    ],
     ["settings-void", { [USER]: '{\n  "outputStyle": "Concise",\n}' }, "no comma before"],
     [
       "settings-void",

@@ -25,6 +25,20 @@ test("setup edits the config that exists, once, and a new server loads it", asyn
   expect(box.read(XDG)).toBe(`${original}set -g mouse on\n`);
 });
 
+test("a reload keeps room for the segment, and a higher history-limit from another file is not lowered", async () => {
+  const box = new Box({
+    "home/.tmux.conf": "set -g status-right-length 30\nsource-file ~/more.conf\n",
+    "home/more.conf": "set -g history-limit 100000\n",
+  });
+  await box.onstyle(["tmux", "setup", "--history-limit"]);
+  const { open, tmux } = tmuxServer(box);
+  await open("sleep 600");
+  await tmux("source-file", box.path("home/.tmux.conf"));
+  expect(await tmux("display", "-p", "#{status-right-length} #{history-limit}")).toBe("71 100000");
+  await box.onstyle(["uninstall"]);
+  expect(await tmux("show", "-gv", "status-right-length")).toBe("30");
+});
+
 test("without a terminal it only offers a longer history, and uninstall removes a config that it made", async () => {
   const box = new Box();
   expect((await box.onstyle(["tmux", "setup"])).stdout).toContain("--history-limit raises it");
