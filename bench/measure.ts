@@ -38,7 +38,7 @@ async function runOnce(
   wrapper: string,
 ): Promise<string> {
   await prepare?.();
-  const script = `TIMEFORMAT='%3R %3U %3S'; time ${wrapper} /bin/sh -c "$1"`;
+  const script = `TIMEFORMAT='%3U %3S'; from=$EPOCHREALTIME; time { ${wrapper} /bin/sh -c "$1" || exit; to=$EPOCHREALTIME; }; echo $from $to >&2`;
   const { stdout, stderr, status } = await box.run(["bash", "-c", script, "bash", command], {
     input: typeof input === "function" ? input() : input,
     env,
@@ -50,10 +50,12 @@ async function runOnce(
 }
 
 async function time(box: Box, contender: Contender): Promise<{ wall: number; cpu: number }> {
-  const [wall = 0, user = 0, system = 0] = ((await runOnce(box, contender, "")).trim().split("\n").at(-1) ?? "")
-    .split(" ")
+  const [user = 0, system = 0, from = 0, to = 0] = (await runOnce(box, contender, ""))
+    .trim()
+    .split(/\s+/)
+    .slice(-4)
     .map(Number);
-  return { wall, cpu: user + system };
+  return { wall: to - from, cpu: user + system };
 }
 
 /** Runs ours and the others in turn, round after round, so that a busy moment hits them all alike. */
@@ -62,7 +64,7 @@ export async function race(
   label: string,
   ours: Contender,
   others: Record<string, Contender>,
-  rounds = 41,
+  rounds = 61,
 ): Promise<Row[]> {
   const contenders = [ours, ...Object.values(others)];
   for (const contender of contenders) await time(box, contender);

@@ -28,7 +28,8 @@ export function copyTree(from: string, to: string, rules: CopyRules = {}, path =
     if (stats.isSymbolicLink())
       symlinkSync(rules.retarget?.(path, readlinkSync(source)) ?? readlinkSync(source), destination);
     if (stats.isFile()) {
-      copyFileSync(source, destination, constants.COPYFILE_FICLONE);
+      // Without EXCL the new file is truncated first, which makes ext4 write it out at once.
+      copyFileSync(source, destination, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
       utimesSync(destination, stats.atimeMs / 1000, stats.mtimeMs / 1000);
     }
     if (!stats.isDirectory()) return;

@@ -65,7 +65,10 @@ function adoptGitDir(source: string, root: string): void {
   const own = realPath(resolve(source, pointer));
   const common = resolve(own, readText(`${own}/commondir`)?.trim() ?? ".");
   copyTree(common, `${root}/.git`, { skip: gitAware(common, `${root}/.git`, true) });
-  for (const file of ["HEAD", "index"]) copyTree(`${own}/${file}`, `${root}/.git/${file}`);
+  for (const file of ["HEAD", "index"]) {
+    rmSync(`${root}/.git/${file}`, { force: true });
+    copyTree(`${own}/${file}`, `${root}/.git/${file}`);
+  }
 }
 
 /** A Python environment's scripts and editable installs, which would run the user's code in place of the copy's. */

@@ -26,7 +26,8 @@ function keepCompiled(source: string, path: string): void {
 }
 
 function load(file: string): unknown {
-  const source = `(function(module,exports,require,__dirname){${readFileSync(`${__dirname}/${file}`, "utf8").replace(/^#!/, "//")}\n})`;
+  const text = readFileSync(`${__dirname}/${file}`, "utf8");
+  const source = `(function(module,exports,require,__dirname){${text.startsWith("#!") ? "//" : ""}${text}\n})`;
   const path = `${__dirname}/compiled/${file}`;
   const cachedData = isInstalled && existsSync(path) ? readFileSync(path) : undefined;
   const script = new Script(source, { filename: file, cachedData });
