@@ -15,6 +15,7 @@ else
   set -- node node_modules/vitest/vitest.mjs run "$@"
 fi
 
+# shellcheck disable=SC2016
 loopback='PATH=$PATH:/usr/sbin:/sbin ip link set lo up'
 for flags in -n "-cn --keep-caps"; do
   # shellcheck disable=SC2086

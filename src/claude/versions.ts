@@ -1,5 +1,5 @@
 /** The 2.1.x release of Claude Code from which each behaviour was observed. */
-export const SINCE = {
+const SINCE = {
   styleMarkers: 100,
   conciseStyle: 237,
   /** Before it, the transcript names a style even when none of that name loaded. */

@@ -59,8 +59,17 @@ export function drawProgress(text: string | undefined): void {
 
 export const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
 
+/** The prompt library picks its symbols by TERM as it loads, and draws in ASCII only for the Linux console. */
+export async function loadPrompts(): Promise<typeof import("./prompts.ts")> {
+  const { TERM = "", LC_ALL, LC_CTYPE, LANG } = process.env;
+  if (!/utf-?8/i.test(LC_ALL || LC_CTYPE || LANG || "")) process.env.TERM = "linux";
+  const prompts = await import("./prompts.ts");
+  process.env.TERM = TERM;
+  return prompts;
+}
+
 export async function askToGoOn(message: string): Promise<boolean> {
-  const answer = await (await import("./prompts.ts")).confirm(message);
+  const answer = await (await loadPrompts()).confirm(message);
   if (answer === undefined) throw new Failure("Cancelled. Nothing was changed.");
   return answer;
 }

@@ -12,6 +12,13 @@ export async function pick(
   options: { value: string; label: string; hint: string }[],
   initialValue: string,
 ): Promise<string | undefined> {
-  const answer = await clack.select({ message, options, initialValue, maxItems: 12, output: process.stderr });
+  const answer = await clack.select({
+    message,
+    options,
+    initialValue,
+    maxItems: 12,
+    showInstructions: false,
+    output: process.stderr,
+  });
   return typeof answer === "string" ? answer : undefined;
 }

@@ -11,7 +11,7 @@ import { DEFAULT, displayName, type Style } from "../styles/style.ts";
 import { Failure } from "../text/failure.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { truncate } from "../text/width.ts";
-import { canAsk, say } from "./output.ts";
+import { canAsk, loadPrompts, say } from "./output.ts";
 
 async function pickStyle({ styles, style }: Resolution): Promise<string> {
   if (!canAsk()) throw new Failure("Give a style's name: onstyle use NAME. `onstyle list` shows them.", 2);
@@ -22,7 +22,7 @@ async function pickStyle({ styles, style }: Resolution): Promise<string> {
       hint: truncate(printable(description), 50),
     }),
   );
-  const picked = await (await import("./prompts.ts")).pick("Output style", choices, style?.name ?? DEFAULT);
+  const picked = await (await loadPrompts()).pick("Output style", choices, style?.name ?? DEFAULT);
   if (picked === undefined) throw new Failure("Cancelled. Nothing was changed.");
   return picked;
 }

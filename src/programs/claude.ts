@@ -2,7 +2,7 @@ import { statOf } from "../disk/read.ts";
 import { readState, statePath, writeState } from "../disk/state.ts";
 import { Failure } from "../text/failure.ts";
 
-export const findClaude = (): string | undefined =>
+const findClaude = (): string | undefined =>
   (process.env.PATH ?? "")
     .split(":")
     .filter((dir) => dir.startsWith("/"))

@@ -61,7 +61,7 @@ export const SEGMENTS = {
 export type SegmentName = keyof typeof SEGMENTS;
 
 export const SEGMENT_NAMES = Object.keys(SEGMENTS) as SegmentName[];
-export const DEFAULT_SEGMENTS: SegmentName[] = ["style", "tokens", "subagents", "turn", "cost"];
+const DEFAULT_SEGMENTS: SegmentName[] = ["style", "tokens", "subagents", "turn", "cost"];
 
 export const isSegmentName = (name: string): name is SegmentName => Object.hasOwn(SEGMENTS, name);
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { styleFile } from "../support/box.ts";
 import { hostBox, hostHas, occurrences } from "../support/host.ts";
 import { scripted } from "../support/mock-api.ts";
-import { tmuxServer } from "../support/tmux.ts";
+import { tmuxServer, tmuxTest } from "../support/tmux.ts";
 
 const USER = "home/.claude/settings.json";
 const FILE = "proj/.claude/output-styles/t.md";
@@ -130,7 +130,7 @@ test("compaction drops nested instruction files, and the hook names them", async
     expect(request).toContain(`- ${box.path(file)}`);
 });
 
-test.each([40, 120])(
+tmuxTest.each([40, 120])(
   "the screen at %i columns shows the style and 600 after replies of 100, 200 and 300",
   async (columns) => {
     const { box } = await hostBox({ [USER]: { outputStyle: "Concise" } });

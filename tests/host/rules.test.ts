@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { styleFile } from "../support/box.ts";
 import { hostBox, occurrences } from "../support/host.ts";
 import { scripted } from "../support/mock-api.ts";
-import { tmuxServer } from "../support/tmux.ts";
+import { tmuxServer, tmuxTest } from "../support/tmux.ts";
 
 const ALLOW = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash Read Write Agent"];
 const READ_RULE = '  - create: "projects/**"\n    require: { read: workflows/new-project.md }';
@@ -79,7 +79,7 @@ test("approval needs a go-ahead to a reply, and lasts for that turn", async () =
   expect(created).toEqual([false, false, true, false]);
 });
 
-test("a plan approved in plan mode is an approval", async () => {
+tmuxTest("a plan approved in plan mode is an approval", async () => {
   const { box, write } = await guarded('  - create: "**"\n    require: approval');
   const { open, see, type, tmux } = tmuxServer(box);
   const pane = await open("claude --permission-mode plan --allowedTools Write", 200);

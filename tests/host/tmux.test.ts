@@ -1,12 +1,12 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { styleFile } from "../support/box.ts";
 import { hostBox, until } from "../support/host.ts";
 import { scripted } from "../support/mock-api.ts";
-import { tmuxServer } from "../support/tmux.ts";
+import { tmuxServer, tmuxTest } from "../support/tmux.ts";
 
 const HOSTILE = "#(touch p)#[fg=red]#{pid}%Y";
 
-test("an attached client's bar shows each pane's own style, as text, and nothing once it is killed", async () => {
+tmuxTest("an attached client's bar shows each pane's own style, as text, and nothing once it is killed", async () => {
   const config = "set -g status-right 'mine é %Y;'\nset -g status-interval 1";
   const { box } = await hostBox({
     "home/.tmux.conf": config,
@@ -50,7 +50,7 @@ test("an attached client's bar shows each pane's own style, as text, and nothing
   expect(stdout).toMatch(/^Pane.*\n%0 +proj +Concise +111 +\$[\d.]+\n%1 .* 222 /);
   expect(stdout.split("\n").filter((line) => line.length > 40)).toEqual([]);
 
-  const claude = (await box.sh(`ps -o pid= --ppid ${await tmux("display", "-p", "-t", first, "#{pane_pid}")}`)).stdout;
+  const claude = (await box.sh(`pgrep -P ${await tmux("display", "-p", "-t", first, "#{pane_pid}")}`)).stdout;
   process.kill(Number(claude), "SIGKILL");
   await until(async () => (await status(tmux)) === "");
   expect((await box.json(["tmux", "panes"])).panes).toMatchObject([{ pane: second, style: HOSTILE }]);

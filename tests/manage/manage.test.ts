@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Box, DIST, lacks, styleFile } from "../support/box.ts";
-import { tmuxServer } from "../support/tmux.ts";
+import { tmuxServer, tmuxTest } from "../support/tmux.ts";
 
 const STYLES = "proj/.claude/output-styles";
 const LOCAL = "proj/.claude/settings.local.json";
@@ -93,7 +93,7 @@ describe("use", () => {
     expect(box.has(LOCAL)).toBe(false);
   });
 
-  test("offers a picker on a terminal", async () => {
+  tmuxTest("offers a picker on a terminal", async () => {
     const box = new Box();
     const { open, see, tmux } = tmuxServer(box);
     const pane = await open(`node ${DIST}/onstyle.cjs use; sleep 600`);
@@ -109,7 +109,7 @@ describe("completion", () => {
     "bin/onstyle": `#!/bin/sh\nexec node ${DIST}/onstyle.cjs "$@"`,
   };
 
-  test.skipIf(lacks("zsh")).each([
+  test.skipIf(lacks("zsh") || lacks("tmux")).each([
     ["bash", "bash --norc", ""],
     ["zsh", "zsh -f", "autoload compinit; compinit -u -D;"],
   ])("in %s completes commands, options and style names", async (shell, start, prelude) => {

@@ -1,6 +1,8 @@
-import { onTestFinished } from "vitest";
-import type { Box } from "./box.ts";
+import { onTestFinished, test } from "vitest";
+import { type Box, lacks } from "./box.ts";
 import { until } from "./host.ts";
+
+export const tmuxTest = test.skipIf(lacks("tmux"));
 
 /** A tmux server on a socket of its own, ended with the test. */
 export function tmuxServer(box: Box, name = "default", config?: string) {
