@@ -6,7 +6,7 @@ import { hostBox, occurrences } from "../support/host.ts";
 
 const source = new Box();
 const npm = {
-  npm_config_cache: process.env.TEST_NPM_CACHE,
+  npm_config_cache: source.path("npm"),
   npm_config_registry: process.env.TEST_NPM_REGISTRY,
   npm_config_offline: "true",
   npm_config_audit: "false",
@@ -15,6 +15,8 @@ const GIT_URL = `git+file://${source.proj}`;
 const TARBALL = `${source.root}/onstyle.tgz`;
 
 beforeAll(async () => {
+  // Only the downloads are shared with the real cache, not npx's installs or the logs.
+  await source.sh('mkdir ../npm && ln -s "$CACHE/_cacache" ../npm/', { env: { CACHE: process.env.TEST_NPM_CACHE } });
   await source.sh(
     `cd "$ROOT" && git ls-files -co --exclude-standard | grep -v '^tests/' | tar cf - -T - | tar xf - -C "$TO"`,
     { env: { ROOT, TO: source.proj } },
@@ -39,7 +41,7 @@ test.each([
     "git, into a project",
     `echo {} >package.json && npm install ${GIT_URL} && npx onstyle install && rm -rf node_modules`,
   ],
-  ["git, through npx", `npx --yes ${GIT_URL} install && rm -rf "$HOME/.npm"`],
+  ["git, through npx", `npx --yes ${GIT_URL} install && rm -r ${source.path("npm/_npx")}`],
   ["git, globally", `${GLOBAL} --install-links ${GIT_URL} && ../global/bin/onstyle install`],
 ])("%s", async (_, script) => {
   const { box, ask } = await hostBox({ "home/.claude/settings.json": { outputStyle: "Concise" } }, { install: false });
