@@ -5,6 +5,7 @@ import { settingsFile } from "../claude/settings.ts";
 import { homeDir, isInside, shortPath } from "../disk/paths.ts";
 import { linkTarget, physicalPath } from "../disk/physical.ts";
 import { readText, realPath, statOf } from "../disk/read.ts";
+import { writePrivate } from "../disk/write.ts";
 import { Failure } from "../text/failure.ts";
 import { copyTree, type Imprint, imprintOf, restoreTree } from "./tree.ts";
 
@@ -71,6 +72,16 @@ function adoptGitDir(source: string, root: string): void {
   }
 }
 
+/** A linked worktree takes its local settings from the main checkout, which the copy does not have. */
+function adoptLocalSettings(source: string, root: string): void {
+  const repository = repositoryOf(source);
+  const text =
+    repository?.root === source && repository.mainRoot !== source ? readText(settingsFile("local", source)) : undefined;
+  // Through a symlinked folder we would be writing to the user's own file.
+  if (text === undefined || linkTarget(`${root}/.claude`)) return;
+  writePrivate(`${root}/.claude/settings.local.json`, text);
+}
+
 /** A Python environment's scripts and editable installs, which would run the user's code in place of the copy's. */
 function isAnchored(source: string, path: string, stats: Stats): boolean {
   if (!stats.isFile() || stats.size > 2 ** 20) return false;
@@ -109,12 +120,7 @@ export function takeSnapshot(dir: string, source: string, scratch: string): Snap
   const config = readText(`${root}/.git/config`);
   if (config && /^\s*(worktree =|bare = true)/m.test(config))
     writeFileSync(`${root}/.git/config`, config.replace(/^\s*(worktree =.*|bare = true)$/gm, ""));
-  const mainLocal = repositoryOf(source)?.mainRoot === source ? undefined : readText(settingsFile("local", source));
-  if (mainLocal !== undefined) {
-    mkdirSync(`${root}/.claude`, { recursive: true });
-    rmSync(`${root}/.claude/settings.local.json`, { force: true });
-    writeFileSync(`${root}/.claude/settings.local.json`, mainLocal);
-  }
+  adoptLocalSettings(source, root);
   return { source, root, subfolder: relative(source, dir), anchored };
 }
 

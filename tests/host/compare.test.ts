@@ -120,6 +120,14 @@ test("from a subfolder, with .git as a symlink and an editable install, nothing 
   expect([await box.git("ls-files"), readdirSync(box.path("home/.claude/projects"))]).toEqual(["", []]);
 });
 
+test("a worktree's copy gets the main checkout's local settings", async () => {
+  const { box, api } = await hostBox({}, { install: false });
+  await box.git("init -q && git commit -q --allow-empty -m start && git worktree add -q ../tree");
+  box.write({ "proj/.claude/settings.local.json": { language: "Esperanto" } });
+  await box.onstyle(["compare", "--yes", "--runs", "1", "--task", "go"], { cwd: "tree" });
+  expect(api.last()).toContain("Esperanto");
+});
+
 test("--reminder both measures our hooks as an arm of their own", async () => {
   const { box, api } = await hostBox({}, { install: false });
   const { runs } = await compare(
