@@ -6,13 +6,15 @@ import { type Effects, parseArguments, WRAPPERS, WRITERS } from "./shell-command
 import { expand, type Shell, UNSEEN } from "./shell-words.ts";
 
 const MAX_WRITES = 5000;
+/** What folders hold has room of its own, so that one large folder does not hide the writes after it. */
+const MAX_LISTED = 5000;
 const MAX_LOOP_REPEATS = 1000;
 const MAX_NESTED_SHELLS = 4;
 
 interface Walk {
   writes: Set<string>;
   madeFolders: Set<string>;
-  repeats: { count: number };
+  used: { repeats: number; listed: number };
   depth: number;
 }
 
@@ -22,20 +24,22 @@ const forked = (shell: Shell): Shell => ({
   variables: new Map(shell.variables),
 });
 
-function contentsOf(folder: string): string[] {
+function contentsOf(folder: string, used: Walk["used"]): string[] {
   const found = [""];
   for (const path of found) {
-    if (found.length < MAX_WRITES)
-      for (const { name } of listFolder(`${folder}/${path}`)) found.push(`${path}/${name}`);
+    if (used.listed >= MAX_LISTED) break;
+    const entries = listFolder(`${folder}/${path}`).slice(0, MAX_LISTED - used.listed);
+    used.listed += entries.length;
+    for (const { name } of entries) found.push(`${path}/${name}`);
   }
   return found.slice(1);
 }
 
-function effectsIn(shell: Shell, { writes, madeFolders }: Walk): Effects {
+function effectsIn(shell: Shell, { writes, madeFolders, used }: Walk): Effects {
   const locate = (path: string): string | undefined => {
     const base = path.startsWith("/") ? "" : shell.cwd;
     const isSeen = path !== "" && path.length <= 4096 && base !== undefined && !path.startsWith(UNSEEN);
-    return isSeen && writes.size < MAX_WRITES ? physicalPath(`${base}/${path}`) : undefined;
+    return isSeen && writes.size < MAX_WRITES + used.listed ? physicalPath(`${base}/${path}`) : undefined;
   };
   const note = (path: string, when: (place: string) => unknown): void => {
     const place = locate(path);
@@ -45,11 +49,17 @@ function effectsIn(shell: Shell, { writes, madeFolders }: Walk): Effects {
     write: (path) => note(path, () => true),
     alter(path) {
       const place = locate(path);
-      if (place && statOf(place)) for (const inner of ["", ...contentsOf(place)]) writes.add(place + inner);
+      if (place && statOf(place)) for (const inner of ["", ...contentsOf(place, used)]) writes.add(place + inner);
     },
     makeFolder: (path) => note(path, (place) => !statOf(place) && madeFolders.add(place)),
-    isFolder: (path) => madeFolders.has(locate(path) ?? "") || (statOf(locate(path) ?? "")?.isDirectory() ?? false),
-    contents: (path) => (locate(path) ? contentsOf(locate(path) ?? "") : []),
+    isFolder(path) {
+      const place = locate(path) ?? "";
+      return madeFolders.has(place) || (statOf(place)?.isDirectory() ?? false);
+    },
+    contents(path) {
+      const place = locate(path);
+      return place ? contentsOf(place, used) : [];
+    },
   };
 }
 
@@ -104,7 +114,7 @@ function visit(node: SyntaxNode, shell: Shell, walk: Walk): void {
       break;
     case "For":
       for (const [round, value] of (node.wordlist?.flatMap((word) => expand(word, shell)) ?? [UNSEEN]).entries()) {
-        if (round > 0 && ++walk.repeats.count > MAX_LOOP_REPEATS) break;
+        if (round > 0 && ++walk.used.repeats > MAX_LOOP_REPEATS) break;
         shell.variables.set(node.name.value, [value]);
         if (round === 0) visitChildren(() => shell);
         else visit(node.body, shell, walk);
@@ -140,7 +150,7 @@ export function shellWrites(command: string, cwd: string): string[] {
     const value = process.env[name];
     return value ? [[name, [value]]] : [];
   });
-  const walk: Walk = { writes: new Set(), madeFolders: new Set(), repeats: { count: 0 }, depth: 0 };
+  const walk: Walk = { writes: new Set(), madeFolders: new Set(), used: { repeats: 0, listed: 0 }, depth: 0 };
   walkScript(command, { cwd, previous: [], variables: new Map(inherited) }, walk);
   return [...walk.writes];
 }

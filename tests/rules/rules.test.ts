@@ -50,6 +50,12 @@ describe("what a shell command visibly writes", () => {
     expect(writes(command).join(" ")).toBe(expected);
   });
 
+  test("a large folder does not use up the room for the writes after it", () => {
+    const large = new Box(Object.fromEntries(Array.from({ length: 5200 }, (_, index) => [`proj/deps/${index}`, ""])));
+    for (const first of ["rm -rf deps", "cp -r deps copy"])
+      expect(shellWrites(`${first} && mkdir new`, large.proj)).toContain(`${large.proj}/new`);
+  });
+
   test("any text is answered, and a plain write before it is never missed", () => {
     const pieces = [
       "mkdir",
