@@ -13,12 +13,20 @@ export function ancestry(folder: string): string[] {
   return parent === folder ? [folder] : [folder, ...ancestry(parent)];
 }
 
+/** Where a `.git` file points, as written. */
+export const gitDirIn = (gitFile: string): string | undefined => /^gitdir: (.+)/.exec(readText(gitFile) ?? "")?.[1];
+
+/** The git folder that a linked worktree's own shares with the main checkout. */
+export function commonDirOf(gitDir: string): string | undefined {
+  const common = readText(`${gitDir}/commondir`)?.trim();
+  return common ? resolve(gitDir, common) : undefined;
+}
+
 export function repositoryOf(folder: string): Repository | undefined {
   const root = ancestry(folder).find((dir) => statOf(`${dir}/.git`));
   if (!root) return undefined;
-  const gitDir = /^gitdir: (.+)/.exec(readText(`${root}/.git`) ?? "")?.[1];
-  const common = gitDir && readText(resolve(root, gitDir, "commondir"))?.trim();
-  const commonDir = gitDir && common ? resolve(root, gitDir, common) : "";
+  const gitDir = gitDirIn(`${root}/.git`);
+  const commonDir = (gitDir && commonDirOf(resolve(root, gitDir))) ?? "";
   return { root, mainRoot: basename(commonDir) === ".git" ? realPath(dirname(commonDir)) : root };
 }
 

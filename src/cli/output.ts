@@ -5,7 +5,6 @@ import { type Document, paragraph } from "../render/document.ts";
 import { toMarkdown } from "../render/markdown.ts";
 import { toTerminal } from "../render/terminal.ts";
 import { painter, type Tone } from "../text/colour.ts";
-import { Failure } from "../text/failure.ts";
 import { printable } from "../text/printable.ts";
 
 export interface Formats {
@@ -68,8 +67,4 @@ export async function loadPrompts(): Promise<typeof import("./prompts.ts")> {
   return prompts;
 }
 
-export async function askToGoOn(message: string): Promise<boolean> {
-  const answer = await (await loadPrompts()).confirm(message);
-  if (answer === undefined) throw new Failure("Cancelled. Nothing was changed.");
-  return answer;
-}
+export const askToGoOn = async (message: string): Promise<boolean> => (await loadPrompts()).confirm(message);

@@ -1,24 +1,28 @@
 import * as clack from "@clack/prompts";
+import { Failure } from "../text/failure.ts";
 
-// Undefined is a cancelled prompt. They draw on stderr, which leaves stdout for results.
+// They draw on stderr, which leaves stdout for results.
 
-export async function confirm(message: string): Promise<boolean | undefined> {
-  const answer = await clack.confirm({ message, initialValue: false, output: process.stderr });
-  return typeof answer === "boolean" ? answer : undefined;
+function unlessCancelled<Answer>(answer: Answer | symbol): Answer {
+  if (typeof answer === "symbol") throw new Failure("Cancelled. Nothing was changed.");
+  return answer;
 }
 
-export async function pick(
+export const confirm = async (message: string): Promise<boolean> =>
+  unlessCancelled<boolean>(await clack.confirm({ message, initialValue: false, output: process.stderr }));
+
+export const pick = async (
   message: string,
   options: { value: string; label: string; hint: string }[],
   initialValue: string,
-): Promise<string | undefined> {
-  const answer = await clack.select({
-    message,
-    options,
-    initialValue,
-    maxItems: 12,
-    showInstructions: false,
-    output: process.stderr,
-  });
-  return typeof answer === "string" ? answer : undefined;
-}
+): Promise<string> =>
+  unlessCancelled<string>(
+    await clack.select({
+      message,
+      options,
+      initialValue,
+      maxItems: 12,
+      showInstructions: false,
+      output: process.stderr,
+    }),
+  );

@@ -2,7 +2,6 @@ import { settingsFile } from "../claude/settings.ts";
 import { installApp } from "../install/app.ts";
 import { planUninstall } from "../install/register.ts";
 import { applyEdit, isChange } from "../install/safe-edit.ts";
-
 import { placeOf } from "../styles/problem.ts";
 import { fullCount } from "../text/numbers.ts";
 import {

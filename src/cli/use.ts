@@ -3,7 +3,6 @@ import { has } from "../claude/versions.ts";
 import { findStyle, resolveHere } from "../manage/find.ts";
 import { obstacleTo } from "../manage/obstacle.ts";
 import { winningScope, writeChoice } from "../manage/use.ts";
-
 import { unshadowed } from "../styles/catalogue.ts";
 import { placeOf } from "../styles/problem.ts";
 import { type Resolution, styleSetting } from "../styles/resolve.ts";
@@ -22,9 +21,7 @@ async function pickStyle({ styles, style }: Resolution): Promise<string> {
       hint: truncate(printable(description), 50),
     }),
   );
-  const picked = await (await loadPrompts()).pick("Output style", choices, style?.name ?? DEFAULT);
-  if (picked === undefined) throw new Failure("Cancelled. Nothing was changed.");
-  return picked;
+  return (await loadPrompts()).pick("Output style", choices, style?.name ?? DEFAULT);
 }
 
 function reachOf(style: Style | undefined, scope: FileScope): string {

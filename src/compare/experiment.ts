@@ -5,6 +5,7 @@ import { listFolder, readText } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { Failure } from "../text/failure.ts";
 import { parseJson } from "../text/json.ts";
+import { dollars } from "../text/numbers.ts";
 import { quoted } from "../text/printable.ts";
 
 // A comparison as it is saved after every run: all that is needed to go on with it, or to show it again.
@@ -82,6 +83,9 @@ export const savedPath = (id: string): string => `${savedDir()}/${id}.json`;
 
 export const saveExperiment = (experiment: Experiment): void =>
   writePrivate(savedPath(experiment.id), JSON.stringify(experiment));
+
+export const capReached = (budget: Pick<Experiment, "budgetUsd">): string =>
+  `the cap of ${dollars(budget.budgetUsd)} was reached`;
 
 export const plannedRuns = ({ tasks, arms, repeats }: Experiment): number => tasks.length * arms.length * repeats;
 

@@ -6,9 +6,8 @@ import { startOf } from "../claude/process.ts";
 import { COMPARE_PREFIX } from "../claude/transcript-files.ts";
 import { realPath } from "../disk/read.ts";
 import { Failure } from "../text/failure.ts";
-import { dollars } from "../text/numbers.ts";
 import { type Attempt, attempt, type Job } from "./execute.ts";
-import { type Arm, type Experiment, finishedRuns, plannedRuns, saveExperiment } from "./experiment.ts";
+import { type Arm, capReached, type Experiment, finishedRuns, plannedRuns, saveExperiment } from "./experiment.ts";
 import { bundledSuite, type Round, roundsOf } from "./plan.ts";
 import { removeTree } from "./tree.ts";
 import { sourceRootOf, takeSnapshot, Workspace } from "./workspace.ts";
@@ -31,8 +30,6 @@ function remainingUsd({ budgetUsd, spentUsd, runs }: Experiment): number {
   const dearest = runs.reduce((most, { costUsd }) => Math.max(most, costUsd ?? 0), 0);
   return budgetUsd - spentUsd - dearest * runs.filter(({ costUsd }) => costUsd === null).length;
 }
-
-const capReached = ({ budgetUsd }: Experiment): string => `the cap of ${dollars(budgetUsd)} was reached`;
 
 /** The causes that the next run would meet too. */
 function reasonToStop({ cause, detail }: Attempt, experiment: Experiment): string | undefined {

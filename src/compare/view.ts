@@ -11,6 +11,7 @@ import {
 } from "../render/document.ts";
 import { displayName } from "../styles/style.ts";
 import { dollars, duration, fullCount, percentChange, plural, UNKNOWN } from "../text/numbers.ts";
+import { capReached } from "./experiment.ts";
 import {
   type Comparison,
   directionOf,
@@ -122,7 +123,7 @@ export function resultDocument(result: Result): Document {
   const models = [...new Set(runs.flatMap(({ model }) => model ?? []))].join(", ");
   const uncosted = runs.filter(({ costUsd }) => costUsd === null).length;
   const partial = `This result is partial, ${done} of ${result.plannedRuns} runs${result.stopped ? `, because ${result.stopped}` : ""}. To go on: onstyle compare --resume ${result.id}`;
-  const resume = result.stopped?.includes("cap") ? `${partial} --budget USD` : partial;
+  const resume = result.stopped === capReached(result) ? `${partial} --budget USD` : partial;
   return [
     ...(done > 0 ? comparisons.map((comparison) => paragraph(verdictOf(comparison, result), "bold")) : []),
     result.partial && paragraph(resume, "yellow"),

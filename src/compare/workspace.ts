@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
-import { projectRoot, repositoryOf } from "../claude/repository.ts";
+import { commonDirOf, gitDirIn, projectRoot, repositoryOf } from "../claude/repository.ts";
 import { settingsFile } from "../claude/settings.ts";
 import { homeDir, isInside, shortPath } from "../disk/paths.ts";
 import { linkTarget, physicalPath } from "../disk/physical.ts";
@@ -32,8 +32,6 @@ export function sourceRootOf(dir: string, scratchParent: string): string {
   return root;
 }
 
-const gitDirIn = (gitFile: string): string | undefined => /^gitdir: (.+)/.exec(readText(gitFile) ?? "")?.[1];
-
 /** Git's objects never change, so the copy borrows them. Whatever points back at the user's repository stays behind. */
 function gitAware(from: string, to: string, isGitDir: boolean): (path: string, stats: Stats) => boolean {
   return (path, stats) => {
@@ -64,7 +62,7 @@ function adoptGitDir(source: string, root: string): void {
   const pointer = gitDirIn(`${source}/.git`) ?? linkTarget(`${source}/.git`);
   if (!pointer) return;
   const own = realPath(resolve(source, pointer));
-  const common = resolve(own, readText(`${own}/commondir`)?.trim() ?? ".");
+  const common = commonDirOf(own) ?? own;
   copyTree(common, `${root}/.git`, { skip: gitAware(common, `${root}/.git`, true) });
   for (const file of ["HEAD", "index"]) {
     rmSync(`${root}/.git/${file}`, { force: true });

@@ -6,7 +6,6 @@ import type { Style } from "../styles/style.ts";
 import { printableLines } from "../text/printable.ts";
 import { approvalName } from "./approval.ts";
 import { decide } from "./decide.ts";
-
 import { targetsOf, writtenPaths } from "./targets.ts";
 
 export async function guard(input: HookInput, style: Style, resolution: Resolution): Promise<HookAnswer> {

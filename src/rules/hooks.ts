@@ -2,7 +2,6 @@ import type { HookAnswer, HookInput } from "../claude/hook.ts";
 import { runningLaunch } from "../claude/launch.ts";
 import { readSession, saveSession } from "../reminder/session.ts";
 import { resolveInForce } from "../styles/intent.ts";
-
 import { driftIn } from "./drift.ts";
 
 /** Most styles have no rules, so the code that checks a call is loaded only when one does. */

@@ -2,7 +2,6 @@ import { runningLaunch } from "../claude/launch.ts";
 import type { StatusInput } from "../claude/status-payload.ts";
 import { forkedTranscript, sessionAt } from "../claude/transcript-files.ts";
 import { has } from "../claude/versions.ts";
-
 import { readSession } from "../reminder/session.ts";
 import { intentOf } from "../styles/intent.ts";
 import { loadsNothing, type Resolution, resolveStyle, styleNamed } from "../styles/resolve.ts";

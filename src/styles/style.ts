@@ -1,6 +1,5 @@
 import { readText } from "../disk/read.ts";
 import { withoutBom } from "../text/json.ts";
-
 import type { Rules } from "./rules.ts";
 
 export const DEFAULT = "default";

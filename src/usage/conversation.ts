@@ -1,5 +1,4 @@
 import type { Entry } from "../claude/transcript-line.ts";
-
 import { countReply } from "./count.ts";
 import { type Ledger, MAIN_CURSOR, NODE, NODE_WIDTH } from "./ledger.ts";
 import { styleIn, stylingAt } from "./styling.ts";

@@ -1,6 +1,5 @@
 import type { Reply } from "../claude/transcript-line.ts";
 import { has } from "../claude/versions.ts";
-
 import { DEFAULT_STYLE, FLAG, type Head, type Ledger, REPLY, type StyleTotal, UNKNOWN_STYLE } from "./ledger.ts";
 import type { Table } from "./table.ts";
 

@@ -1,5 +1,4 @@
 import { readSync, type Stats } from "node:fs";
-
 import { type Entry, NOTHING, parseLine, UNREADABLE } from "../claude/transcript-line.ts";
 import { hashOfBytes } from "../text/hash.ts";
 import type { Cursor } from "./ledger.ts";
