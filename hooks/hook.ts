@@ -5,6 +5,6 @@ import { answerPayload } from "../src/system/host/stdio.ts";
 
 const started = processContext();
 
-// Every hook of ours: `hook ENTRY [--plugin] [--earlier]`.
+// Every hook of ours: `hook ENTRY [--plugin]`.
 const hook = HOOKS.find(({ entry }) => entry === started.args[0]);
 if (hook) void answerPayload(started, hook.event, (context, payload) => runHook(context, hook, payload));

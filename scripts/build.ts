@@ -21,7 +21,6 @@ const bundles = new Map<string, string>([
   [`${root}/statusline/statusline.ts`, "statusline"],
   [`${root}/statusline/tmux-status.ts`, "tmux-status"],
   [`${root}/src/cli/main.ts`, "onstyle"],
-  [`${root}/src/system/install/start.ts`, "start"],
   [`${root}/src/system/history/helper-thread.ts`, "history-helper"],
   ...Object.keys(SHARED).map((name): [string, string] => [name, name]),
 ]);

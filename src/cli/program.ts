@@ -88,7 +88,6 @@ command("new", "write a new style file", "onstyle new ops --from terse-ssh --sco
   .argument("<name>")
   .option("--description <text>", "one line for the style picker")
   .addOption(option.scope("user: all your projects; project: this one (the default); local: kept out of git"))
-  .addOption(new Option("--personal", "the same as --scope user").conflicts("scope"))
   .option("--from <source>", "start from a style, a starter or a file")
   .action(async (name, options) => (await import("./new.ts")).newStyle(context, name, options));
 

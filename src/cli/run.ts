@@ -4,7 +4,7 @@ import { quoted, shellWord } from "../core/text/printable.ts";
 import { pinLaunch } from "../features/manage/pin.ts";
 import type { Context } from "../system/context.ts";
 import { requireClaude } from "../system/programs/claude.ts";
-import { runInForeground } from "../system/programs/foreground.ts";
+import { runInForeground } from "../system/programs/supervise.ts";
 import { tell } from "./output.ts";
 
 export async function run(context: Context, words: string[], options: { outputStyle?: string }): Promise<void> {

@@ -9,7 +9,6 @@ import {
   rmSync,
   statSync,
   symlinkSync,
-  utimesSync,
 } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { shortHash } from "../../src/core/text/hash.ts";
@@ -290,19 +289,6 @@ test("an install by 0.1.0 is upgraded, and then uninstalls to the byte", async (
   expect(await statusline(box)).toBe("mine\nConcise | out ?\n");
   await box.onstyle(["uninstall"]);
   expect([box.read(USER), box.read("home/.tmux.conf")]).toEqual([receipt.original, "set -g status-right mine\n"]);
-});
-
-test("a Node that was replaced after the install is given no option that it might refuse", async () => {
-  const box = new Box({ [USER]: { outputStyle: "Concise" } });
-  await box.onstyle(["install"]);
-  const record = box.path("home/.claude/onstyle/current/node-path");
-  const { mtime } = statSync(record);
-  box.write({ echo: '#!/bin/sh\necho "$1"', [record]: box.read(record).replace(process.execPath, box.path("echo")) });
-  utimesSync(record, mtime, mtime);
-  const firstWord = async () => (await box.sh(hookCommand(box), { input: "{}" })).stdout.trim();
-  expect(await firstWord()).toMatch(/start\.cjs$/);
-  utimesSync(box.path("echo"), statSync(process.execPath).mtime, statSync(process.execPath).mtime);
-  expect(await firstWord()).toBe("--no-rehash-snapshot");
 });
 
 test("once our entries are gone from a file, an install does not repeat the last one's --statusline", async () => {

@@ -27,7 +27,7 @@ describe("new", () => {
     "from %s writes a style that loads",
     async (from) => {
       const box = new Box({ ...ops, "proj/workflows/new-project.md": "Steps" });
-      await box.onstyle(["new", "Café: 1", "--from", from, "--description", "Use when: #1", "--personal"]);
+      await box.onstyle(["new", "Café: 1", "--from", from, "--description", "Use when: #1", "--scope", "user"]);
       await box.onstyle(["use", "café: 1"]);
       expect(await box.json(["doctor"])).toMatchObject({
         style: "Café: 1",

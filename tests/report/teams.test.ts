@@ -99,12 +99,12 @@ test.concurrent.each([
   });
 });
 
-test("a host on 0.1.0 is told to upgrade", async () => {
+test("a host whose answer is no export is told to upgrade", async () => {
   const answer = 'onstyle-export 1 {"unreadableLines":0,"gaps":[]}\nonstyle-export 1 end';
   const box = new Box({ "bin/ssh": `#!/bin/sh\ncat >/dev/null\necho '${answer}'\n` });
   expect(await box.json(["report", "--host", "web1"])).toMatchObject({
     partial: true,
     total: { outputTokens: null },
-    gaps: ["web1: it runs onstyle 0.1.0; upgrade it there."],
+    gaps: ["web1: its answer was not understood; upgrade onstyle there."],
   });
 });

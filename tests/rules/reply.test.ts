@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { plainlyFollows } from "../../src/core/rules/screen.ts";
 import { feedbackOf } from "../../src/core/style/rules.ts";
 import { parseRules } from "../../src/core/style/rules-schema.ts";
 import { promptLanguageOf, proseOf, replyChecker } from "../../src/system/rules/reply-check.ts";
@@ -187,52 +186,4 @@ test("rules test --reply checks a file or stdin", async () => {
   expect((await box.json(["rules", "test", "--reply", "reply.md", "--style", "draft.md"])).followed).toBeNull();
   expect((await box.json(["rules", "test", "--reply", "gone.md"])).error.message).toContain("cannot be read");
   expect((await box.onstyle(["rules", "test"])).status).toBe(2);
-});
-
-test("the screen that spares a hook the lexer passes no reply that breaks a rule", async () => {
-  const rules = [
-    ...STRICT.no.map((no) => ({ no })),
-    { avoid: STRICT.avoid },
-    { "max-lines": 2 },
-    { "max-words": 2 },
-    { first: "code" },
-  ].map(rulesOf);
-  const checks = await Promise.all(rules.map(replyChecker));
-  const pieces = [
-    ..."#-+*_|=`~:>[\\ \t\r\n\n\n—🎉",
-    "1. ",
-    "- ",
-    "# ",
-    "**",
-    "---",
-    "```",
-    "    ",
-    "](u)",
-    "Great",
-    " question",
-    "just",
-    "delve",
-    "a",
-  ];
-  fc.assert(
-    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 12, size: "max" }), (parts) => {
-      const text = parts.join("");
-      for (const [at, check] of checks.entries())
-        if (plainlyFollows(text, rules[at])) expect(check(text).broken).toEqual([]);
-    }),
-    { seed: SEED, numRuns: rounds(3000) },
-  );
-  // Whatever the lexer takes out from between two words joins them into a phrase.
-  const marks = [...pieces.slice(0, -5), "]", "[1]", "](a(b))", "\n===\n", " #\n", "\n\n[1]: u\n", "- [x] "];
-  const between = fc.array(fc.constantFrom(...marks), { maxLength: 3 }).map((parts) => parts.join(""));
-  const phrased = rulesOf({ avoid: ["great question", "/\\bnice (job|work)\\b/"] });
-  const checkPhrases = await replyChecker(phrased);
-  fc.assert(
-    fc.property(between, between, between, fc.boolean(), (before, inside, after, isPattern) => {
-      const text = before + (isPattern ? `Nice${inside} job` : `Great${inside} question`) + after;
-      if (plainlyFollows(text, phrased)) expect(checkPhrases(text).broken).toEqual([]);
-    }),
-    { seed: SEED, numRuns: rounds(3000) },
-  );
-  expect(plainlyFollows("Fixed `a_b` in *two* places.", rulesOf({ ...STRICT, "max-lines": 1 }))).toBe(true);
 });

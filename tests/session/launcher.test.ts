@@ -1,6 +1,6 @@
-import { readdirSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, renameSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { hookCommand, LOCATE } from "../../src/core/host/registration.ts";
+import { hookCommand } from "../../src/core/host/registration.ts";
 import { Box, launcher, styleFile } from "../support/box.ts";
 
 const USER = "home/.claude/settings.json";
@@ -78,7 +78,7 @@ describe("a hook with nothing to do", () => {
   });
 });
 
-test("a hook finds its folder without CLAUDE_CONFIG_DIR or HOME, and the command of 0.1.0 runs until it is replaced", async () => {
+test("a hook finds its folder without CLAUDE_CONFIG_DIR or HOME", async () => {
   const box = new Box({
     "projects/wo rk/settings.json": { outputStyle: "Concise" },
     [USER]: { outputStyle: "Learning" },
@@ -86,20 +86,9 @@ test("a hook finds its folder without CLAUDE_CONFIG_DIR or HOME, and the command
   const CLAUDE_CONFIG_DIR = box.path("projects/wo rk");
   await box.onstyle(["install"], { env: { CLAUDE_CONFIG_DIR } });
   const input = JSON.stringify({ session_id: "s", transcript_path: `${CLAUDE_CONFIG_DIR}/projects/-p/s.jsonl` });
-  const said = async (env, command = hookCommand("session-start")) => (await box.sh(command, { input, env })).stdout;
+  const said = async (env) => (await box.sh(hookCommand("session-start"), { input, env })).stdout;
   expect(await said({ HOME: undefined })).toContain("Concise");
-  const old = `${LOCATE}; [ -f "$onstyle" ] || exit 0; set -- session-start; . "$onstyle"`;
   await box.onstyle(["install"]);
-  box.write({
-    [USER]: { outputStyle: "Learning", hooks: { SessionStart: [{ hooks: [{ type: "command", command: old }] }] } },
-  });
-  expect(await said({}, old)).toContain("Learning");
-
-  await box.onstyle(["install"]);
-  expect(await said({}, old)).toBe("");
-  expect(JSON.parse(box.read(USER)).hooks.SessionStart).toMatchObject([
-    { hooks: [{ command: hookCommand("session-start") }] },
-  ]);
   expect(await said({ CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: "1" })).toContain("Concise");
 });
 
@@ -115,19 +104,17 @@ test("the plugin's launcher passes over an old Node that comes first on PATH", a
   expect((await box.hook("session-start", {}, { env })).context).toContain("Concise");
 });
 
-test("an installed hook runs from its compiled code, and mends it", async () => {
+test("an installed copy keeps no compiled code, and starts Node with no option", async () => {
   const box = new Box({ [USER]: { outputStyle: "Concise" } });
   await box.onstyle(["install"]);
-  const said = async () => (await box.sh(hookCommand("session-start"), { input: "{}" })).stdout;
-  const [source, compiled] = [`${OWN}/current/hook.cjs`, `${OWN}/current/compiled/hook.cjs--no-rehash-snapshot`];
-  box.write({ [compiled]: "damaged" });
-  expect(await said()).toContain("Reminder for");
-  expect(statSync(box.path(compiled)).size).toBeGreaterThan(10_000);
-  // V8 checks only the length, so the old words show that the source was not compiled.
-  box.write({ [source]: box.read(source).replace("Reminder for", "Remindes for") });
-  expect(await said()).toContain("Reminder for");
-  rmSync(box.path(compiled));
-  expect(await said()).toContain("Remindes for");
+  box.write({
+    "spy/node": `#!/bin/sh\necho "$1" >"$HOME/first"\nexec ${process.execPath} "$@"\n`,
+    [`${OWN}/current/node-path`]: `${box.path("spy/node")}\n`,
+  });
+  const files = () => readdirSync(box.path(`${OWN}/current/`), { recursive: true });
+  const before = files();
+  expect((await box.sh(hookCommand("session-start"), { input: "{}" })).stdout).toContain("Reminder for");
+  expect([files(), box.read("home/first")]).toEqual([before, `${box.path(OWN)}/current/hook.cjs\n`]);
 });
 
 test("a start sweeps out old state, once a day", async () => {

@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token, Tokenizer } from "marked";
+import { Lexer, type MarkedToken, type Token } from "marked";
 import type { Trait } from "../style/rules.ts";
 import { countWords } from "./words.ts";
 
@@ -44,18 +44,9 @@ function spanText(token: MarkedToken): string {
   }
 }
 
-/** Compiling the patterns for these three rare blocks is half the cost of a first reply, so each waits for its mark. */
-function lexerFor(source: string): Lexer {
-  const tokenizer = new Tokenizer();
-  if (!/[^\n]\n[ \t>]*(=+|-+)[ \t]*$/m.test(source)) tokenizer.lheading = () => undefined;
-  if (!/(^|\s)>/.test(source)) tokenizer.blockquote = () => undefined;
-  if (!/(^|[\s>])</.test(source)) tokenizer.html = () => undefined;
-  return new Lexer({ gfm: true, tokenizer });
-}
-
 export function readProse(reply: string): Prose {
   const source = reply.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  const lexer = lexerFor(source);
+  const lexer = new Lexer({ gfm: true });
   const traits = new Set<Trait>();
   let hasCode = false;
   // The inline lexer is most of the cost, and most blocks give it nothing to find.

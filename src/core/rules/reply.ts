@@ -33,7 +33,7 @@ function phrasePattern(phrase: string): RegExp {
   return new RegExp(before + escaped + after, "i");
 }
 
-export function shapeFacts({ maxLines, maxWords, no, first }: ReplyRule, prose: Omit<Prose, "text">): Fact[] {
+function shapeFacts({ maxLines, maxWords, no, first }: ReplyRule, prose: Prose): Fact[] {
   const used = no.filter((trait) => prose.traits.has(trait));
   const facts = used.map((trait): Fact => [trait, `used ${TRAIT_NAMES[trait] ?? trait}`]);
   if (maxLines && prose.lines > maxLines)

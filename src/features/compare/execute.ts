@@ -11,7 +11,7 @@ import { asArray, asRecord } from "../../core/text/json.ts";
 import { quoted, shellWord } from "../../core/text/printable.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
-import { runProgram } from "../../system/programs/run.ts";
+import { runSupervised } from "../../system/programs/supervise.ts";
 import { promptLanguageOf, replyChecker } from "../../system/rules/reply-check.ts";
 import { asDraft, pluginArguments, type Selection } from "../../system/styles/draft.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
@@ -94,7 +94,7 @@ export class ClaudeExecutor implements Executor {
     const PATH = `${context.env.PATH}:${NODE_DIR}`;
     const env = environmentOf(context, { ONSTYLE_REPLY, ONSTYLE_SUITE: dir ? suiteDir : bundledSuite(context), PATH });
     const options = { cwd: workspace.dir, env, signal, timeoutMs: timeoutSeconds * 1000 };
-    const { exitCode, timedOut } = await runProgram(context, ["/bin/sh", "-c", check], options);
+    const { exitCode, timedOut } = await runSupervised(context, ["/bin/sh", "-c", check], options);
     if (exitCode === 0) return { outcome: "passed" };
     if (this.isInterrupted()) return { outcome: "error", cause: "interrupted" };
     return { outcome: "failed", detail: timedOut ? "the check timed out" : `the check exited with status ${exitCode}` };

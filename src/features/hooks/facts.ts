@@ -8,7 +8,6 @@ import { loadsNothing, unreadRootLayer } from "../../core/style/resolve.ts";
 import { followsPrompt } from "../../core/style/rules.ts";
 import type { Context } from "../../system/context.ts";
 import { ruleNotice } from "../../system/rules/problems.ts";
-import { quickVerdict } from "../../system/rules/quick-check.ts";
 import type { Memory } from "../../system/session/memory.ts";
 import type { Survey } from "../../system/session/outlook.ts";
 import { latestPinIn, readPin } from "../../system/session/pins.ts";
@@ -79,8 +78,6 @@ async function toolFacts({ context, input, memory, resolution, standing }: Scene
 async function replyFacts({ input, state, standing }: Scene): Promise<Partial<Facts>> {
   const rules = standing.style?.rules?.reply ?? [];
   if (rules.length === 0 || !input.reply.trim()) return {};
-  const quick = quickVerdict(input.reply, rules);
-  if (quick) return { check: quick };
   const check = await (await loadReplyCheck()).replyChecker(rules);
   return { check: check(input.reply, state.promptLanguage) };
 }

@@ -1,5 +1,5 @@
 import { type Answer, type HookInput, hookInputOf, hookOutputOf } from "../../core/host/hook.ts";
-import { type Hook, type HookEvent, hookCommand } from "../../core/host/registration.ts";
+import type { Hook, HookEvent } from "../../core/host/registration.ts";
 import { idleEntries } from "../../core/session/idle.ts";
 import { standingOf } from "../../core/session/standing.ts";
 import { type SessionEvent, step } from "../../core/session/step.ts";
@@ -57,12 +57,9 @@ async function answerTo(context: Context, event: SessionEvent, input: HookInput,
   return answer;
 }
 
-/** Claude Code runs unequal commands side by side, so the plugin's and 0.1.0's give way to the one in the settings. */
-function standsBack(context: Context, { event, entry }: Hook, input: HookInput): boolean {
-  const registered = (): string[] => registeredCommands(context, hostLaunch(context, input), event);
-  if (context.args.includes("--plugin")) return registered().length > 0;
-  return context.args.includes("--earlier") && registered().includes(hookCommand(entry));
-}
+/** Claude Code runs unequal commands side by side, so the plugin's gives way to the one in the settings. */
+const standsBack = (context: Context, { event }: Hook, input: HookInput): boolean =>
+  context.args.includes("--plugin") && registeredCommands(context, hostLaunch(context, input), event).length > 0;
 
 export async function runHook(context: Context, hook: Hook, payload: Payload): Promise<string | undefined> {
   const input = hookInputOf(payload.values, context.env.CLAUDE_CODE_SESSION_ID);

@@ -16,8 +16,6 @@ import { addStyleFile, checkName, overlayHint } from "./add.ts";
 export interface NewStyle {
   description?: string;
   scope?: FileScope;
-  /** The same as the user scope. */
-  personal?: boolean;
   from?: string;
 }
 
@@ -73,7 +71,7 @@ export async function createStyle(context: Context, typed: string, options: NewS
     throw new Failure("Claude Code ends the frontmatter at any ---. Take it out of the description.", 2);
   if (Buffer.byteLength(text) > MAX_STYLE_BYTES)
     throw new Failure("With its frontmatter the style would be over 1 MiB, which Claude Code skips. Shorten it.");
-  const file = addStyleFile(context, before, name, text, options.personal ? "user" : (options.scope ?? "project"));
+  const file = addStyleFile(context, before, name, text, options.scope ?? "project");
 
   const { styles, launch } = await resolveHere(context);
   const twin = styles.findLast((style) => style.name === name && style.file !== file)?.file ?? null;

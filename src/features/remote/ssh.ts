@@ -2,7 +2,7 @@ import { Failure } from "../../core/text/failure.ts";
 import { parseJson } from "../../core/text/json.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
-import { runProgram } from "../../system/programs/run.ts";
+import { runSupervised } from "../../system/programs/supervise.ts";
 import { END, LINE_MARK } from "./protocol.ts";
 
 export interface SshOptions {
@@ -57,7 +57,7 @@ async function ask(
     option,
   ]);
   // The script travels on stdin, so no login shell, of whatever kind, ever parses our words.
-  const { stdout, stderr, exitCode, timedOut } = await runProgram(
+  const { stdout, stderr, exitCode, timedOut } = await runSupervised(
     context,
     ["ssh", "-T", ...(sshConfig ? ["-F", sshConfig] : []), ...options, "--", host, "/bin/sh -s"],
     {

@@ -1,5 +1,5 @@
 import { Failure } from "../../core/text/failure.ts";
-import { asRecord, parseJson } from "../../core/text/json.ts";
+import { parseJson } from "../../core/text/json.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { History } from "../../core/usage/summary.ts";
 import { readText } from "../../system/disk/read.ts";
@@ -23,7 +23,7 @@ export function importFile(file: string): Imported {
 }
 
 const HOST_FAULTS = {
-  foreign: "its answer was not understood",
+  foreign: "its answer was not understood; upgrade onstyle there",
   damaged: "its answer was damaged; try again",
   newer: "it runs a newer onstyle; upgrade this one",
 };
@@ -33,8 +33,7 @@ export function importAnswer(answer: { host: string; records?: unknown[]; failur
   const { host, records: [value] = [], failure } = answer;
   const imported = importOf(value, host);
   if (typeof imported !== "string") return imported;
-  const isOld = imported === "foreign" && "gaps" in asRecord(value);
-  const cause = failure ?? (isOld ? "it runs onstyle 0.1.0; upgrade it there" : HOST_FAULTS[imported]);
+  const cause = failure ?? HOST_FAULTS[imported];
   return { name: host, checksum: 0, summaries: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };
 }
 

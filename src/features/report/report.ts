@@ -25,7 +25,7 @@ export interface Report {
   filteredCost: Costs;
   /** An estimate: the share of the main conversations' output that is visible prose. */
   proseShare: number | null;
-  observed: (Observation & { defaultSessions: number })[];
+  observed: Observation[];
   /** With `--by version`: each version of a style against the one before. */
   edits: Observation[];
   unreadableLines: number;
@@ -93,7 +93,7 @@ export function buildReport(history: History, filter: Filter, by: Groups): Repor
     sharedCost: byGroup.shared,
     filteredCost: all.cut,
     proseShare: mainOutput > 0 ? whole.counts.proseTokens / mainOutput : null,
-    observed: againstDefault(byModel.rows()).map((seen) => ({ ...seen, defaultSessions: seen.baselineSessions })),
+    observed: againstDefault(byModel.rows()),
     edits: againstEarlierVersion(byVersion?.rows() ?? []),
     unreadableLines,
     partial,

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { listFolder, readText } from "../disk/read.ts";
 import { inScratchFolder } from "../disk/scratch.ts";
 import { readState, statePath, writeState } from "../disk/state.ts";
-import { runProgram } from "../programs/run.ts";
+import { runSupervised } from "../programs/supervise.ts";
 
 /** Managed settings can still supply a login, so a mod answers in the model's place. */
 const SILENCER = {
@@ -37,7 +37,7 @@ export const askScratchClaude = (
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     };
     const argv = [claude, "--plugin-dir", `${home}/silencer`, "-p", ...args];
-    const { stdout } = await runProgram(context, argv, { cwd: home, env, input: prompt, timeoutMs: 15_000 });
+    const { stdout } = await runSupervised(context, argv, { cwd: home, env, input: prompt, timeoutMs: 15_000 });
     const project = `${home}/config/projects/${listFolder(`${home}/config/projects`)[0]?.name}`;
     const lines = listFolder(project).flatMap(({ name }) => readText(`${project}/${name}`)?.split("\n") ?? []);
     return { stdout, lines: lines.map(parseJson).map(asRecord) };

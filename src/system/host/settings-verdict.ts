@@ -7,7 +7,7 @@ import { type Context, environmentWithout } from "../context.ts";
 import { inScratchFolder } from "../disk/scratch.ts";
 import { readState, statePath, writeState } from "../disk/state.ts";
 import { requireClaude } from "../programs/claude.ts";
-import { runProgram } from "../programs/run.ts";
+import { shellFor } from "../programs/run.ts";
 import { readLayer, readLayers } from "./settings.ts";
 
 const CREDENTIAL = /^ANTHROPIC_|^CLAUDE_CODE_(OAUTH|USE)_/;
@@ -21,7 +21,8 @@ const ask = (context: Context, probe: string): Promise<Verdict> =>
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       npm_config_cache: cwd,
     };
-    const { stdout } = await runProgram(context, [requireClaude(context), "doctor"], { cwd, env, timeoutMs: 10_000 });
+    const $ = await shellFor(context, { cwd, env, timeoutMs: 10_000 });
+    const { stdout } = await $`${requireClaude(context)} doctor`;
     return verdictIn(stdout, fileName(cwd));
   });
 

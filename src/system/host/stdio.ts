@@ -1,8 +1,9 @@
-import { readSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { codeOf } from "../../core/text/failure.ts";
 import { asString, isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import { type Context, contextOf } from "../context.ts";
 import { recordError } from "../disk/state.ts";
+import { tooOldNode } from "../terminal.ts";
 
 const PATIENCE_MS = 500;
 const MAX_PAYLOAD_BYTES = 128 * 2 ** 20;
@@ -13,18 +14,6 @@ export interface Payload {
   values: JsonRecord;
 }
 
-type WithBinding = { binding(name: "pipe_wrap"): { Pipe: new (type: 0) => { open(fd: number): void } } };
-
-/** A blocking read of a silent pipe could never be given up. */
-function makeStdinNonBlocking(): void {
-  try {
-    new ((process as unknown as WithBinding).binding("pipe_wrap").Pipe)(0).open(0);
-  } catch {
-    // The supported way does the same, and adds a fifth to the start-up time.
-    process.stdin;
-  }
-}
-
 /** CLAUDE_CODE_SUBPROCESS_ENV_SCRUB takes CLAUDE_CONFIG_DIR away, but the transcript is in that folder. */
 function withConfigDir(context: Context, { transcript_path }: JsonRecord): Context {
   const { env, cwd, bundleDir, args } = context;
@@ -33,33 +22,29 @@ function withConfigDir(context: Context, { transcript_path }: JsonRecord): Conte
   return isScrubbed ? contextOf({ ...env, CLAUDE_CONFIG_DIR: folder }, cwd, bundleDir, args) : context;
 }
 
-/** Reads until a whole object has arrived, stdin ends, or it stays silent. */
-function readPayload(context: Context, entry: string): Payload {
-  makeStdinNonBlocking();
-  const chunks: Buffer[] = [];
-  let total = 0;
-  let parsedAt = 0;
-  for (let waited = 0; waited < PATIENCE_MS && total < MAX_PAYLOAD_BYTES; ) {
-    const chunk = Buffer.allocUnsafeSlow(65_536);
-    try {
-      const size = readSync(0, chunk, 0, chunk.length, null);
-      if (size === 0) break;
-      chunks.push(chunk.subarray(0, size));
-      total += size;
-    } catch (error) {
-      if (codeOf(error) !== "EAGAIN") break;
-      if (total > parsedAt && /\}\s*$/.test(chunks.at(-1)?.subarray(-3).toString() ?? "")) {
-        if (isRecord(parseJson(Buffer.concat(chunks).toString()))) break;
-        parsedAt = total;
-      }
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-      waited++;
-    }
-  }
-  const text = Buffer.concat(chunks).toString();
+/** All of stdin, or what has come once it falls silent: a pipe that is left open must not hold Claude Code up. */
+function readStdin(): Promise<string> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    const finish = (): void => resolve(Buffer.concat(chunks).toString());
+    // After a long wait for the processor the timer is due before the pipe has been looked at.
+    const silence = setTimeout(() => setImmediate(finish), PATIENCE_MS);
+    process.stdin.on("end", finish).on("error", finish);
+    process.stdin.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (bytes > MAX_PAYLOAD_BYTES) finish();
+      silence.refresh();
+    });
+  });
+}
+
+async function readPayload(context: Context, entry: string): Promise<Payload> {
+  const text = await readStdin();
   const values = parseJson(text);
   if (isRecord(values)) return { text, values };
-  recordError(context, entry, `stdin held ${total} bytes and no JSON object`);
+  recordError(context, entry, `stdin held ${text.length} characters and no JSON object`);
   return { text, values: {} };
 }
 
@@ -80,12 +65,14 @@ export async function runEntry(
 }
 
 /** Like `runEntry`, for an entry that Claude Code gives a payload. */
-export function answerPayload(
+export async function answerPayload(
   started: Context,
   entry: string,
   answer: (context: Context, payload: Payload) => Promise<string | undefined>,
 ): Promise<never> {
-  const payload = readPayload(started, entry);
+  // The launcher then looks for a newer Node, which finds stdin unread.
+  if (tooOldNode()) process.exit(1);
+  const payload = await readPayload(started, entry);
   const context = withConfigDir(started, payload.values);
   return runEntry(context, entry, () => answer(context, payload));
 }

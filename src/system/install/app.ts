@@ -1,16 +1,5 @@
-import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import {
-  futimesSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { launcherPath } from "../../core/host/registration.ts";
 import { isInside } from "../../core/text/path.ts";
@@ -22,7 +11,7 @@ import { replaceFile, writePrivate } from "../disk/write.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
 const GRACE_MS = 7 * 86_400_000;
-const MACHINE_FILES = /^(node-path|onstyle)(\.\d+\.tmp)?$|^compiled\//;
+const MACHINE_FILES = /^(node-path|onstyle)(\.\d+\.tmp)?$/;
 
 export const commandPath = (context: Context): string => `${context.home}/.local/bin/onstyle`;
 
@@ -45,18 +34,6 @@ function replaceLink(path: string, target: string): void {
   renameSync(temporary, path);
 }
 
-/** Without it V8 reseeds its hash tables at each start, which is a tenth of a hook's time. */
-const QUICK_START = "--no-rehash-snapshot";
-
-/** The launcher gives Node the option only until the binary is newer than this file: another might refuse it. */
-function recordNode(path: string): void {
-  const takesOption = spawnSync(process.execPath, [QUICK_START, "-e", ""], { env: {} }).status === 0;
-  const seconds = Math.ceil(statSync(process.execPath).mtimeMs / 1000) + 1;
-  replaceFile(path, `${process.execPath}\n${takesOption ? QUICK_START : ""}\n`, 0o600, (fd) =>
-    futimesSync(fd, seconds, seconds),
-  );
-}
-
 /** Copies the bundles to a folder of their own and then points `current` at it, so that a running hook sees one whole version. */
 export function installApp(context: Context): void {
   const files = bundleFiles(context);
@@ -68,7 +45,7 @@ export function installApp(context: Context): void {
     rmSync(app, { recursive: true, force: true });
     for (const file of files) writePrivate(`${app}/${file}`, readFileSync(`${context.bundleDir}/${file}`));
   }
-  recordNode(`${app}/node-path`);
+  writePrivate(`${app}/node-path`, `${process.execPath}\n`);
   const command = `#!/bin/sh\nonstyle=${shellWord(launcherPath(context))}\nset -- onstyle "$@"\n. "$onstyle"\n`;
   replaceFile(`${app}/onstyle`, command, 0o700);
 

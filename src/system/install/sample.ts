@@ -4,7 +4,7 @@ import { asRecord, asString, parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { inScratchFolder } from "../disk/scratch.ts";
 import { lastErrorIn } from "../disk/state.ts";
-import { type RunResult, runProgram } from "../programs/run.ts";
+import { type Ran, shellFor } from "../programs/run.ts";
 
 const TURNS = [100, 200, 300].flatMap((tokens) => [
   { type: "user", message: { content: "sample" } },
@@ -27,10 +27,11 @@ const PAYLOAD = {
   context_window: { used_percentage: 1 },
 };
 
-function judge(name: string, { stdout, exitCode, timedOut }: RunResult): SampleRun {
+function judge(name: string, { stdout, exitCode }: Ran): SampleRun {
   const reminder = asString(asRecord(asRecord(parseJson(stdout)).hookSpecificOutput).additionalContext);
   const run = { name, output: reminder ?? stdout.trimEnd() };
-  if (exitCode !== 0) return { ...run, failure: timedOut ? "it timed out" : `it exited with status ${exitCode}` };
+  if (exitCode !== 0)
+    return { ...run, failure: exitCode === null ? "it timed out" : `it exited with status ${exitCode}` };
   if (stdout.startsWith("onstyle:")) return { ...run, failure: run.output };
   if (name === "SessionStart" && !reminder) return { ...run, failure: "it gave no reminder" };
   return name === "statusline" && !run.output ? { ...run, failure: "it printed nothing" } : run;
@@ -48,10 +49,9 @@ export const runOnSample = (context: Context, commands: Record<string, string>):
       ONSTYLE_MANAGED_DIR: cwd,
     };
     const input = JSON.stringify({ ...PAYLOAD, cwd, transcript_path: `${cwd}/sample.jsonl` });
+    const $ = await shellFor(context, { cwd, env, input, timeoutMs: 10_000 });
     const runs = await Promise.all(
-      Object.entries(commands).map(async ([name, command]) =>
-        judge(name, await runProgram(context, ["/bin/sh", "-c", command], { cwd, env, input, timeoutMs: 10_000 })),
-      ),
+      Object.entries(commands).map(async ([name, command]) => judge(name, await $`/bin/sh -c ${command}`)),
     );
     const error = lastErrorIn({ ...context, ownDir: `${cwd}/onstyle` });
     return runs.map((run) => (error?.entry === run.name ? { ...run, failure: error.message } : run));

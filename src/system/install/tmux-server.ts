@@ -1,10 +1,12 @@
 import { REMOVAL } from "../../core/install/tmux-block.ts";
 import { Failure } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
-import { runProgram } from "../programs/run.ts";
+import { type Ran, shellFor } from "../programs/run.ts";
 
-const tmux = (context: Context, args: string[], input?: string) =>
-  runProgram(context, ["tmux", ...args], { input, timeoutMs: 5000 });
+async function tmux(context: Context, args: string[], input?: string): Promise<Ran> {
+  const $ = await shellFor(context, { input, timeoutMs: 5000 });
+  return $`tmux ${args}`;
+}
 
 /** Undefined where no server runs. */
 export async function serverOption(context: Context, name: string): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import { Failure } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
 import { realPath, signatureOf, statOf } from "../disk/read.ts";
 import { readState, statePath, writeState } from "../disk/state.ts";
-import { programFolders, runProgram } from "./run.ts";
+import { programFolders, shellFor } from "./run.ts";
 
 const findClaude = (context: Context): string | undefined =>
   programFolders(context)
@@ -25,7 +25,8 @@ export async function installedVersion(context: Context, { fresh = false } = {})
   const path = statePath(context, "versions", `${claude} ${signatureOf(statOf(claude))}`);
   const known = !fresh && OWN_BINARY.test(realPath(claude)) && readState<string>(path);
   if (known) return known;
-  const { stdout } = await runProgram(context, [claude, "--version"], { timeoutMs: 10_000 });
+  const $ = await shellFor(context, { timeoutMs: 10_000 });
+  const { stdout } = await $`${claude} --version`;
   const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
   if (version) writeState(context, path, version);
   return version;

@@ -16,17 +16,17 @@ export async function keepingBar(context: Context, pane: string, draw: () => Pro
   const now = Date.now();
   const [{ text, pid }, looks] = await withLooks(() => {
     // An upgrade may draw it otherwise.
-    statOf(`${context.ownDir}/current/start.cjs`);
+    statOf(`${context.ownDir}/current/run`);
     return draw();
   });
   const server = context.env.TMUX?.replace(/,[^,]*$/, "");
   if (!server || !isPaneId(pane)) return text;
   const conditions = [
-    `[ "\${TMUX%,*} $*" = ${shellWord([server, "tmux-status", ...context.args].join(" "))} ]`,
+    `[ "\${TMUX%,*} $*" = ${shellWord([server, ...context.args].join(" "))} ]`,
     ...(pid ? [`kill -0 ${pid}`] : []),
   ];
   const answer = text ? `printf '%s\\n' ${shellWord(text)}` : ":";
-  const path = statePath(context, "bars", `${server.split(",").at(-1)}-${pane.slice(1)}`);
+  const path = statePath(context, "idle", `bar-${server.split(",").at(-1)}-${pane.slice(1)}`);
   // A scan that has more to read has just written its ledger, which fails these tests at once.
   writeWatching(context, path, looks, now, (tests) => `${[...conditions, ...tests, answer].join(" &&\n")} && exit 0\n`);
   return text;

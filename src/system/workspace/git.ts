@@ -1,13 +1,13 @@
 import { Failure } from "../../core/text/failure.ts";
 import { printable } from "../../core/text/printable.ts";
 import { type Context, environmentWithout } from "../context.ts";
-import { type RunResult, runProgram } from "../programs/run.ts";
+import { type Ran, shellFor } from "../programs/run.ts";
 
 /** A partial clone fetches what it lacks, with a command that its own configuration names. */
 const OFFLINE = { GIT_ALLOW_PROTOCOL: "" };
 
 /** The repository at `root` and no other, whatever the environment or its configuration says, with none of its programs run. */
-function git(context: Context, root: string, ...args: string[]): Promise<RunResult> {
+async function git(context: Context, root: string, ...args: string[]): Promise<Ran> {
   const env = environmentWithout(context, /^GIT_(INDEX_FILE|COMMON_DIR)$/);
   const settings = [
     "core.hooksPath=/dev/null",
@@ -16,7 +16,8 @@ function git(context: Context, root: string, ...args: string[]): Promise<RunResu
     "log.showSignature=false",
   ];
   const options = [`--git-dir=${root}/.git`, `--work-tree=${root}`, ...settings.flatMap((setting) => ["-c", setting])];
-  return runProgram(context, ["git", "-C", root, ...options, ...args], { env: { ...env, ...OFFLINE } });
+  const $ = await shellFor(context, { env: { ...env, ...OFFLINE } });
+  return $`git -C ${root} ${options} ${args}`;
 }
 
 /** Gives the commit that was checked out at a time in seconds. Git's log of HEAD knows, by default for 90 days. */

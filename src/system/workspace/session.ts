@@ -12,7 +12,7 @@ import { type Context, type Environment, environmentWithout } from "../context.t
 import { statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { summaryAt } from "../history/history.ts";
-import { runProgram } from "../programs/run.ts";
+import { runSupervised } from "../programs/supervise.ts";
 import { costIn, transcriptsUnder } from "./leftovers.ts";
 import type { Copy } from "./snapshot.ts";
 
@@ -122,7 +122,7 @@ export async function callClaude({ context, claude, version, signal: interrupted
     const budget = (Math.ceil((accumulates ? usd : usd - spent) * 1e6) / 1e6).toFixed(6);
     const own = ["--max-budget-usd", budget, sent++ === 0 ? "--session-id" : "--resume", session];
     const timeoutMs = Math.max(1, timeoutSeconds * 1000 - (performance.now() - started));
-    const ran = await runProgram(context, [...argv, ...own], { cwd, env, input, timeoutMs, signal });
+    const ran = await runSupervised(context, [...argv, ...own], { cwd, env, input, timeoutMs, signal });
     const result = parseHeadless(ran.stdout);
     if (result) results.push(result);
     if (signal.aborted && result?.ending !== "done") return { cause: interrupted.aborted ? "interrupted" : "budget" };

@@ -12,7 +12,7 @@ import { asFolderName, projectsDir } from "../history/transcript-files.ts";
 import { launchIn } from "../host/launch.ts";
 import { ancestry, repositoryOf } from "../host/repository.ts";
 import { readLayers } from "../host/settings.ts";
-import { runProgram } from "../programs/run.ts";
+import { shellFor } from "../programs/run.ts";
 import { enabledPlugins, readHostRecord } from "../styles/plugins.ts";
 import type { Copy } from "./snapshot.ts";
 
@@ -40,10 +40,10 @@ const isProjects = ({ scope }: Layer): boolean => scope === "project" || scope =
 async function whyNoSandbox(context: Context, version: string | undefined): Promise<string | undefined> {
   if (process.platform === "darwin") return undefined;
   // Each command enters one more user namespace, which for root fails on older versions.
-  const inner = process.getuid?.() === 0 && has(version, "sandboxAsRoot") ? "true" : "unshare -Ur true";
-  const isolation = "--ro-bind / / --dev /dev --unshare-user --unshare-net --unshare-pid --proc /proc --cap-drop ALL";
-  const probe = `command -v bwrap && command -v socat || exit 127; bwrap ${isolation} ${inner} || exit 1`;
-  const { exitCode } = await runProgram(context, ["/bin/sh", "-c", probe], { timeoutMs: 10_000 });
+  const inner = process.getuid?.() === 0 && has(version, "sandboxAsRoot") ? ["true"] : ["unshare", "-Ur", "true"];
+  const $ = await shellFor(context, { timeoutMs: 10_000 });
+  const { exitCode } = await $`command -v bwrap && command -v socat || exit 127
+    bwrap --ro-bind / / --dev /dev --unshare-user --unshare-net --unshare-pid --proc /proc --cap-drop ALL ${inner} || exit 1`;
   if (exitCode === 0) return undefined;
   return exitCode === 127
     ? "install bubblewrap and socat to get one"
