@@ -1,8 +1,8 @@
-// What the mod keeps with a conversation. Claude Code wants it declared.
-export type OnstylePin = string;
+// What the mod keeps with a conversation: the id of the session that has its pin. Claude Code wants it declared.
+export type OnstyleSession = string;
 
 declare module "claude-code" {
   interface PluginState {
-    onstyle: { pin: OnstylePin };
+    onstyle: { pinnedSession: OnstyleSession };
   }
 }

@@ -1,4 +1,3 @@
-import type { Question } from "../src/core/host/mod-protocol.ts";
 import { answerMod } from "../src/features/mod/answer.ts";
 import { refuseCommand } from "../src/features/mod/command.ts";
 import { processContext } from "../src/system/context.ts";
@@ -7,5 +6,5 @@ import { answerPayload } from "../src/system/host/stdio.ts";
 // `mod` answers the mod's question. `mod --absent` is the hook that gets /style where no mod answered it.
 void answerPayload(processContext(), "mod", async (context, { values }) => {
   if (context.args.includes("--absent")) return JSON.stringify(refuseCommand(values));
-  return JSON.stringify(await answerMod(context, values as unknown as Question));
+  return JSON.stringify(await answerMod(context, values));
 });

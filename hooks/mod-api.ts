@@ -12,12 +12,12 @@ export interface Host {
   };
   session: {
     id(): Promise<string>;
-    turns(): Promise<number>;
     usage(): Promise<{ cost?: { usd: number } }>;
     cwd(): Promise<string>;
     root(): Promise<string>;
     info(): Promise<{ transcriptPath: string }>;
     version(): Promise<{ version: string }>;
+    messages(): Promise<{ role: string }[]>;
     messages<Data>(filter: { name: string }): Promise<{ data?: Data }[]>;
     append(row: { message: object }): Promise<{ deny?: string }>;
   };

@@ -1,10 +1,11 @@
-import type { Orders, Question, Reply, Told } from "../src/core/host/mod-protocol.ts";
+import type { ModAnswer, Note, Orders, Question } from "../src/core/host/mod-protocol.ts";
 import type { Host, On } from "./mod-api.ts";
 
 // This runs inside Claude Code, with no Node. It asks our program, and applies the answer.
 // Claude Code checks its source: `$` goes only to top-level functions, and row names are literals.
 
-const KEPT_PIN = { plugin: "onstyle", key: "pin" } as const;
+/** Kept with the conversation, so that a fork in another process can name the session whose pin it takes. */
+const PINNED_SESSION = { plugin: "onstyle", key: "pinnedSession" } as const;
 const PATIENCE_MS = 5000;
 /** /style may have to start a second Claude Code, for the text of a built-in. */
 const COMMAND_PATIENCE_MS = 20_000;
@@ -14,53 +15,60 @@ const REST_MS = 60_000;
 const TRANSCRIPT_LAG_MS = 400;
 /** The plugin's root is the package, or the installed copy of its dist folder. */
 const LAUNCH = 'export CLAUDE_PID=$PPID; onstyle=$0/dist/run; [ -f "$onstyle" ] || onstyle=$0/run; . "$onstyle"';
-const NO_ANSWER = "Our program gave no answer, so Claude Code's own style applies. To see why, run: onstyle doctor";
+const NO_ANSWER = "Our program gave no answer. To see why, run: onstyle doctor";
 
-/** Undefined while our program has not answered, and then everything passes unchanged. */
-let orders: Orders | undefined;
+/** Our program's last answer. Its orders stand until another comes, and with none everything passes unchanged. */
+interface Last
+  extends Pick<ModAnswer, "orders" | "isSettled" | "upcoming">,
+    Partial<Pick<Question, "session" | "parent">> {
+  /** The question that it answered. */
+  asked?: string;
+  /** When our program last took too long. */
+  timedOutAt?: number;
+}
+
+let last: Last = {};
+/** One question at a time, so that no note is given twice. */
+let queue: Promise<unknown> = Promise.resolve();
 /** Managed settings can keep the hook events from us, and with them Claude Code's text for the style. */
 let hearsHooks = false;
-/** False where our program has said that this process will have no work for us. */
-let isWanted = true;
-let lastQuestion = "";
-let isSettled = false;
-let queue: Promise<unknown> = Promise.resolve();
-let restsUntil = 0;
-let draws = false;
+/** The status segment, where the plugin is the only install. */
 let segment = "";
-let redraws = 0;
-/** Claude Code does not run a statusline again after a command, so until the next prompt we add the new name. */
-let upcoming = "";
 
-async function questionOf($: Host, event: Question["event"]): Promise<Question> {
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const done = queue.then(work);
+  queue = done.catch(() => undefined);
+  return done;
+}
+
+/** Undefined where our program gave nothing in time. */
+async function run($: Host, words: string[], input: object, isCommand = false): Promise<string | undefined> {
+  if (!isCommand && Date.now() < (last.timedOutAt ?? 0) + REST_MS) return undefined;
+  const env = { CLAUDE_CODE_SESSION_ID: await $.session.id() };
+  const options = { stdin: JSON.stringify(input), env, timeoutMs: isCommand ? COMMAND_PATIENCE_MS : PATIENCE_MS };
+  const ran = await $.process.run(["/bin/sh", "-c", LAUNCH, $.plugin.root, ...words], options).catch(() => undefined);
+  last.timedOutAt = ran ? undefined : Date.now();
+  return ran?.stdout.trim();
+}
+
+const lastNoteIn = async ($: Host): Promise<Note | undefined> =>
+  (await $.session.messages<Note>({ name: "onstyle.note" })).at(-1)?.data;
+
+async function describeSession($: Host): Promise<Omit<Question, "event">> {
   return {
-    event,
     hearsHooks,
-    session_id: await $.session.id(),
-    transcript_path: (await $.session.info()).transcriptPath,
+    session: await $.session.id(),
+    transcript: (await $.session.info()).transcriptPath,
+    dir: await $.session.root(),
     cwd: await $.session.cwd(),
-    workspace: { project_dir: await $.session.root() },
     version: (await $.session.version()).version,
-    output_style: { name: (await $.settings.read({ key: "outputStyle" })) || "default" },
+    reported: (await $.settings.read({ key: "outputStyle" })) || "default",
     isManaged: (await $.settings.read({ key: "outputStyle", source: "policy" })) !== undefined,
-    inherited: (await $.state.get(KEPT_PIN)).value,
-    told: (await $.session.messages<Told>({ name: "onstyle.note" })).at(-1)?.data,
+    lastNote: await lastNoteIn($),
   };
 }
 
-async function run($: Host, entry: string, question?: Question): Promise<string> {
-  const isCommand = question?.event === "command";
-  if (!isCommand && Date.now() < restsUntil) return "";
-  const env = { CLAUDE_CODE_SESSION_ID: question?.session_id ?? (await $.session.id()) };
-  const timeoutMs = isCommand ? COMMAND_PATIENCE_MS : PATIENCE_MS;
-  const options = { stdin: JSON.stringify(question ?? {}), env, timeoutMs };
-  const ran = await $.process.run(["/bin/sh", "-c", LAUNCH, $.plugin.root, entry], options).catch(() => undefined);
-  restsUntil = ran ? 0 : Date.now() + REST_MS;
-  return ran?.stdout.trim() ?? "";
-}
-
-async function ask($: Host, question: Question): Promise<Reply> {
-  const output = await run($, "mod", question);
+function parseAnswer(output = ""): ModAnswer {
   try {
     return JSON.parse(output);
   } catch {
@@ -68,82 +76,130 @@ async function ask($: Host, question: Question): Promise<Reply> {
   }
 }
 
-/** Keeps the pin with the conversation, where a fork will find it. */
-async function obey($: Host, given: Orders | undefined): Promise<void> {
-  orders = given;
-  if (given?.pin !== undefined && given.pin !== (await $.state.get(KEPT_PIN)).value)
-    await $.state.set(KEPT_PIN, given.pin, { lasts: "transcript" });
+async function ask($: Host, event: Question["event"], detail?: string): Promise<ModAnswer> {
+  const described = await describeSession($);
+  const { session } = described;
+  const follows = event === "start" && (detail === "clear" || detail === "fork");
+  // The orders go on through /clear and into a fork. They are nothing to a session that is resumed.
+  if (follows)
+    last = { ...last, session, parent: last.parent ?? last.session ?? (await $.state.get(PINNED_SESSION)).value };
+  else if (last.session !== session) last = { session, timedOutAt: last.timedOutAt };
+
+  const asked = JSON.stringify(described);
+  const isRoutine = event === "instructions" || (event === "prompt" && last.isSettled);
+  if (isRoutine && asked === last.asked) return last;
+  const question: Question = { ...described, event, detail, parent: last.parent };
+  const answer = parseAnswer(await run($, ["mod"], question, event === "style"));
+  const { orders, isSettled } = answer;
+  const isSwitch = orders && event.endsWith("style") && orders.style !== last.orders?.style;
+  const upcoming = isSwitch || answer.upcoming ? answer.upcoming : last.upcoming;
+  if (orders || isSettled) last = { session, asked, orders, isSettled, upcoming };
+  else last.isSettled = false;
+  if (orders?.isPinned && (await $.state.get(PINNED_SESSION)).value !== session)
+    await $.state.set(PINNED_SESSION, session, { lasts: "transcript" });
+  return answer;
 }
 
-async function refresh($: Host, event: Question["event"], known: Partial<Question>): Promise<void> {
-  const question = { ...(await questionOf($, event)), ...known };
-  const asked = JSON.stringify({ ...question, event: undefined });
-  if ((isSettled || event === "switch") && asked === lastQuestion) return;
-  lastQuestion = asked;
-  const { orders: given, failed, isSettled: settled = false } = await ask($, question);
-  isSettled = settled;
-  if (question.inherited && failed) $.ui.log(NO_ANSWER);
-  await obey($, given);
-  // Until a prompt comes the user may choose again, but after a compaction the turn can go on without one.
-  if (!given?.note || event === "launch" || event === "start") return;
-  const { text, ...data } = given.note;
+/** Gives the model the note that the orders call for, unless it has it. A compaction takes ours away with the rest. */
+async function giveNote($: Host, { note, notice }: Orders, wasCompacted: boolean): Promise<void> {
+  const given = await lastNoteIn($);
+  if (!note || (note.id === given?.id && !wasCompacted) || !(note.isPinned || given?.isPinned)) return;
+  const { text, ...data } = note;
   const content = [{ type: "text", text }];
   const { deny } = await $.session.append({ message: { type: "user", name: "onstyle.note", content, data } });
-  if (deny) orders = undefined;
-  const notice = deny ? `The style's text was refused, so Claude Code's own applies: ${deny}` : given.notice;
-  if (notice) $.ui.log(notice);
+  if (deny) last.orders = undefined;
+  const told = deny ? `The style's text was refused, so Claude Code's own applies: ${deny}` : notice;
+  if (told) $.ui.log(told);
 }
 
-/** One question at a time, so that no note is given twice. */
-function refreshInTurn($: Host, event: Question["event"], known: Partial<Question> = {}): Promise<unknown> {
-  if (isWanted) queue = queue.then(() => refresh($, event, known)).catch(() => obey($, undefined));
-  return queue;
+async function refresh($: Host, event: Question["event"], detail?: string): Promise<void> {
+  const { failed } = await ask($, event, detail);
+  if (event !== "instructions") last.upcoming = undefined;
+  if (failed && !last.orders && (await $.state.get(PINNED_SESSION)).value === last.session)
+    $.ui.log(`This session's pin waits, and Claude Code's own style applies. ${NO_ANSWER}`);
+  // Until a prompt comes the user may choose again, but after a compaction the turn can go on without one.
+  if (last.orders && (event !== "start" || detail === "compact")) await giveNote($, last.orders, detail === "compact");
 }
 
-async function redraw($: Host): Promise<void> {
-  if (!draws) return;
-  const number = ++redraws;
-  const { cost } = await $.session.usage();
-  const context_window = (await $.session.turns()) === 0 ? { total_output_tokens: 0 } : {};
-  const payload = { ...(await questionOf($, "load")), cost: { total_cost_usd: cost?.usd }, context_window };
-  const drawn = await run($, "statusline", payload);
-  // A later one may have finished first.
-  if (number === redraws) segment = drawn;
+async function drawSegment($: Host): Promise<void> {
+  const { session, transcript, dir, cwd, version, reported } = await describeSession($);
+  const payload = {
+    session_id: session,
+    transcript_path: transcript,
+    cwd,
+    workspace: { project_dir: dir },
+    version,
+    output_style: { name: reported },
+    cost: { total_cost_usd: (await $.session.usage()).cost?.usd },
+    context_window: (await hasReplied($)) ? {} : { total_output_tokens: 0 },
+  };
+  segment = (await run($, ["statusline", "--plugin"], payload)) ?? segment;
   $.ui.invalidate("ui.render");
+}
+
+function redraw($: Host): void {
+  if (segment) void inTurn(() => drawSegment($));
+}
+
+const hasReplied = async ($: Host): Promise<boolean> =>
+  (await $.session.messages()).some(({ role }) => role === "assistant");
+
+async function command($: Host, name: "style" | "output-style", args: string): Promise<ModAnswer> {
+  const answer = await inTurn(() => ask($, name, args));
+  $.ui.invalidate("ui.render");
+  // What has been sent stays as it is, for the prompt cache. Before the first request nothing has.
+  if (!(await hasReplied($))) $.ui.invalidate("prompt.attachment");
+  redraw($);
+  return answer;
+}
+
+/** Claude Code does not run a statusline again after a command, so until the next prompt we add the new name. */
+function withUpcoming(lines: string): string {
+  const { upcoming } = last;
+  const isShown = [`-> ${upcoming}`, `${upcoming} (pinned)`, `${upcoming}^`].some((form) => lines.includes(form));
+  return lines && upcoming && !isShown ? `${lines} -> ${upcoming} (next prompt)` : lines;
 }
 
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
+    const exportsEvents = Boolean(await $.env.get("CLAUDE_CODE_ENABLE_TELEMETRY"));
+    // Our program can tell beforehand that a single prompt will have no work for us.
+    const isWanted = event.isInteractive || exportsEvents || (await run($, ["mod-wanted"], {})) !== "";
+
     // Only a hook that is registered here hears the start that came before the mod was loaded.
     on("classic.SessionStart", async ($, start, next) => {
       hearsHooks = true;
-      if (start.agent_id) return next(start);
-      if (start.source === "compact") await refreshInTurn($, "compaction");
-      else if (start.source === "clear") await refreshInTurn($, "start", { inherited: orders?.pin });
-      else await refreshInTurn($, lastQuestion ? "start" : "launch");
-      upcoming = "";
-      void redraw($);
+      if (!isWanted || start.agent_id) return next(start);
+      await inTurn(() => refresh($, "start", start.source));
+      redraw($);
       return next(start);
     });
-    // A hook on these events costs each request a little, even where nothing is exported.
-    const exportsEvents = Boolean(await $.env.get("CLAUDE_CODE_ENABLE_TELEMETRY"));
+
+    // A hook costs each of its events a little, and cannot be added or removed later.
     if (exportsEvents) {
-      on("telemetry.log", { to: "collector", event: "api_request" }, (_, event, next) =>
-        next(orders ? { ...event, attributes: { ...event.attributes, "plugin_attr.style": orders.style } } : event),
-      );
-    }
-    isWanted = event.isInteractive || exportsEvents || (await run($, "mod-wanted")) !== "";
-    // This one comes after each tool call, and a hook cannot be added or removed later.
-    if (isWanted) {
-      on("prompt.attachment", { type: "output_style" }, async (_, event, next) => {
-        await queue;
-        if (orders?.line) return next({ ...event, text: orders.line });
-        return orders?.overrides ? { text: null } : next(event);
+      on("telemetry.log", { to: "collector", event: "api_request" }, (_, event, next) => {
+        const style = last.orders?.style;
+        return next(style ? { ...event, attributes: { ...event.attributes, "plugin_attr.style": style } } : event);
       });
     }
-    const isWholePlugin = event.isInteractive && (await $.fs.exists(`${$.plugin.root}/dist/run`));
-    draws = isWholePlugin && Boolean((await ask($, await questionOf($, "load"))).draws);
-    void redraw($);
+    if (isWanted) {
+      on("prompt.submit", async ($, event, next) => {
+        await inTurn(() => refresh($, "prompt"));
+        const line = last.orders?.addsLine && last.orders.line;
+        return next(line ? { ...event, context: [...(event.context ?? []), line] } : event);
+      });
+      // The settings can switch the style in the middle of a turn.
+      on("prompt.attachment", { type: "output_style_instructions" }, async ($, event, next) => {
+        await inTurn(() => refresh($, "instructions"));
+        return last.orders?.overrides ? { text: null } : next(event);
+      });
+      on("prompt.attachment", { type: "output_style" }, async (_, event, next) => {
+        await queue;
+        if (last.orders?.line) return next({ ...event, text: last.orders.line });
+        return last.orders?.overrides ? { text: null } : next(event);
+      });
+    }
+    if (event.isInteractive && (await $.fs.exists(`${$.plugin.root}/dist/run`))) void inTurn(() => drawSegment($));
     return next(event);
   });
 
@@ -154,48 +210,32 @@ export function register(on: On): void {
   });
 
   on("command.run", { command: "onstyle:style" }, async ($, { args }) => {
-    await queue;
-    const reply = await ask($, { ...(await questionOf($, "command")), args });
-    if (reply.orders) {
-      isSettled = false;
-      await obey($, reply.orders);
-      upcoming = reply.upcoming ?? "";
-      $.ui.invalidate("ui.render");
-      // What has been sent stays as it is, for the prompt cache. Before the first request nothing has.
-      if ((await $.session.turns()) === 0) $.ui.invalidate("prompt.attachment");
-    }
-    void redraw($);
-    return { text: reply.text, isTextDisplayOnly: true, exitCode: reply.failed ? 1 : 0 };
+    const { text, failed } = await command($, "style", args);
+    return { text, isTextDisplayOnly: true, exitCode: failed ? 1 : 0 };
   });
 
-  on("prompt.submit", async ($, event, next) => {
-    upcoming = "";
-    await refreshInTurn($, "turn");
-    const line = orders?.addsLine && orders.line;
-    return next(line ? { ...event, context: [...(event.context ?? []), line] } : event);
-  });
-
-  // The settings can switch the style in the middle of a turn.
-  on("prompt.attachment", { type: "output_style_instructions" }, async ($, event, next) => {
-    await refreshInTurn($, "switch");
-    return orders?.overrides ? { text: null } : next(event);
+  on("command.run", { command: "output-style" }, async ($, event, next) => {
+    const result = await next(event);
+    const { text } = event.args.trim() ? await command($, "output-style", event.args) : {};
+    if (text) $.ui.log(text);
+    return result;
   });
 
   on("prompt.attachment", { type: "hook_additional_context" }, async (_, event, next) => {
     await queue;
-    if (!orders?.superseded || !event.text.includes(orders.superseded)) return next(event);
-    const text = event.text.replace(orders.superseded, "").trim();
+    const superseded = last.orders?.superseded;
+    if (!superseded || !event.text.includes(superseded)) return next(event);
+    const text = event.text.replace(superseded, "").trim();
     return /^[^\n]*context:$/.test(text) || !text ? { text: null } : next({ ...event, text });
   });
 
   on("turn.complete", ($, event, next) => {
-    if (draws && event.agentId === undefined) $.clock.after(TRANSCRIPT_LAG_MS, () => redraw($));
+    if (segment && event.agentId === undefined) $.clock.after(TRANSCRIPT_LAG_MS, () => redraw($));
     return next(event);
   });
 
   on("ui.render", { component: "StatusLine" }, (_, event, next) => {
-    const lines = [event.props.text, segment].filter(Boolean).join("\n");
-    const text = lines && !lines.includes(upcoming) ? `${lines} -> ${upcoming} (next prompt)` : lines;
+    const text = withUpcoming([event.props.text, segment].filter(Boolean).join("\n"));
     return next(text ? { ...event, props: { ...event.props, text } } : event);
   });
 }

@@ -21,7 +21,7 @@ const bundles = new Map<string, string>([
   [`${root}/statusline/statusline.ts`, "statusline"],
   [`${root}/statusline/tmux-status.ts`, "tmux-status"],
   [`${root}/src/cli/main.ts`, "onstyle"],
-  [`${root}/src/system/history/helper-thread.ts`, "history-helper"],
+  [`${root}/src/system/history/reader-thread.ts`, "reader-thread"],
   ...Object.keys(SHARED).map((name): [string, string] => [name, name]),
 ]);
 

@@ -8,6 +8,7 @@ void answerPayload(processContext(), "statusline", (context, payload) =>
     segments: optionValue(context.args, "--segments"),
     with: optionValue(context.args, "--with"),
     withUser: context.args.includes("--with-user"),
+    isForPlugin: context.args.includes("--plugin"),
     isNested: Boolean(context.env.ONSTYLE_WRAPPED),
   }),
 );

@@ -60,6 +60,10 @@ test("no folder imports its way back to itself", () => {
   expect(listed(between.filter(([from, to]) => leadsTo(dirname(to), dirname(from))))).toEqual([]);
 });
 
+test("the readers of old formats are loaded only where such a file turns up", () => {
+  expect(files.filter(({ code }) => /from "[^"]*\/old-formats\b/.test(code)).map(({ path }) => path)).toEqual([]);
+});
+
 test("the core has no Node, no process, no clock and no chance", () => {
   const core = files.filter(({ path }) => path.startsWith("src/core/"));
   const impure = /(?<![/.])\bprocess\.\w+|Date\.now|new Date\(\)|performance\.now|Math\.random|setTimeout|__dirname/g;

@@ -4,7 +4,7 @@ import { fleetProblems } from "../core/doctor/machine.ts";
 import { Failure, messageOf } from "../core/text/failure.ts";
 import { withHome } from "../core/text/path.ts";
 import { quoted } from "../core/text/printable.ts";
-import { THIS_HOST } from "../core/usage/summary.ts";
+import { THIS_HOST } from "../core/usage/session.ts";
 import { examine } from "../features/doctor/examine.ts";
 import { repairAll } from "../features/doctor/repair.ts";
 import { examineHosts } from "../features/remote/machines.ts";

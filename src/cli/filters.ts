@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { type Filter, type FilterOptions, filterOf, type Place } from "../core/usage/filter.ts";
+import { type Filter, type FilterOptions, filterOf, type ProjectFolder } from "../core/usage/filter.ts";
 import { realPath, statOf } from "../system/disk/read.ts";
 import { repositoryOf } from "../system/host/repository.ts";
 
-function placeOf(project: string): Place | undefined {
+function folderNamed(project: string): ProjectFolder | undefined {
   if (!project.includes("/") && !statOf(project)?.isDirectory()) return undefined;
   const folder = realPath(resolve(project));
   const repository = repositoryOf(folder);
@@ -18,5 +18,5 @@ async function styleNamed(word: string): Promise<string> {
 
 export async function filterFrom(options: FilterOptions): Promise<Filter> {
   const style = options.style && (await styleNamed(options.style));
-  return filterOf({ ...options, style }, Date.now() / 1000, placeOf(options.project ?? ""));
+  return filterOf({ ...options, style }, Date.now() / 1000, folderNamed(options.project ?? ""));
 }

@@ -1,6 +1,6 @@
 import { fullCount } from "../core/text/numbers.ts";
 import type { FilterOptions } from "../core/usage/filter.ts";
-import type { History } from "../core/usage/summary.ts";
+import type { History } from "../core/usage/session.ts";
 import type { Context } from "../system/context.ts";
 import { readHistory } from "../system/history/history.ts";
 import { projectsDir } from "../system/history/transcript-files.ts";
@@ -25,9 +25,9 @@ export async function withProgress<Result>(
 export const readHistoryVisibly = (context: Context): Promise<History> =>
   withProgress((onProgress) => readHistory(context, onProgress));
 
-export function whyEmpty(context: Context, { summaries, gaps }: History, options: FilterOptions): string {
+export function whyEmpty(context: Context, { sessions, gaps }: History, options: FilterOptions): string {
   const group = (["session", "style", "model"] as const).find((name) => options[name]) ?? "project";
-  if (summaries.length > 0)
+  if (sessions.length > 0)
     return `No reply matches these filters. \`onstyle report --by ${group}\` shows what there is.`;
   if (gaps.length > 0) return "No history could be read.";
   return `No history in ${projectsDir(context)}. Use Claude Code once, or set CLAUDE_CONFIG_DIR to the folder that it uses.`;

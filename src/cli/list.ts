@@ -1,4 +1,4 @@
-import { listingOf } from "../core/style/explanation.ts";
+import { listingOf } from "../features/manage/explain.ts";
 import { listDocument } from "../render/styles.ts";
 import type { Context } from "../system/context.ts";
 import { resolveHere } from "../system/styles/find.ts";

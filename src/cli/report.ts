@@ -1,5 +1,5 @@
 import type { FilterOptions } from "../core/usage/filter.ts";
-import { markBorrowed } from "../core/usage/ownership.ts";
+import { markBorrowed } from "../core/usage/merge.ts";
 import { unifyProjects } from "../core/usage/project.ts";
 import type { SshOptions } from "../features/remote/ssh.ts";
 import { diffSessions } from "../features/report/diff.ts";
@@ -25,8 +25,8 @@ export async function report(context: Context, options: ReportOptions): Promise<
   const history = hasOthers
     ? await (await import("./teams.ts")).historyWithOthers(context, options)
     : await readHistoryVisibly(context);
-  unifyProjects(history.summaries, context.home);
-  markBorrowed(history.summaries);
+  unifyProjects(history.sessions, context.home);
+  markBorrowed(history.sessions);
   const data = buildReport(history, filter, options.by);
   const look = { places: context, isWide: options.wide === true };
   const daily = () => buildReport(history, filter, ["day", "style"]).groups;
@@ -44,6 +44,6 @@ export async function report(context: Context, options: ReportOptions): Promise<
 export async function diff(context: Context, names: (string | undefined)[], formats: Formats): Promise<void> {
   const history = await readHistoryVisibly(context);
   for (const gap of history.gaps) tell(`onstyle: ${gap}`);
-  const data = diffSessions(context, history.summaries, names);
+  const data = diffSessions(context, history.sessions, names);
   present(context, formats, data, () => diffDocument(data));
 }

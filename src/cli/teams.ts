@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { plural } from "../core/text/numbers.ts";
 import { EVERYTHING, type FilterOptions } from "../core/usage/filter.ts";
-import { type History, THIS_HOST } from "../core/usage/summary.ts";
+import { type History, THIS_HOST } from "../core/usage/session.ts";
 import { askHosts, type SshOptions } from "../features/remote/ssh.ts";
-import { type Export, exportOf } from "../features/report/export.ts";
+import { type Export, exportOf, type Imported } from "../features/report/export.ts";
 import { importAnswer, importFile, merged } from "../features/report/merge.ts";
 import { paragraph } from "../render/document.ts";
 import type { Context } from "../system/context.ts";
@@ -20,8 +20,9 @@ export interface ExportOptions extends FilterOptions, Formats {
 }
 
 export async function historyWithOthers(context: Context, options: SshOptions & { with?: string[] }): Promise<History> {
-  const files = (options.with ?? []).map(importFile);
-  const hosts = (await askHosts(context, ["usage"], options)).map(importAnswer);
+  const files: Imported[] = [];
+  for (const file of options.with ?? []) files.push(await importFile(file));
+  const hosts = await Promise.all((await askHosts(context, ["usage"], options)).map(importAnswer));
   return merged(await readHistoryVisibly(context), [...files, ...hosts]);
 }
 

@@ -1,5 +1,4 @@
-import { displayName } from "../core/style/style.ts";
-import { UNKNOWN_NAME } from "../core/usage/ledger.ts";
+import { displayName, UNKNOWN_NAME } from "../core/style/style.ts";
 import type { Usage } from "../core/usage/tally.ts";
 import type { GroupUsage, Report } from "../features/report/report.ts";
 import { type Point, type Range, spreadChart, trendChart } from "./charts.ts";

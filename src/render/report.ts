@@ -2,7 +2,7 @@ import { DEFAULT, displayName } from "../core/style/style.ts";
 import { atLeast, compactCount, dollars, fullCount, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
 import { type Places, shortPath } from "../core/text/path.ts";
 import { type Observation, SESSIONS_FOR_RATIO } from "../core/usage/observation.ts";
-import type { Group } from "../core/usage/stretches.ts";
+import type { Group } from "../core/usage/spending.ts";
 import { SCROLLBACK_LINES, type Usage } from "../core/usage/tally.ts";
 import type { Report } from "../features/report/report.ts";
 import type { Records } from "./csv.ts";

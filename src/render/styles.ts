@@ -1,17 +1,23 @@
-import type { Explanation, Listed } from "../core/style/explanation.ts";
 import type { Problem } from "../core/style/problem.ts";
 import { loadsNothing, type Resolution } from "../core/style/resolve.ts";
 import { displayName } from "../core/style/style.ts";
 import { placeOf } from "../core/text/path.ts";
 import { quoted } from "../core/text/printable.ts";
+import type { Explanation, Listed } from "../features/manage/explain.ts";
 import { type Cell, type Document, fields, paragraph, table } from "./document.ts";
 import { problemBlock } from "./problems.ts";
 
 const WITHOUT_VALUE = { absent: "(no file)", void: "(file ignored)", read: "(not set)", unread: "(not read)" };
 
-export function whyDocument({ style, places }: Resolution, why: Explanation, problems: Problem[]): Document {
+const SOURCES: Partial<Record<Explanation["source"], string>> = {
+  pin: "pinned to this session, over the settings below",
+  transcript: "as this session's transcript shows",
+};
+
+export function whyDocument({ places }: Resolution, why: Explanation, problems: Problem[]): Document {
   const place = (file: string | null): string => placeOf(places, file);
-  const origin = style ? ` (${why.forced ? "forced by a plugin" : style.origin})` : "";
+  const remarks = [why.forced ? "forced by a plugin" : why.origin, SOURCES[why.source]].filter(Boolean);
+  const origin = remarks.length > 0 ? ` (${remarks.join(", ")})` : "";
   const facts: [Cell, string][] = [["Loads", displayName(why.style) + origin]];
   if (why.file) facts.push(["File", place(why.file)]);
   for (const { origin, file } of why.shadows)

@@ -123,7 +123,7 @@ test("compaction drops nested instruction files, and the hook names them", async
     await first.say(scripted({ calls: [{ name: "Read", input: { file_path: box.path("proj/api/a.txt") } }] })),
   ).toContain("NESTED_TEXT");
   // Claude Code does not wait for these hooks.
-  const list = `home/.claude/onstyle/state/instructions/${ID}`;
+  const list = `home/.claude/onstyle/state/reads/${ID}`;
   await until(() => box.has(list) && occurrences(box.read(list), "\n") === 2);
   await first.end();
   const second = converse(["--resume", ID]);

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { Box, FIXTURES } from "../support/box.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
@@ -22,9 +23,9 @@ beforeAll(async () => {
 });
 
 test("an export holds no prompt, reply, path or user name", () => {
-  const { format, sessions, rows } = JSON.parse(lead.read("proj/web1.json"));
-  expect([format, sessions.map(({ project }) => project).sort()]).toEqual([2, ["app", "~"]]);
-  expect(lead.read("proj/web1.json") + Buffer.from(rows, "base64")).not.toMatch(/SECRET|\/home/);
+  const { format, sessions } = JSON.parse(lead.read("proj/web1.json"));
+  expect([format, sessions.map(({ project }) => project).sort()]).toEqual([3, ["app", "~"]]);
+  expect(lead.read("proj/web1.json")).not.toMatch(/SECRET|\/home/);
 });
 
 test("nor does it where a model or a style is named by a path, or a folder after its user", async () => {
@@ -35,12 +36,9 @@ test("nor does it where a model or a style is named by a path, or a folder after
   box.write(filesOf(named, new Transcript("b", "/mnt/c/Users/SECRET2").turns(undefined, 1)));
   const text = await exportFrom(box, "web");
   expect(text).not.toContain("SECRET");
-  expect(JSON.parse(text).sessions).toContainEqual(
-    expect.objectContaining({
-      styles: expect.arrayContaining(["terse.md"]),
-      models: ["small.gguf", "vendor/big", "p1"],
-    }),
-  );
+  const batches = JSON.parse(text).sessions.flatMap(({ replies }) => replies);
+  const models = batches.filter(({ style }) => style === "terse.md").map(({ model }) => model);
+  expect(models).toEqual(["small.gguf", "vendor/big", "p1"]);
 });
 
 test("a session's cost comes from the export that was made after it ended, in any order", async () => {
@@ -77,6 +75,13 @@ test("an export in format 2 opens with every figure", async () => {
   expect(groups).toMatchSnapshot();
 });
 
+test("an export that 0.2.0 made of real sessions gives its own report", async () => {
+  const released = `${FIXTURES}/released/0.2.0`;
+  const { groups, total } = JSON.parse(readFileSync(`${released}/report.json`, "utf8"));
+  const report = await new Box().json(["report", "--by", "session", "--with", `${released}/export.json`]);
+  expect(report).toMatchObject({ groups, total });
+});
+
 test("a file that was saved again with a BOM, indents and CRLF still opens", async () => {
   const text = JSON.stringify(JSON.parse(lead.read("proj/web2.json")), null, 2);
   lead.write({ "proj/saved.json": `\ufeff${text.replaceAll("\n", "\r\n")}` });
@@ -86,10 +91,10 @@ test("a file that was saved again with a BOM, indents and CRLF still opens", asy
 test.concurrent.each([
   ["cut", (text) => text.slice(0, -30), "is not a whole onstyle export"],
   ["other", () => '{"format":2}', "is not a whole onstyle export"],
-  ["newer", (text) => text.replace('"format":2', '"format":3'), "was written by a newer onstyle"],
+  ["newer", (text) => text.replace('"format":3', '"format":4'), "was written by a newer onstyle"],
   ["renamed", (text) => text.replace("Concise", "Concisf"), "is damaged"],
-  ["garbled", (text) => text.replace(/("rows":".{40})./, "$1z"), "is damaged"],
-  ["overlong", (text) => text.replace('"replies":1', '"replies":1e15'), "is damaged"],
+  ["garbled", (text) => text.replace("[4000]", "[4001]"), "is damaged"],
+  ["uneven", (text) => text.replace("[4000]", "[4000,1]"), "is damaged"],
 ])("a %s file is refused by name", async (name, change, cause) => {
   lead.write({ [`proj/${name}.json`]: change(lead.read("proj/web2.json")) });
   expect(await lead.onstyle(["report", "--with", "web1.json", `${name}.json`])).toMatchObject({

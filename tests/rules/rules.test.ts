@@ -225,7 +225,7 @@ describe("the hook", () => {
       expect([command, decision, reason]).toEqual([command, "deny", expect.stringContaining("named plainly")]);
     }
     expect((await bash("ls | xargs rm")).reason).not.toContain("creating");
-    for (const command of ["rm data/1*.json", "touch docs/$name", "cat data/*.json", "f() { f; }; f"])
+    for (const command of ["rm data/100*.json", "touch docs/$name", "cat data/*.json", "f() { f; }; f"])
       expect([command, (await bash(command)).decision]).toEqual([command, undefined]);
   }, 60_000);
 

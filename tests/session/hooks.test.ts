@@ -161,7 +161,7 @@ describe("bad input", () => {
     for (const entry of entries) await box.run(launcher(entry), { input: JSON.stringify(payload) });
     const own = box.path("home/.claude/onstyle");
     const paths = readdirSync(own, { recursive: true }).map((path) => `${own}/${path}`);
-    expect(paths.some((path) => path.endsWith(".ledger"))).toBe(true);
+    expect(paths.some((path) => path.endsWith(".open.jsonl"))).toBe(true);
     for (const path of [own, ...paths]) {
       expect(statSync(path).mode & 0o077, path).toBe(0);
       if (statSync(path).isFile()) expect(box.read(path)).not.toContain("SECRET");

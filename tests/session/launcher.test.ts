@@ -2,6 +2,7 @@ import { readdirSync, renameSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { hookCommand } from "../../src/core/host/registration.ts";
 import { Box, launcher, styleFile } from "../support/box.ts";
+import { Transcript } from "../support/transcript.ts";
 
 const USER = "home/.claude/settings.json";
 const OWN = "home/.claude/onstyle";
@@ -47,6 +48,23 @@ describe("a hook with nothing to do", () => {
       decision: null,
     });
     expect(log).not.toContain("SECRET");
+  });
+
+  test("has work again once a new process may have loaded another style, though no file has changed", async () => {
+    const { box, write, starts } = await idleBox();
+    const busy = 'subagents: true\nrules:\n  - { create: "**", require: approval }\n  - reply: { max-lines: 1 }';
+    const transcript = new Transcript().add({ promptId: "t", type: "user" }).style("Team").reply(1);
+    box.write({ "proj/.claude/output-styles/Other.md": styleFile(busy), "t.jsonl": transcript.text });
+    const turn = { prompt: "go", prompt_id: "t", transcript_path: box.path("t.jsonl") };
+    const isIdle = async () => {
+      const before = starts();
+      await write();
+      return starts() === before;
+    };
+    await box.hook("user-prompt-submit", turn);
+    await expect.poll(() => box.hook("stop", turn).then(isIdle), { timeout: 20_000 }).toBe(true);
+    await box.hook("session-start", { source: "startup" });
+    expect(await isIdle()).toBe(false);
   });
 
   test.concurrent.each([
@@ -129,9 +147,9 @@ test("a start sweeps out old state, once a day", async () => {
   };
   age("pins/old", 46);
   age("pins/recent", 44);
-  age("swept", 0.5);
+  age("chores/swept", 0.5);
   expect(await left()).toEqual(["old", "recent"]);
-  age("swept", 1.5);
+  age("chores/swept", 1.5);
   expect(await left()).toEqual(["recent"]);
   age("pins/old", 46);
   expect(await left()).toEqual(["old", "recent"]);

@@ -36,3 +36,18 @@ test("the tmux segment starts Node only when something has changed", async () =>
   await once(host, "exit");
   expect(await bar()).toEqual(["", "node"]);
 });
+
+test("a `claude -p` that a tool call starts does not take over the pane", async () => {
+  const [own, inner] = [new Transcript("own").turns("Concise", 100), new Transcript("inner").turns("Learning", 5)];
+  const box = new Box(filesOf(own, inner));
+  const env = { TMUX: `${box.root}/socket,77,0`, TMUX_PANE: "%3", CLAUDE_PID: String(process.pid) };
+  const start = ({ id, path }, CLAUDE_CODE_ENTRYPOINT) =>
+    box.hook(
+      "session-start",
+      { session_id: id, transcript_path: box.path(path) },
+      { env: { ...env, CLAUDE_CODE_ENTRYPOINT } },
+    );
+  await start(own, "cli");
+  await start(inner, "sdk-cli");
+  expect(await box.json(["tmux", "status", "%3"], { env })).toMatchObject({ style: "Concise", outputTokens: 100 });
+});

@@ -1,10 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { pinnedMark } from "../../src/core/host/context-marks.ts";
 import { widthOf } from "../../src/core/text/width.ts";
-import { contextOf } from "../../src/system/context.ts";
-import { saveModRecord, savePin } from "../../src/system/session/pins.ts";
-import { Box, DIST, FIXTURES, launcher, styleFile } from "../support/box.ts";
+import { Box, FIXTURES, launcher, styleFile } from "../support/box.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
 const payloadOf = (box, transcript, name = "default", more = {}) =>
@@ -131,34 +128,6 @@ describe("the line", () => {
       await box.hook("stop", { last_assistant_message });
     }
     expect(await line(box, transcript, "Terse")).toBe("Terse | out 100 | 100/turn | followed 2/3 | $0.42");
-  });
-
-  test("follows a pin from the moment that it is made, and marks it", async () => {
-    const transcript = new Transcript().turns("Concise", 100);
-    const box = boxOf(transcript);
-    const context = contextOf(box.env, box.proj, DIST);
-    const styleShown = (CLAUDE_PID) =>
-      line(box.write(filesOf(transcript)), transcript, "Concise", {
-        args: ["--segments", "style"],
-        env: { CLAUDE_PID },
-      });
-    savePin(context, "s1", box.proj, "default");
-    saveModRecord(context, "s1", { pid: process.pid, pinned: {}, pinHolds: true, reminds: false });
-    expect(await styleShown(String(process.pid))).toBe("Concise -> Default (next prompt)");
-    // Resumed by a Claude Code that has no mod.
-    expect(await styleShown(undefined)).toBe("Concise");
-    transcript.attach({ type: "plugin_note", content: [pinnedMark("default")] }).turns(undefined, 5);
-    expect(await styleShown(String(process.pid))).toBe("Default (pinned)");
-  });
-
-  test("marks the pin of `run` where there is no mod, but not in a later resume without it", async () => {
-    const transcript = new Transcript().turns("Concise", 100);
-    const box = boxOf(transcript);
-    savePin(contextOf(box.env, box.proj, DIST), "s1", box.proj, "Concise");
-    expect(await line(box, transcript, "Concise", { env: { ONSTYLE_PIN: "Concise" } })).toMatch(
-      /^Concise \(pinned\) \|/,
-    );
-    expect(await line(box, transcript, "Concise")).toMatch(/^Concise \|/);
   });
 
   test("names no style whose text another mod rewrote", async () => {

@@ -186,7 +186,7 @@ test("an upgrade of claude behind a shim is seen", async () => {
 test("what one build of ours kept of a style file is not believed by the next", async () => {
   const box = new Box({ [`${STYLES}/a.md`]: styleFile("name: Real") });
   await box.sh(`cp -R '${DIST}' ../old && node ../old/onstyle.cjs list`);
-  const spoil = "for f in ~/.claude/onstyle/state/styles/*; do sed s/Real/Past/ $f >kept; cp kept $f; done";
+  const spoil = "for f in ~/.claude/onstyle/state/cache/parsed-*; do sed s/Real/Past/ $f >kept; cp kept $f; done";
   expect((await box.sh(`${spoil}; node ../old/onstyle.cjs list`)).stdout).toContain("Past");
   expect((await box.onstyle(["list"])).stdout).toContain("Real");
 });

@@ -70,6 +70,7 @@ export async function hostBox(files: Files = {}, { install = true, mod = true, f
         );
         return api.last();
       },
+      sessionId: (): string => [...output.matchAll(/"session_id":"([\w-]+)"/g)].at(-1)?.[1] ?? "",
       /** As an app that drives Claude Code would. */
       control(request: object): void {
         child.stdin?.write(`${JSON.stringify({ type: "control_request", request_id: "1", request })}\n`);

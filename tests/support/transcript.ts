@@ -88,15 +88,15 @@ export class Transcript {
       speed: "standard",
     };
     const message = {
+      model,
       id: messageId,
       type: "message",
       role: "assistant",
-      model,
-      stop_sequence: null,
       content: [block ?? { type: "text", text }],
-      usage,
       stop_reason: stop,
+      stop_sequence: null,
       stop_details: null,
+      usage,
     };
     return this.add(
       { message, apiBlockIndex: 0, requestId: `req${messageId.slice(3)}`, requestedModel: model, type: "assistant" },
@@ -113,6 +113,11 @@ export class Transcript {
       { promptId: this.newId(), type: "user", message },
       { toolUseResult, sourceToolAssistantUUID: this.leaf },
     );
+  }
+
+  /** Older versions wrote these while a tool, a hook or a subagent ran. */
+  progress(data: object): this {
+    return this.add({ type: "progress", data, toolUseID: "toolu_2", parentToolUseID: "toolu_1" });
   }
 
   /** One prompt and one reply for each count. `style` is announced with the first. */

@@ -1,10 +1,9 @@
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { shortHash } from "../../src/core/text/hash.ts";
-import { contextOf } from "../../src/system/context.ts";
-import { startHelper } from "../../src/system/history/helper.ts";
-import { ProjectHistory } from "../../src/system/history/project.ts";
-import { Box, DIST, FIXTURES, launcher } from "../support/box.ts";
+import { archiveOf, loadArchive } from "../../src/system/history/store.ts";
+import { Box, FIXTURES, launcher } from "../support/box.ts";
+import { writeCorpus } from "../support/corpus.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
 const STORE = "home/.claude/onstyle/history/-home-dev-proj";
@@ -96,31 +95,45 @@ test.concurrent("a restore does not remove a session's cost", async () => {
   expect((await totalIn(box.write(backup))).costUsd).toBe(2);
 });
 
-test.concurrent("damage to a pack costs only the session that it hits, and deleting the file no more", async () => {
+test.concurrent("damage to an archive costs only the session that it hits, and deleting the file no more", async () => {
   const box = boxOf(...[1, 20, 300].map((tokens) => new Transcript(`s${tokens}`).turns(undefined, tokens)));
   await box.onstyle(["report"]);
-  const [pack] = storedIn(box);
-  flipByte(pack, readFileSync(pack).indexOf('{"name":"s20"') - 6);
+  const [archive] = storedIn(box);
+  flipByte(archive, readFileSync(archive).indexOf('"name":"s20"') + 60);
   cleanUp(box);
   expect(await box.json(["report"])).toMatchObject({ total: { outputTokens: 301 }, partial: true });
-  rmSync(pack);
+  rmSync(archive);
   expect(await box.json(["report"])).toMatchObject({ total: { outputTokens: 301 }, partial: false });
 });
 
-test.concurrent("the statusline adds to its ledger, and a torn addition loses nothing before it", async () => {
+test.concurrent("damage to the end of a running session's file loses nothing before it", async () => {
   const transcript = new Transcript().turns(undefined, ...Array(200).fill(1));
   const box = boxOf(transcript);
   await draw(box, transcript);
-  const [ledger] = storedIn(box);
-  const before = readFileSync(ledger);
-  await draw(box.write(filesOf(transcript.turns(undefined, 1000))), transcript);
-  const added = readFileSync(ledger).subarray(before.length);
-  expect(readFileSync(ledger).subarray(0, before.length)).toEqual(before);
-  expect(added.length).toBeLessThan(before.length / 10);
-  appendFileSync(ledger, added.subarray(0, 101));
-  await draw(box.write(filesOf(transcript.turns(undefined, 20_000))), transcript);
+  flipByte(storedIn(box)[0], -50);
   cleanUp(box);
-  expect(await box.json(["report"])).toMatchObject({ total: { outputTokens: 21_200 }, partial: false });
+  expect(await box.json(["report"])).toMatchObject({ total: { outputTokens: 184 }, partial: true });
+});
+
+test.concurrent("history is JSON with named fields, and keeps a count that only a later onstyle knows", async () => {
+  const transcript = new Transcript().turns("Concise", 100, 200);
+  const box = boxOf(transcript);
+  const storedReplies = () =>
+    storedIn(box).flatMap((path) =>
+      readFileSync(path, "utf8")
+        .trim()
+        .split("\n")
+        .flatMap((line) => JSON.parse(line).replies),
+    );
+  await totalIn(box);
+  expect(storedReplies()).toMatchObject([{ style: "Concise", turn: [1, 2], outputTokens: [100, 200] }]);
+
+  const [archive] = storedIn(box);
+  const { sessions } = loadArchive(readFileSync(archive));
+  sessions[0].replies[0].laterCount = [7, 8];
+  writeFileSync(archive, archiveOf(sessions));
+  await totalIn(box.write(filesOf(transcript.turns(undefined, 1), new Transcript("b").turns(undefined, 1))));
+  expect(storedReplies()).toContainEqual(expect.objectContaining({ laterCount: [7, 8, 0] }));
 });
 
 test.concurrent("reports that run at once lose nothing and double nothing", async () => {
@@ -148,12 +161,12 @@ test.concurrent("the end of a session stores it, one that was killed, and those 
 
 test.concurrent("a file from a newer onstyle is never replaced", async () => {
   const transcript = new Transcript().turns(undefined, 5);
-  const newer = { [`${STORE}/s1.ledger`]: "onstyle-history 3 x\n", [`${STORE}/1.pack`]: "onstyle-history 3 x\n" };
+  const newer = { [`${STORE}/s1.open.jsonl`]: '{"format":4}\n', [`${STORE}/1.jsonl`]: '{"format":4}\n' };
   const box = boxOf(transcript).write(newer);
   await draw(box, transcript);
   expect(await box.json(["report"])).toMatchObject({
     total: { outputTokens: 5 },
-    gaps: [expect.stringContaining("newer")],
+    gaps: Array(2).fill(expect.stringContaining("newer")),
   });
   for (const [path, text] of Object.entries(newer)) expect(box.read(path)).toBe(text);
 });
@@ -201,11 +214,11 @@ describe.concurrent("what 0.1.0 stored", () => {
 
   test("opens whole, before and after it is migrated", async () => {
     const box = upgraded();
-    for (const _ of ["format 1", "format 2"]) {
+    for (const _ of ["format 1", "format 3"]) {
       const report = await box.json(["report"]);
       expect(outputs(report.styles)).toEqual({ Concise: 600, Learning: 70, default: 1700 });
       expect(report).toMatchObject({ subagents: { outputTokens: 7 }, partial: false });
-      expect(storedIn(box)).toEqual([expect.stringMatching(/\.pack$/)]);
+      expect(storedIn(box)).toEqual([expect.stringMatching(/\.jsonl$/)]);
     }
   });
 
@@ -249,18 +262,19 @@ test.concurrent("a pack and a ledger in format 2 open with every figure", async 
   expect(report).toMatchObject({ total: { turns: 5, costUsd: 1.5, cacheReadTokens: 15_000 }, partial: false });
 });
 
-test("the second thread reads a session as the first would", async () => {
-  const transcript = new Transcript().turns("Concise", 100, 200);
-  const box = boxOf(transcript);
-  const context = contextOf(box.env, box.proj, DIST);
-  const [helped, alone] = [1, 2].map(() => new ProjectHistory(context, "-home-dev-proj"));
-  const [session] = helped.unseenSessions();
-  const helper = startHelper(context, [session]);
-  await expect.poll(() => helper.readingOf(session), { timeout: 20_000 }).toBeDefined();
-  helped.accept(helper.readingOf(session));
-  alone.update(session);
-  expect(helped.kept).toEqual(alone.kept);
-  helped.save();
-  cleanUp(box);
-  expect((await totalIn(box)).outputTokens).toBe(300);
+// `onstyle statusline` and `report` of each release wrote these from the recordings, and `report.json` is what it then printed,
+// less the `lowerBound` that 0.1.0 got wrong.
+test.concurrent.each(["0.1.0", "0.2.0"])("what %s stored of real sessions gives its own report", async (release) => {
+  const box = new Box();
+  cpSync(`${FIXTURES}/released/${release}/history`, box.path("home/.claude/onstyle/history"), { recursive: true });
+  const { groups, total, subagents } = JSON.parse(readFileSync(`${FIXTURES}/released/${release}/report.json`, "utf8"));
+  for (const _ of ["as it was stored", "once it is migrated"])
+    expect(await box.json(["report", "--by", "session"])).toMatchObject({ groups, total, subagents, partial: false });
+});
+
+test("a history large enough for a second thread is counted exactly", async () => {
+  const box = new Box();
+  const corpus = writeCorpus(box.path("home/.claude"), 70e6, 12, 1);
+  const { total, styles } = await box.json(["report"]);
+  expect([total.outputTokens, outputs(styles)]).toEqual([corpus.total, corpus.byStyle]);
 });

@@ -1,19 +1,22 @@
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseLine, piecesOf } from "../../src/core/host/transcript-line.ts";
-import { sliceLine } from "../../src/core/host/transcript-slice.ts";
-import { settle } from "../../src/core/usage/conversation.ts";
-import { refresh } from "../../src/system/history/refresh.ts";
-import { ledgerIn, loadLedger, saveLedger } from "../../src/system/history/store.ts";
-import { sessionAt, transcriptsOf } from "../../src/system/history/transcript-files.ts";
-import { Box, rounds, SEED } from "../support/box.ts";
+import { parseLines } from "../../src/core/host/transcript-line.ts";
+import { readLines } from "../../src/core/host/transcript-skim.ts";
+import { fromBatches } from "../../src/core/usage/reply.ts";
+import { addToTotals, noTotals } from "../../src/core/usage/totals.ts";
+import { contextOf } from "../../src/system/context.ts";
+import { currentUsage, loadOpenSession, openSessionPath } from "../../src/system/history/open-session.ts";
+import { readTranscript } from "../../src/system/history/scan.ts";
+import { sessionAt } from "../../src/system/history/transcript-files.ts";
+import { Box, DIST, rounds, SEED } from "../support/box.ts";
 import { Transcript } from "../support/transcript.ts";
 
 const box = new Box();
 const path = box.path("p/s1.jsonl");
-const ledgerPath = box.path("s1.ledger");
 const session = sessionAt(path);
+const context = contextOf(box.env, box.proj, DIST);
+const stored = openSessionPath(context, session);
 mkdirSync(session.folder);
 
 const quoted = new Transcript().style("Decoy").reply(999_999).text;
@@ -47,6 +50,11 @@ const step = fc.oneof(
   ),
   fc.constantFrom("Concise", "Brève", null).map((name) => (t) => t.style(name)),
   fc.constantFrom("Concise", 'Q"é').map((style) => (t) => t.attach({ type: "output_style", style })),
+  words.map((text) => (t) => t.progress({ type: "bash_progress", output: text })),
+  words.map((text) => (t) => t.progress({ message: { type: "user", message: { content: text } } })),
+  fc.nat(5000).map((tokens) => (t) => t.progress({ message: JSON.parse(t.fork("x").reply(tokens).lines.at(-1)) })),
+  words.map((text) => (t) => t.raw({ type: "file-history-snapshot", snapshot: { [text]: {} } })),
+  fc.constantFrom("/srv/é", "/srv/a").map((cwd) => (t) => Object.assign(t, { cwd })),
   words.map((text) => (t) => t.raw({ type: "api-request", params: { a: [{ text }] } })),
   fc.constant((t) => t.raw({ type: "cost-state", totalCostUSD: 1.5, modelUsage: {} })),
   fc
@@ -90,92 +98,91 @@ const transcriptBytes = fc
     return Buffer.concat(lines.map((line) => Buffer.from(DAMAGE[next() % 30]?.(line, next()) ?? `${line}\n`)));
   });
 
-function contentOf({ ledger }) {
-  const { cursors: _, ...head } = settle(ledger).head;
-  return JSON.parse(JSON.stringify({ head, replies: [...ledger.replies.used()], nodes: [...ledger.nodes.used()] }));
-}
-
-test("the fast path equals parsing every line", () => {
+test("skimming a line gives what parsing it does", () => {
   fc.assert(
     fc.property(transcriptBytes, (bytes) => {
       for (let start = 0, end = bytes.indexOf(10); end >= 0; start = end + 1, end = bytes.indexOf(10, start)) {
-        const [text, sliced] = [bytes.toString("utf8", start, end), sliceLine(bytes, start, end)];
-        // A torn tool result glued to another for the same call passes for one. Nothing that counts may be inside.
-        const isGluedResult = sliced.kind === "other" && text.split('"type":"tool_result"').length > 2;
-        if (isGluedResult) expect(piecesOf(text).filter(({ kind }) => !/other|unreadable/.test(kind))).toEqual([]);
-        else expect(sliced).toEqual(parseLine(text));
+        const line = bytes.subarray(start, end);
+        const [skimmed, parsed] = [readLines(line), parseLines(line.toString())];
+        // Damage in the middle of what is skipped goes unseen. Nothing that counts may be inside.
+        const isSkipped = skimmed.length === 1 && skimmed[0].kind === "other";
+        if (isSkipped && parsed.some(({ kind }) => kind === "unreadable"))
+          expect(parsed.filter(({ kind }) => !/other|unreadable/.test(kind))).toEqual([]);
+        else expect(skimmed).toEqual(parsed);
       }
     }),
     { seed: SEED, numRuns: rounds(500) },
   );
 });
 
-test("the fast path takes the ordinary lines, and reads a torn one glued to the next as parsing does", () => {
-  const { lines } = new Transcript()
-    .prompt()
-    .attach({ type: "output_style", style: "C" })
-    .reply(5)
-    .toolResult("out")
-    .raw({ type: "api-request", a: [{ b: "c" }] });
-  const slice = (line) => sliceLine(Buffer.from(line), 0, Buffer.byteLength(line));
-  for (const line of lines.slice(1)) {
-    slice(line);
-    // Only the fast path hands out the same object twice.
-    expect(slice(line)).toBe(slice(line));
-    expect(slice(line)).toEqual(parseLine(line));
-    for (const other of lines.filter((next) => next !== line)) {
-      for (let cut = 1; cut <= line.length; cut++) expect(slice(line.slice(0, cut) + other).kind).toBe("unreadable");
-    }
+test("tool results and progress are not parsed, and a reply that is glued to a torn one is still read", () => {
+  const transcript = new Transcript().prompt().reply(5).toolResult("out").progress({ type: "hook_progress", a: "out" });
+  const [, reply, ...skipped] = transcript.lines;
+  const kindsIn = (text) => readLines(Buffer.from(text)).map(({ kind }) => kind);
+  for (const line of skipped) {
+    expect(kindsIn(line.replace('"out"', "not JSON"))).toEqual(["other"]);
+    for (let cut = 1; cut < line.length; cut++) expect(kindsIn(line.slice(0, cut) + reply)).toContain("reply");
   }
 });
 
-/** As the statusline does it: load, read on, and save. */
+/** What the statusline shows after it has read on, and what it has stored by then. */
 function readOn(deadline?: number) {
-  const stored = loadLedger(ledgerPath, true);
-  expect(stored).not.toBe("damaged");
-  const reached = refresh(transcriptsOf(session), ledgerIn(stored), deadline);
-  saveLedger(ledgerPath, reached.ledger, stored);
-  return reached;
+  const { main, subagent, styles, caughtUp } = currentUsage(context, path, undefined, deadline);
+  const [{ replies, unreadableLines }] = loadOpenSession(
+    readFileSync(stored),
+    "s1.open.jsonl",
+    session.folder,
+  ).sessions;
+  return { main, subagent, styles, replies, unreadableLines, caughtUp };
 }
 
-const wholeScan = () => contentOf(refresh(transcriptsOf(session)));
+function wholeScan() {
+  const { replies, unreadableLines } = readTranscript(path);
+  const { main, subagent, styles } = addToTotals(noTotals(), fromBatches(replies));
+  return { main, subagent, styles, replies, unreadableLines, caughtUp: true };
+}
 
 test("growing a file in any pieces equals one scan", () => {
+  // A long beginning puts what the later lines refer to among the older lines of the stored file.
+  const beginning = fc.constantFrom(0, 0, 200).map((turns) => {
+    let serial = 0;
+    const transcript = Object.assign(new Transcript(), { newId: () => `id-${serial++}` });
+    return Buffer.from(transcript.turns("Concise", ...Array(turns).fill(3)).text);
+  });
   fc.assert(
-    fc.property(transcriptBytes, fc.array(fc.nat(), { maxLength: 8 }), (bytes, cuts) => {
-      rmSync(ledgerPath, { force: true });
-      writeFileSync(path, "");
+    fc.property(beginning, transcriptBytes, fc.array(fc.nat(), { maxLength: 8 }), (first, bytes, cuts) => {
+      rmSync(stored, { force: true });
+      writeFileSync(path, `\n${first}`);
+      readOn();
       let written = 0;
       for (const end of [...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length]) {
         appendFileSync(path, bytes.subarray(written, end));
         written = end;
         readOn();
       }
-      expect(contentOf(readOn())).toEqual(wholeScan());
+      expect(readOn()).toEqual(wholeScan());
     }),
-    { seed: SEED, numRuns: rounds(300) },
+    { seed: SEED, numRuns: rounds(200) },
   );
 });
 
 test("a scan that runs out of time goes on where it stopped", () => {
-  rmSync(ledgerPath, { force: true });
+  rmSync(stored, { force: true });
   writeFileSync(path, new Transcript().turns("Concise", ...Array(3000).fill(2)).text);
   let reached = readOn(0);
   expect(reached.caughtUp).toBe(false);
   while (!reached.caughtUp) reached = readOn(0);
-  expect(contentOf(reached)).toEqual(wholeScan());
+  expect(reached).toEqual(wholeScan());
 });
 
-test("what a slow run adds to a ledger that another has written anew is passed over", () => {
-  rmSync(ledgerPath, { force: true });
+test("a slow run that stores last what it read first loses nothing", () => {
+  rmSync(stored, { force: true });
   const transcript = new Transcript().turns("Concise", 1, 2);
   writeFileSync(path, transcript.text);
   readOn();
-  const stored = loadLedger(ledgerPath);
-  writeFileSync(path, transcript.turns(undefined, 3).text);
-  const slow = refresh(transcriptsOf(session), ledgerIn(stored));
-  writeFileSync(path, transcript.turns(undefined, ...Array(50).fill(4)).text);
+  const slow = readFileSync(stored);
+  writeFileSync(path, transcript.turns(undefined, ...Array(80).fill(4)).text);
   readOn();
-  saveLedger(ledgerPath, slow.ledger, stored);
-  expect(contentOf(readOn())).toEqual(wholeScan());
+  writeFileSync(stored, slow);
+  expect(readOn()).toEqual(wholeScan());
 });

@@ -12,7 +12,9 @@ export interface HookInput {
   turn?: string;
   /** Set inside a subagent. */
   agent?: string;
+  /** Why a session starts, and why it ends. */
   source?: string;
+  reason?: string;
   /** Undefined where a background task's notice, not the user, starts the turn. */
   prompt?: string;
   reply: string;
@@ -38,6 +40,7 @@ export const hookInputOf = (values: JsonRecord, sessionOtherwise = "unknown"): H
   turn: asString(values.prompt_id),
   agent: asString(values.agent_id),
   source: asString(values.source),
+  reason: asString(values.reason),
   prompt: asString(values.prompt)?.startsWith("<task-notification>") ? undefined : (asString(values.prompt) ?? ""),
   reply: asString(values.last_assistant_message) ?? "",
   tool: asString(values.tool_name),

@@ -13,8 +13,6 @@ export interface StatusInput {
   contextPercent?: number;
   /** Whether the conversation has a reply, which a fork's may have before its transcript exists. */
   hasReply?: boolean;
-  /** It was started by `onstyle run`, or by something that was. */
-  fromRun?: boolean;
   /** Of Claude Code, where that is not the process that started us. */
   pid?: number;
 }

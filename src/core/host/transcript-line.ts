@@ -8,17 +8,24 @@ export interface Link {
   parent?: number | null;
 }
 
-export interface Counts {
-  model: string;
-  output: number;
-  thinking: number;
-  input: number;
-  cacheWrite: number;
-  cacheRead: number;
-}
+/** What a reply is counted by. History stores and adds up whatever is named here. */
+export const noCounts = () => ({
+  outputTokens: 0,
+  thinkingTokens: 0,
+  inputTokens: 0,
+  cacheWriteTokens: 0,
+  cacheReadTokens: 0,
+  replyLines: 0,
+  proseBytes: 0,
+});
+export type Counts = ReturnType<typeof noCounts>;
+export const COUNTS = Object.keys(noCounts()) as (keyof Counts)[];
 
-export interface Reply extends Link, Counts {
+/** One content block of a response. */
+export interface ReplyLine extends Link {
   kind: "reply";
+  model: string;
+  counts: Counts;
   /** The hash of the response's id. */
   id: number;
   /** The id is not of the API's own kind, so it may be one that a gateway gives to every response. */
@@ -36,14 +43,12 @@ export interface Reply extends Link, Counts {
   /** `/branch` marks the lines that it copies. */
   branched: boolean;
   stop?: string;
-  lines: number;
-  proseBytes: number;
-  advisor?: Counts;
+  advisor?: { model: string; counts: Counts };
 }
 
 /** All that we take from a transcript line. No prompt or reply text is in it. */
-export type Entry =
-  | Reply
+export type Line =
+  | ReplyLine
   | (Link & { kind: "prompt"; time: number; version?: string; cwd?: string; midTurn: boolean })
   | (Link & { kind: "style"; name: string | null; instructions: boolean; textHash?: string; altered?: boolean })
   | (Link & { kind: "restoration" | "pin" | "unpin"; name: string | null; textHash?: string })
@@ -52,8 +57,8 @@ export type Entry =
   | (Link & { kind: "cost"; usd: number; outputTokens: number });
 
 const SYNTHETIC_MODEL = "<synthetic>";
-export const UNREADABLE: Entry = { kind: "unreadable" };
-export const NOTHING: Entry = { kind: "other" };
+export const UNREADABLE: Line = { kind: "unreadable" };
+export const NOTHING: Line = { kind: "other" };
 
 const MAX_COUNT = 2 ** 32 - 1;
 const NOT_A_PROMPT = /^\s*(<(local-command-|command-name>|bash-std|task-notification>)|\[Request interrupted)/;
@@ -62,9 +67,9 @@ const count = (value: unknown): number => Math.min(Math.floor(asAmount(value) ??
 
 const keyOf = (id: unknown): number | undefined => (typeof id === "string" && id ? hashOf(id) : undefined);
 
-export const secondsOf = (timestamp: unknown): number => count(Date.parse(asString(timestamp) ?? "") / 1000);
+const secondsOf = (timestamp: unknown): number => count(Date.parse(asString(timestamp) ?? "") / 1000);
 
-export function linesIn(text: string): number {
+function linesIn(text: string): number {
   const shown = text.trim();
   let lines = shown ? 1 : 0;
   for (let at = shown.indexOf("\n"); at >= 0; at = shown.indexOf("\n", at + 1)) lines++;
@@ -78,33 +83,48 @@ const textsOf = (blocks: JsonRecord[]): string[] =>
   blocks.filter((block) => block.type === "text").map((block) => asString(block.text) ?? "");
 
 /** The API's ids are `msg_` and at least this many random characters. */
-export const MIN_ID_LENGTH = 24;
+const MIN_ID_LENGTH = 24;
+
+const countsIn = (usage: JsonRecord): Counts => ({
+  outputTokens: count(usage.output_tokens),
+  thinkingTokens: count(asRecord(usage.output_tokens_details).thinking_tokens),
+  inputTokens: count(usage.input_tokens),
+  cacheWriteTokens: count(usage.cache_creation_input_tokens),
+  cacheReadTokens: count(usage.cache_read_input_tokens),
+  replyLines: 0,
+  proseBytes: 0,
+});
+
+function addTextOf(content: unknown, counts: Counts): Counts {
+  for (const text of textsOf(blocksOf(content))) {
+    counts.replyLines += linesIn(text);
+    counts.proseBytes += Buffer.byteLength(text);
+  }
+  return counts;
+}
+
+export function addCounts(total: Counts, added: Counts): Counts {
+  for (const name of COUNTS) total[name] += added[name];
+  return total;
+}
 
 /** An advisor's tokens are billed, and are in no count but these. */
-function advisorOf(usage: JsonRecord): Counts | undefined {
+function advisorOf(usage: JsonRecord): ReplyLine["advisor"] {
   const calls = asArray(usage.iterations)
     .map(asRecord)
     .filter(({ type }) => type === "advisor_message");
   if (calls.length === 0) return undefined;
-  const total = (key: string): number => count(calls.reduce((sum, call) => sum + count(call[key]), 0));
-  return {
-    model: asString(calls[0]?.model) ?? "unknown",
-    output: total("output_tokens"),
-    thinking: 0,
-    input: total("input_tokens"),
-    cacheWrite: total("cache_creation_input_tokens"),
-    cacheRead: total("cache_read_input_tokens"),
-  };
+  const counts = calls.map(countsIn).reduce(addCounts);
+  return { model: asString(calls[0]?.model) ?? "unknown", counts };
 }
 
-function replyOf(line: JsonRecord, link: Link, thread: Reply["thread"]): Entry {
+function replyOf(line: JsonRecord, link: Link, thread: ReplyLine["thread"]): Line {
   const message = asRecord(line.message);
   if (message.model === SYNTHETIC_MODEL || !isRecord(line.message))
     return thread === "subagent" ? NOTHING : { kind: "other", ...link };
   const usage = asRecord(message.usage);
   const id = asString(message.id) || asString(line.requestId) || "";
   const weakId = thread !== "embedded" && !(id.startsWith("msg_") && id.length >= MIN_ID_LENGTH);
-  const texts = textsOf(blocksOf(message.content));
   return {
     kind: "reply",
     uuid: link.uuid,
@@ -120,13 +140,7 @@ function replyOf(line: JsonRecord, link: Link, thread: Reply["thread"]): Entry {
     origin: keyOf(line.session_id),
     branched: line.forkedFrom !== undefined,
     stop: asString(message.stop_reason),
-    output: count(usage.output_tokens),
-    thinking: count(asRecord(usage.output_tokens_details).thinking_tokens),
-    input: count(usage.input_tokens),
-    cacheWrite: count(usage.cache_creation_input_tokens),
-    cacheRead: count(usage.cache_read_input_tokens),
-    lines: texts.reduce((sum, text) => sum + linesIn(text), 0),
-    proseBytes: texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0),
+    counts: addTextOf(message.content, countsIn(usage)),
     advisor: advisorOf(usage),
   };
 }
@@ -138,7 +152,7 @@ function isPrompt(line: JsonRecord): boolean {
   return origin === undefined ? !NOT_A_PROMPT.test(textsOf(blocks)[0] ?? "") : origin === "human";
 }
 
-const promptOf = (line: JsonRecord, link: Link, midTurn: boolean): Entry => ({
+const promptOf = (line: JsonRecord, link: Link, midTurn: boolean): Line => ({
   kind: "prompt",
   ...link,
   time: secondsOf(line.timestamp),
@@ -151,17 +165,17 @@ const textHashOf = (text: string | undefined): string | undefined =>
   text?.trim() ? shortHash(text.trim()) : undefined;
 
 /** Our own word on the style. The style's text follows the opening paragraph. */
-function markIn(text: string, link: Link): Entry | undefined {
+function markIn(text: string, link: Link): Line | undefined {
   const mark = markOf(text);
   return mark && { ...mark, ...link, textHash: textHashOf(/\n\n(.*)/s.exec(text)?.[1]) };
 }
 
 const stringsIn = (list: unknown): string[] => asArray(list).filter((item) => typeof item === "string");
 
-function attachmentOf(line: JsonRecord, link: Link): Entry {
+function attachmentOf(line: JsonRecord, link: Link): Line {
   const { type, style, content, origin, row, askedOf } = asRecord(line.attachment);
-  const other: Entry = { kind: "other", ...link };
-  const mark = (): Entry | undefined =>
+  const other: Line = { kind: "other", ...link };
+  const mark = (): Line | undefined =>
     stringsIn(content)
       .map((text) => markIn(text, link))
       .findLast(Boolean);
@@ -189,24 +203,28 @@ function attachmentOf(line: JsonRecord, link: Link): Entry {
   }
 }
 
-function costOf(line: JsonRecord): Entry {
+function costOf(line: JsonRecord): Line {
   const usd = asAmount(line.totalCostUSD);
   const models = Object.values(asRecord(line.modelUsage));
   const outputTokens = models.reduce<number>((sum, model) => sum + count(asRecord(model).outputTokens), 0);
   return usd === undefined || line.hasUnknownModelCost ? NOTHING : { kind: "cost", usd, outputTokens };
 }
 
-export const parseLine = (text: string): Entry => entryOf(parseJson(text), text);
-
 /** A line that a crash tore, or padded with NUL bytes, runs into the next one that was written. */
-const splitTorn = (text: string): string[] =>
-  parseJson(text) ? [text] : text.split(/(\0+)|(?=\{"parentUuid":)/).filter(Boolean);
+const splitTorn = (text: string): string[] => text.split(/(\0+)|(?=\{"parentUuid":)/).filter(Boolean);
 
-export const piecesOf = (text: string): Entry[] => splitTorn(text).map(parseLine);
+const parsePiece = (text: string): Line => {
+  const json = parseJson(text);
+  return isRecord(json) ? lineOf(json) : text.trim() ? UNREADABLE : NOTHING;
+};
 
-/** A key that this starts to read needs a place in the layouts of `transcript-shape.ts`. */
-export function entryOf(line: unknown, text: string): Entry {
-  if (!isRecord(line)) return text.trim() ? UNREADABLE : NOTHING;
+/** One line, or where it is torn, each of its pieces. */
+export function parseLines(text: string): Line[] {
+  const json = parseJson(text);
+  return isRecord(json) ? [lineOf(json)] : splitTorn(text).map(parsePiece);
+}
+
+function lineOf(line: JsonRecord): Line {
   const sidechain = line.isSidechain === true;
   const parent =
     keyOf(line.parentUuid) ?? keyOf(line.logicalParentUuid) ?? (line.parentUuid === null ? null : undefined);
@@ -215,7 +233,7 @@ export function entryOf(line: unknown, text: string): Entry {
   if (line.type === "progress") {
     // Some old subagent replies are recorded nowhere else.
     const embedded = asRecord(asRecord(line.data).message);
-    if (embedded.type === "assistant") return replyOf({ ...line, ...embedded }, sidechain ? {} : link, "embedded");
+    if (embedded.type === "assistant") return replyOf(Object.assign(line, embedded), sidechain ? {} : link, "embedded");
   }
   if (sidechain) return NOTHING;
   if (line.type === "user" && isPrompt(line)) return promptOf(line, link, false);

@@ -13,6 +13,7 @@ const SINCE = {
   /** `-p --resume` reports the whole session's cost, not the call's. */
   accumulatingCost: 277,
   anyCase: 339,
+  mods: 340,
   /** On 2.1.237, every sandboxed command fails for root. */
   sandboxAsRoot: 358,
 } as const;

@@ -4,11 +4,11 @@ import { approvalName, approvalsIn } from "../rules/approval.ts";
 import { decide, type Match } from "../rules/decide.ts";
 import { writtenReminder } from "../style/overlay.ts";
 import { feedbackOf, type Verdict } from "../style/rules.ts";
-import { DEFAULT, isSent, type Style } from "../style/style.ts";
+import { DEFAULT, folded, isSent, type Style } from "../style/style.ts";
 import { shortHash } from "../text/hash.ts";
 import { printableLines } from "../text/printable.ts";
-import type { Standing } from "./standing.ts";
-import { RESET, type SessionState, tallyOf } from "./state.ts";
+import { RESET, type SessionMemory, tallyOf } from "./memory.ts";
+import type { SessionStyle } from "./session-style.ts";
 import * as words from "./words.ts";
 
 // What a session is told, and when. The reminder goes out:
@@ -17,40 +17,63 @@ import * as words from "./words.ts";
 //     or when a switch or an edit brings a written `reminder`, which Claude Code would never send;
 //   to a subagent, where the style asks for it.
 
-export type SessionEvent =
-  | { kind: "start"; source: string }
-  /** No text where a background task's notice starts the turn. */
-  | { kind: "prompt"; turn?: string; text?: string }
-  | { kind: "tool" | "plan-approved" | "reply" | "subagent"; turn?: string };
-
-/** Each event has only the facts that it needs. */
-export interface Facts extends Standing {
-  version?: string;
-  /** Of `style`. */
-  body?: string;
+/** What a start and a prompt both come with. */
+interface Opening {
+  /** The text of the session's style. */
+  body: string;
+  /** The style that the settings files name. */
+  configured: string;
   /** The mod repeats the style's reminder with every prompt. */
   modReminds?: boolean;
-  /** The session had a pin, and the mod, which loads after a process's first hook, has yet to say if it holds. */
-  awaitsPin?: boolean;
   /** Why the setting does not load what it names, with the fix. */
   loadingProblem?: string;
+}
+
+export interface StartEvent extends Opening {
+  kind: "start";
+  source: string;
+  /** A fork may bring a pin that only the mod knows of, and the mod loads after a process's first hook. */
+  awaitsPin?: boolean;
   ruleProblem?: string;
   /** Why nothing can be remembered. */
   storageProblem?: string;
   instructionFiles?: string[];
+}
+
+export interface PromptEvent extends Opening {
+  kind: "prompt";
+  turn?: string;
+  /** Undefined where a background task's notice starts the turn. */
+  text?: string;
+  language?: string;
+  settingsKey: string;
+  version?: string;
+  hasMod?: boolean;
   /** From the transcript: whether it has a reply, and whether a restored text is in force at its end. */
   hasReply?: boolean;
   holdsRestoration?: boolean;
-  promptLanguage?: string;
-  /** The rules that cover the tool call, and the files that its author has read whole. */
-  matches?: Match[];
-  reads?: string[];
-  /** Undefined where the reply was not checked. */
-  check?: Verdict;
 }
 
+export interface ToolEvent {
+  kind: "tool";
+  turn?: string;
+  /** The rules that cover the call, and the files that its author has read whole. */
+  matches?: Match[];
+  reads?: string[];
+  storageProblem?: string;
+}
+
+export type SessionEvent =
+  | StartEvent
+  | PromptEvent
+  | ToolEvent
+  | { kind: "plan-approved"; turn?: string }
+  /** No `check` where the reply was not checked. */
+  | { kind: "reply"; check?: Verdict }
+  | { kind: "subagent"; body: string };
+
 export interface Step {
-  state: SessionState;
+  memory: SessionMemory;
   answer: Answer;
 }
 
@@ -59,104 +82,124 @@ const PLAN_APPROVAL = "plan";
 const MAX_BREAKS_IN_A_ROW = 3;
 const MAX_LOST_FILES = 30;
 
-export function step(before: SessionState, event: SessionEvent, facts: Facts): Step {
-  const { style, body = "" } = facts;
+export function step(before: SessionMemory, event: SessionEvent, decided: SessionStyle): Step {
+  const { style } = decided;
   switch (event.kind) {
     case "start": {
       // If no pin comes after all, the first prompt restores the style.
-      const sure = facts.awaitsPin && facts.dropped ? { ...facts, style: undefined, dropped: undefined } : facts;
-      return onStart(survivorsOf(before, event.source, facts), event.source, sure);
+      const sure = event.awaitsPin && decided.dropped ? { ...decided, style: undefined, dropped: undefined } : decided;
+      return onStart(survivorsOf(before, event), event, sure);
     }
     case "prompt":
-      return onPrompt(before, event.turn, event.text, facts);
+      return onPrompt(before, event, decided);
     case "tool":
-      return { state: before, answer: onTool(before, event.turn, facts) };
+      return { memory: before, answer: onTool(before, event, style) };
     case "plan-approved":
-      return { state: { ...before, approval: { turn: event.turn, names: [PLAN_APPROVAL] } }, answer: {} };
+      return { memory: { ...before, approval: { turn: event.turn, names: [PLAN_APPROVAL] } }, answer: {} };
     case "reply":
-      return onReply(before, facts);
+      return onReply(before, event.check, style);
     case "subagent":
-      return { state: before, answer: { text: style?.subagents ? words.subagentReminderOf(style, body) : undefined } };
+      return {
+        memory: before,
+        answer: { text: style?.subagents ? words.subagentReminderOf(style, event.body) : undefined },
+      };
   }
 }
 
-function reminderFor({ style, body = "", modReminds }: Facts): string | undefined {
-  return style && !modReminds ? words.reminderOf(style, body) : undefined;
-}
+const reminderFor = ({ body, modReminds }: Opening, { style, next }: SessionStyle): string | undefined =>
+  style && !modReminds && next.by !== "mod" ? words.reminderOf(style, body) : undefined;
 
 /** Differs after a switch, and after an edit to the style's `reminder`. */
 const reminderKey = (style?: Style): string | undefined => style && shortHash(`${style.name} ${style.reminder}`);
 
 /** What every start and prompt remembers of the style. */
-const noting = (state: SessionState, { host, style, dropped }: Facts): SessionState => ({
-  ...state,
-  host,
-  styled: state.styled || isSent(style),
+const noting = (memory: SessionMemory, { configured }: Opening, { style, dropped }: SessionStyle): SessionMemory => ({
+  ...memory,
+  configured,
+  styled: memory.styled || isSent(style),
   noticed: dropped?.style.name,
 });
 
-/** What survives of the session's state, given what survives of its context. */
-function survivorsOf(state: SessionState, source: string, { instructionFiles = [] }: Facts): SessionState {
+/** What survives of the session's memory, given what survives of its context. */
+function survivorsOf(memory: SessionMemory, { source, instructionFiles = [] }: StartEvent): SessionMemory {
   if (source === "startup" || source === "clear") return {};
-  if (source !== "compact") return { ...state, turn: undefined, approval: undefined, replied: true };
-  const { turn, approval, promptLanguage, verdict, tally } = state;
+  if (source !== "compact") return { ...memory, turn: undefined, approval: undefined, replied: true };
+  const { turn, approval, promptLanguage, verdict, tally } = memory;
   const lostFiles = [...new Set(instructionFiles)].slice(-MAX_LOST_FILES);
   return { turn, approval, promptLanguage, verdict, tally, lostFiles, replied: true };
 }
 
-function onStart(before: SessionState, source: string, facts: Facts): Step {
-  const { style, dropped, loaded, loadingProblem } = facts;
-  const restoration = words.restorationFor(facts);
-  const state = { ...noting(before, facts), reminded: reminderKey(style), startedWith: loaded?.name ?? DEFAULT };
-  if (restoration) Object.assign(state, toldAtStart(state, shortHash(restoration)));
-  else if (source === "fork") state.unchecked = true;
+function onStart(before: SessionMemory, event: StartEvent, decided: SessionStyle): Step {
+  const { style, dropped, loaded, next } = decided;
+  const { source, loadingProblem, ruleProblem, storageProblem } = event;
+  const restoration = words.restorationFor(decided, event.body);
+  const startedWith = next.by === "mod" ? next.name : (loaded?.name ?? DEFAULT);
+  const memory = { ...noting(before, event, decided), reminded: reminderKey(style), startedWith };
+  if (restoration) Object.assign(memory, toldAtStart(memory, shortHash(restoration)));
+  else if (source === "fork") memory.unchecked = true;
 
-  const text = words.withinCap(dropped ? restoration : reminderFor(facts), words.lostFilesNote(state.lostFiles));
+  const text = words.withinCap(
+    dropped ? restoration : reminderFor(event, decided),
+    words.lostFilesNote(memory.lostFiles),
+  );
   const notice = dropped ? words.droppedNotice(dropped, restoration, loadingProblem) : loadingProblem;
-  return { state, answer: { text, notices: [notice, facts.ruleProblem, facts.storageProblem] } };
+  return { memory, answer: { text, notices: [notice, ruleProblem, storageProblem] } };
 }
 
 /** Claude Code drops a text that an earlier start gave. That one stays untold, so the next prompt carries it. */
-const toldAtStart = ({ given = [] }: SessionState, told: string): SessionState =>
+const toldAtStart = ({ given = [] }: SessionMemory, told: string): SessionMemory =>
   given.includes(told) ? {} : { told, toldWithPrompt: undefined, given: [...given, told] };
 
-function onPrompt(before: SessionState, id: string | undefined, prompt: string | undefined, facts: Facts): Step {
+function onPrompt(before: SessionMemory, event: PromptEvent, decided: SessionStyle): Step {
   // A task's notice has an id of its own, but the user's turn goes on.
-  if (prompt === undefined)
-    return { state: { ...before, approval: before.approval && { ...before.approval, turn: id } }, answer: {} };
+  if (event.text === undefined)
+    return { memory: { ...before, approval: before.approval && { ...before.approval, turn: event.turn } }, answer: {} };
 
-  const { style, dropped } = facts;
-  const restoration = words.restorationFor(facts);
-  const { state, text: update } = updateOnStyle(nextTurn(before, id, prompt, facts), facts, restoration);
+  const { style, dropped } = decided;
+  const restoration = words.restorationFor(decided, event.body);
+  const { memory, text: update } = updateOnStyle(nextTurn(before, event, style), event, decided, restoration);
   const isRestoring = dropped !== undefined && update !== undefined;
   const feedback = before.verdict?.style === style?.name ? before.verdict?.feedback : undefined;
-  const reminder = !isRestoring && (feedback || owesReminder(before, facts)) ? reminderFor(facts) : undefined;
+  const reminder =
+    !isRestoring && (feedback || owesReminder(before, decided)) ? reminderFor(event, decided) : undefined;
   const reminded = reminder || isRestoring ? reminderKey(style) : before.reminded;
 
   // A style that is too long to restore gets its notice once.
   const isNews = dropped && (isRestoring || before.noticed !== dropped.style.name);
-  const notice = isNews ? words.droppedNotice(dropped, restoration, facts.loadingProblem) : undefined;
+  const notice = isNews ? words.droppedNotice(dropped, restoration, event.loadingProblem) : undefined;
   return {
-    state: { ...noting(state, facts), reminded },
-    answer: { text: words.withinCap(update, feedback, reminder), notices: [notice] },
+    memory: { ...noting(memory, event, decided), reminded },
+    answer: {
+      text: words.withinCap(update, feedback, reminder),
+      notices: [notice, ignoredSwitch(before, event, decided)],
+    },
   };
 }
 
+/** Claude Code says that a switch is made, whether or not a pin keeps it from this session. */
+function ignoredSwitch(before: SessionMemory, event: PromptEvent, { source, next }: SessionStyle): string | undefined {
+  const { configured, hasMod = false } = event;
+  const isSwitch = before.configured !== undefined && before.configured !== configured;
+  const isIgnored = isSwitch && source === "pin" && folded(configured) !== folded(next.name);
+  return isIgnored ? words.stillPinnedNotice(next.name, configured, hasMod) : undefined;
+}
+
 /** Claude Code announces a switch itself, but it knows neither a written `reminder` nor that our start guessed wrong. */
-function owesReminder({ reminded }: SessionState, { style, basis }: Facts): boolean {
+function owesReminder({ reminded }: SessionMemory, { style, source }: SessionStyle): boolean {
   if (!style || reminded === reminderKey(style)) return false;
-  return basis === "transcript" || writtenReminder(style) !== undefined;
+  return source === "transcript" || writtenReminder(style) !== undefined;
 }
 
 /** Closes the last turn and opens the next. */
-function nextTurn(before: SessionState, id: string | undefined, prompt: string, facts: Facts): SessionState {
-  const answersAReply = before.replied || facts.hasReply;
-  const names = answersAReply ? approvalsIn(prompt, facts.style?.rules?.write ?? []) : undefined;
+function nextTurn(before: SessionMemory, event: PromptEvent, style: Style | undefined): SessionMemory {
+  const { turn: id, text = "", settingsKey } = event;
+  const answersAReply = before.replied || event.hasReply;
+  const names = answersAReply ? approvalsIn(text, style?.rules?.write ?? []) : undefined;
   return {
     ...before,
-    turn: { id, prediction: facts.prediction },
+    turn: { id, settingsKey },
     approval: names && { turn: id, names },
-    promptLanguage: facts.promptLanguage ?? before.promptLanguage,
+    promptLanguage: event.language ?? before.promptLanguage,
     tally: tallyOf(before),
     verdict: undefined,
   };
@@ -164,13 +207,13 @@ function nextTurn(before: SessionState, id: string | undefined, prompt: string, 
 
 /** Restores a dropped style, or withdraws one, where our last word to the model is no longer the right one. */
 function updateOnStyle(
-  before: SessionState,
-  facts: Facts,
+  before: SessionMemory,
+  { holdsRestoration, version }: PromptEvent,
+  { source, next, loaded }: SessionStyle,
   restoration?: string,
-): { state: SessionState; text?: string } {
-  const { basis, loaded, holdsRestoration, version } = facts;
-  // Under a pin, the mod has the last word.
-  if (basis === "unknown" || basis === "pin") return { state: before };
+): { memory: SessionMemory; text?: string } {
+  // Where the mod gives the style, it has the last word.
+  if (source === "unknown" || next.by === "mod") return { memory: before };
   const hostAnnouncesSwitches = has(version, "instructionMarkers");
   const onlyWeCanEndIt = before.told !== undefined || (before.styled && !hostAnnouncesSwitches);
   let told: string | undefined;
@@ -182,13 +225,13 @@ function updateOnStyle(
   // A rewind can take our last word back, and a fork can inherit one that we know nothing of.
   const sawHistory = holdsRestoration !== undefined;
   const historyDiffers = sawHistory && holdsRestoration !== Boolean(restoration);
-  const state = { ...before, told, unchecked: sawHistory ? undefined : before.unchecked };
-  if (!hasChanged && !historyDiffers) return { state };
-  return { state: { ...state, toldWithPrompt: true }, text: restoration ?? words.releaseTo(loaded) };
+  const memory = { ...before, told, unchecked: sawHistory ? undefined : before.unchecked };
+  if (!hasChanged && !historyDiffers) return { memory };
+  return { memory: { ...memory, toldWithPrompt: true }, text: restoration ?? words.releaseTo(loaded) };
 }
 
-function onTool({ approval }: SessionState, turn: string | undefined, facts: Facts): Answer {
-  const { style, matches = [], reads = [], storageProblem } = facts;
+function onTool({ approval }: SessionMemory, event: ToolEvent, style: Style | undefined): Answer {
+  const { turn, matches = [], reads = [], storageProblem } = event;
   const approved = approval && approval.turn === turn ? approval.names : [];
   const { action, reason = "" } = decide(style?.name ?? DEFAULT, matches, {
     reads,
@@ -201,21 +244,21 @@ function onTool({ approval }: SessionState, turn: string | undefined, facts: Fac
 }
 
 /** Blocks nothing. What broke waits for the next prompt, until that has failed too often. */
-function onReply(before: SessionState, { style, check }: Facts): Step {
-  const state = { ...before, replied: true };
-  if (!style || !check) return { state, answer: {} };
+function onReply(before: SessionMemory, check: Verdict | undefined, style: Style | undefined): Step {
+  const memory = { ...before, replied: true };
+  if (!style || !check) return { memory, answer: {} };
   const { followed, broken } = check;
   const [fault = before.checkFault] = check.unchecked;
   const notices = [fault === before.checkFault ? undefined : fault];
-  state.checkFault = fault;
-  state.verdict = followed === null ? undefined : { style: style.name, followed };
+  memory.checkFault = fault;
+  memory.verdict = followed === null ? undefined : { style: style.name, followed };
 
-  if (state.verdict?.followed === false) {
-    const breaks = tallyOf(state)?.breaksInARow ?? 0;
+  if (memory.verdict?.followed === false) {
+    const breaks = tallyOf(memory)?.breaksInARow ?? 0;
     const isTurnsFirstBreak = before.verdict?.followed !== false;
-    if (breaks < MAX_BREAKS_IN_A_ROW) state.verdict.feedback = feedbackOf(broken);
+    if (breaks < MAX_BREAKS_IN_A_ROW) memory.verdict.feedback = feedbackOf(broken);
     if (breaks === MAX_BREAKS_IN_A_ROW && isTurnsFirstBreak)
       notices.unshift(words.givingUpNotice(style.name, breaks, feedbackOf(broken)));
   }
-  return { state, answer: { notices } };
+  return { memory, answer: { notices } };
 }

@@ -1,12 +1,13 @@
-import { RELEASED_MARK, restoredMark } from "../host/context-marks.ts";
+import { pinnedMark, RELEASED_MARK, restoredMark, unpinnedMark } from "../host/context-marks.ts";
 import { MAX_CONTEXT_CHARACTERS } from "../host/hook.ts";
+import { writtenReminder } from "../style/overlay.ts";
+import type { Dropped } from "../style/resolve.ts";
 import { DEFAULT, displayName, isSent, type Style } from "../style/style.ts";
 import { printable, quoted } from "../text/printable.ts";
-import type { Dropped, Standing } from "./standing.ts";
 
 const MAX_WHOLE_BODY = 1200;
 // It must hold beside a style that sets the language, and must not draw a reply into English where none does.
-export const UNCHANGED = "This note sets no new task, and its own language is no guide to that of your replies.";
+const UNCHANGED = "This note sets no new task, and its own language is no guide to that of your replies.";
 
 const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
@@ -44,14 +45,7 @@ export function subagentReminderOf(style: Style, body: string): string | undefin
   return withGist(opening, style, body, `Its full rules are in ${printable(style.file ?? "")}.`);
 }
 
-/** The whole of a dropped style. Undefined where it is too long for a hook to deliver. */
-export function restorationFor({
-  dropped,
-  loaded,
-  body,
-}: Pick<Standing, "dropped" | "loaded"> & { body?: string }): string | undefined {
-  if (!dropped) return undefined;
-  const { style } = dropped;
+function restorationHeading({ style }: Dropped, loaded: Style | undefined): string {
   // Claude Code keeps announcing the style that it loaded.
   const displaced = loaded?.name === style.name || loaded?.name === DEFAULT ? undefined : loaded?.name;
   const opening = [
@@ -61,9 +55,23 @@ export function restorationFor({
       `Instructions and notices for ${quoted(displaced)} come from a setting that it outranks, and do not apply.`,
     UNCHANGED,
   ];
-  const heading = `${restoredMark(style.name)}\n${opening.filter(Boolean).join(" ")}`;
-  const text = paragraphs(heading, style.file ? body : style.reminder);
-  return fits(text) ? text : undefined;
+  return `${restoredMark(style.name)}\n${opening.filter(Boolean).join(" ")}`;
+}
+
+/** A style is never cut to fit what a hook can deliver. */
+export function canRestore(dropped: Dropped, loaded: Style | undefined): boolean {
+  const { file, bodyLength = 0, reminder = "" } = dropped.style;
+  const textLength = file ? bodyLength : reminder.length;
+  return `${restorationHeading(dropped, loaded)}\n\n`.length + textLength <= MAX_CONTEXT_CHARACTERS;
+}
+
+/** The whole of a dropped style. Undefined where there is none, or it is too long. */
+export function restorationFor(
+  { dropped, loaded }: { dropped?: Dropped; loaded?: Style },
+  body: string,
+): string | undefined {
+  if (!dropped || !canRestore(dropped, loaded)) return undefined;
+  return paragraphs(restorationHeading(dropped, loaded), dropped.style.file ? body : dropped.style.reminder);
 }
 
 /** One line for the user: what we did, why, and the lasting fix. */
@@ -99,3 +107,20 @@ export const lostFilesNote = (files: string[] = []): string | undefined =>
 /** Joins the parts that fit under Claude Code's cap, and cuts none. */
 export const withinCap = (...parts: (string | undefined)[]): string =>
   parts.reduce<string>((text, part) => (fits(text, part) ? paragraphs(text, part) : text), "");
+
+export const stillPinnedNotice = (pinned: string, configured: string, hasMod: boolean): string =>
+  `The settings now choose ${quoted(displayName(configured))}, but ${quoted(displayName(pinned))} is pinned to this session. ` +
+  (hasMod ? "To follow them, type: /style off" : "To follow them, quit and run: claude --continue");
+
+/** The line that takes the place of Claude Code's, for a style that has a `reminder` from its author or its user. */
+export function turnLineOf(style: Style | undefined): string | undefined {
+  const reminder = style && writtenReminder(style);
+  return reminder && `Output style ${quoted(displayName(style.name))}: ${reminder}`;
+}
+
+/** What the mod says when it puts a style in the place of Claude Code's, or stops doing so. */
+export function switchNote(name: string, body: string, isPinned: boolean): string {
+  const choice = body ? `the output style ${quoted(displayName(name))}, whose text follows` : "no output style";
+  const opening = `From here on the user has selected ${choice}. All earlier output style instructions and reminders no longer apply.`;
+  return paragraphs(`${isPinned ? pinnedMark(name) : unpinnedMark(name)}\n${opening} ${UNCHANGED}`, body);
+}

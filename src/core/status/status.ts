@@ -1,7 +1,9 @@
 import type { StatusInput } from "../host/status-payload.ts";
-import { followedIn, type SessionState } from "../session/state.ts";
-import { type StyleTotal, UNKNOWN_NAME } from "../usage/ledger.ts";
-import { knownOutput, type Totals } from "../usage/totals.ts";
+import { followedIn, type SessionMemory } from "../session/memory.ts";
+import type { SessionStyle } from "../session/session-style.ts";
+import { loadsNothing, type Resolution } from "../style/resolve.ts";
+import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
+import { knownOutput, type StyleTotal, type Totals } from "../usage/totals.ts";
 
 export interface StyleStatus {
   /** Loaded. */
@@ -35,8 +37,31 @@ export interface Status extends StyleStatus {
   contextPercent: number | null;
 }
 
+/** Sets what the model was last sent beside what the next prompt brings. Before any request, the two are one. */
+export function styleStatusOf({ sent, next, source }: SessionStyle, settings?: Resolution): StyleStatus {
+  const configured = settings?.configured ?? null;
+  const shown = sent.name === UNKNOWN_NAME && sent.by !== "plugin" ? next : sent;
+  const style = shown.name === UNKNOWN_NAME ? null : shown.name;
+
+  let mismatch: StyleStatus["mismatch"] = null;
+  if (next.by === "host" && source === "settings" && settings && loadsNothing(settings))
+    mismatch = style === configured ? null : "not-found";
+  else if (next.name !== UNKNOWN_NAME && style !== next.name && (style !== null || next.by === "mod"))
+    mismatch = "pending";
+  else if (settings?.forced && configured !== DEFAULT && configured !== style) mismatch = "forced";
+  const restored = shown.by === "hook" && style !== DEFAULT;
+  return {
+    style,
+    configured,
+    restored,
+    pinned: source === "pin",
+    mismatch,
+    next: mismatch === "pending" ? next.name : null,
+  };
+}
+
 export const otherStyleIn = ({ styles }: Totals, style: string): StyleTotal | undefined =>
-  styles.find(({ name }) => name !== style && name !== UNKNOWN_NAME);
+  styles.find(({ name, turns }) => turns > 0 && name !== style && name !== UNKNOWN_NAME);
 
 const perTurn = ({ output, turns }: StyleTotal): number => Math.round(output / turns);
 
@@ -44,25 +69,25 @@ const perTurn = ({ output, turns }: StyleTotal): number => Math.round(output / t
 export function statusOf(
   input: StatusInput,
   style: StyleStatus,
-  state: SessionState,
+  memory: SessionMemory,
   totals?: Totals,
   previous?: StyleTotal,
 ): Status {
-  const current = totals?.styles.find(({ name }) => name === style.style);
+  const current = totals?.styles.find(({ name, turns }) => turns > 0 && name === style.style);
   return {
     ...style,
     outputTokens: totals ? knownOutput(totals.main) : null,
     lowerBound: Boolean(totals?.main.unfinished),
-    advisorOutputTokens: totals ? knownOutput(totals.advisors) : null,
-    subagentOutputTokens: totals ? knownOutput(totals.subagents) : null,
-    subagentsLowerBound: Boolean(totals?.subagents.unfinished),
+    advisorOutputTokens: totals ? knownOutput(totals.advisor) : null,
+    subagentOutputTokens: totals ? knownOutput(totals.subagent) : null,
+    subagentsLowerBound: Boolean(totals?.subagent.unfinished),
     tokensPerTurn: current?.output ? perTurn(current) : null,
     turnLowerBound: Boolean(current?.unfinished),
     previous: previous?.output
       ? { style: previous.name, tokensPerTurn: perTurn(previous), turnLowerBound: previous.unfinished > 0 }
       : null,
-    followed: (style.style && followedIn(state, style.style)) || null,
-    lastReplyTokens: totals?.lastReplyOutput ?? null,
+    followed: (style.style && followedIn(memory, style.style)) || null,
+    lastReplyTokens: totals?.lastReplyOutput || null,
     costUsd: input.costUsd ?? null,
     model: input.model ?? null,
     contextPercent: input.contextPercent ?? null,

@@ -28,6 +28,7 @@ export function factsOf(file: string, text: string): StyleFacts {
     name: textOf(data.name) || baseName(file),
     description: textOf(data.description).trim(),
     hash: shortHash(asBody(content)),
+    bodyLength: asBody(content).length,
     bodyAt: text.length - content.length,
     keepsCodingInstructions: isOn(data["keep-coding-instructions"]),
     forced: isOn(data["force-for-plugin"]),

@@ -19,6 +19,8 @@ export interface Found {
   styles: Style[];
   /** Already merged into the styles. */
   overlays: Overlay[];
+  /** The names of those that are enabled. */
+  plugins: string[];
 }
 
 export interface Resolution extends Found {
@@ -33,7 +35,7 @@ export interface Resolution extends Found {
 
 export const styleSetting = (layer: Layer | undefined): string | undefined => asString(layer?.values.outputStyle);
 
-/** The one resolver. `reported` is the setting as a running Claude Code gives it, which is trusted over the files. */
+/** What the settings alone give. `reported` is the setting as a running Claude Code gives it, which is trusted over the files. */
 export function resolutionOf(found: Found, reported?: string): Resolution {
   const winner = winningLayer(found.layers, "outputStyle");
   const configured = (reported ?? styleSetting(winner)) || DEFAULT;
@@ -55,8 +57,14 @@ function onlyMatch(styles: Style[], name: string): Style | undefined {
   return matches.length === 1 ? matches[0] : undefined;
 }
 
+/** A style that Claude Code will not send, or not in its current words. */
+export interface Dropped {
+  style: Style;
+  cause: "name" | "subfolder" | "changed" | "old-host";
+}
+
 /** The style that the user certainly meant, where Claude Code loads another or none. */
-export function intentOf(resolution: Resolution): { style: Style; cause: "name" | "subfolder" } | undefined {
+export function intentOf(resolution: Resolution): Dropped | undefined {
   const { launch, winner, styles, configured } = resolution;
   const isImposed = winner?.scope === "managed" || winner?.scope === "flag" || resolution.forced;
   if (isImposed || stylesOffBy(launch.flags)) return undefined;

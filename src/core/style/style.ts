@@ -2,6 +2,10 @@ import { fileName } from "../text/path.ts";
 import type { Rules } from "./rules.ts";
 
 export const DEFAULT = "default";
+/** In place of a style, a model or a day that a transcript does not name. */
+export const UNKNOWN_NAME = "unknown";
+/** A style file that is not installed is loaded from a plugin of this name. */
+export const DRAFT_PLUGIN = "draft";
 /** Claude Code silently skips a larger file. */
 export const MAX_STYLE_BYTES = 2 ** 20;
 
@@ -19,6 +23,8 @@ export interface StyleFacts {
   description: string;
   /** Of the body. */
   hash: string;
+  /** In the units that Claude Code's cap on a hook's text counts. */
+  bodyLength?: number;
   /** Where the body starts in the file's text. */
   bodyAt?: number;
   keepsCodingInstructions?: boolean;

@@ -1,99 +1,92 @@
-import type { Entry } from "../host/transcript-line.ts";
-import { countReply } from "./count.ts";
-import { type Cursor, type Ledger, MAIN_CURSOR, NODE, NODE_WIDTH } from "./ledger.ts";
-import { ENDED, stylingAt } from "./styling.ts";
+import { NO_RECORD, type StyleRecord, type StyleText } from "../host/style-record.ts";
+import type { Line } from "../host/transcript-line.ts";
+import type { Reply } from "./reply.ts";
+import { type LocalSession, sessionIdIn } from "./session.ts";
 
-// A transcript is a tree: a rewind starts a new branch. Each line takes its turn and style from its parent.
-
-const ROOT = -1;
-/** A parent that has not come within this many lines is lost, and the line before stands in for it. */
-const MAX_WAITING = 48;
-
-const lastNode = ({ nodes }: Ledger): number => (nodes.length > 0 ? nodes.length - NODE_WIDTH : ROOT);
-
-const nodeOf = ({ nodes }: Ledger, uuid: number | null | undefined): number => (uuid ? nodes.find(uuid) : ROOT);
-
-const cellOf = ({ nodes }: Ledger, node: number, cell: number): number => (node === ROOT ? 0 : nodes.get(node + cell));
-
-/** The styling at the end of the conversation. */
-export const latestStyling = (ledger: Ledger): number => cellOf(ledger, lastNode(ledger), NODE.styling);
-
-function turnOf(ledger: Ledger, entry: Entry, parent: number): number {
-  if (entry.kind !== "prompt") return cellOf(ledger, parent, NODE.turn);
-  // History that is appended again repeats its prompts, which are then no later than what came before.
-  const original = entry.time > (ledger.head.lastTime ?? 0) ? ROOT : nodeOf(ledger, entry.uuid);
-  return original === ROOT ? ++ledger.head.turns : cellOf(ledger, original, NODE.turn);
+/** What holds at a line. Lines share one until something changes. */
+export interface Place {
+  turn: number;
+  style: StyleRecord;
+  /** The last reply ended its turn. */
+  hasEnded: boolean;
+  isCompacted: boolean;
 }
 
-function place(ledger: Ledger, entry: Entry, parent: number): void {
-  const turn = turnOf(ledger, entry, parent);
-  const { head, nodes } = ledger;
-  const styling = stylingAt(head, entry, cellOf(ledger, parent, NODE.styling));
-  if (entry.kind === "reply") {
-    const where = entry.thread === "main" ? { turn, styling } : undefined;
-    countReply(ledger, head.cursors[MAIN_CURSOR] as Cursor, entry, where);
-  }
-  const node = nodes.add(entry.uuid ?? 0);
-  nodes.set(node + NODE.turn, turn);
-  nodes.set(node + NODE.styling, styling);
-
-  for (let index = 0; index < head.waiting.length; index++) {
-    const child = head.waiting[index]?.entry;
-    if (!child || !entry.uuid || child.parent !== entry.uuid) continue;
-    head.waiting.splice(index, 1);
-    place(ledger, child, node);
-    index = -1;
-  }
+/** How far one file has been read. */
+export interface Cursor {
+  offset: number;
+  size: number;
+  modified: number;
+  /** Hash of the bytes before `offset`, which shows whether the file only grew. */
+  mark: number;
+  /** A last line with no line end. It is read again when the file grows. */
+  tail: Line[];
+  /** The file's latest reply, with the uuid and the request of its latest line. */
+  latest?: { id: number; line: number; uuid: number; request: number };
 }
 
-function placeOldestWaiting(ledger: Ledger): void {
-  const orphan = ledger.head.waiting.shift();
-  if (orphan) place(ledger, orphan.entry, nodeOf(ledger, orphan.after));
+/** All that it takes to go on reading a session, beside its replies and the places of its lines. */
+export interface Progress {
+  /** By file name, and MAIN_FILE for the conversation's own. */
+  cursors: Record<string, Cursor>;
+  turns: number;
+  styleTexts: StyleText[];
+  /** When the file was opened, where it says so. Earlier replies are a fork's copies. */
+  opened?: number;
+  /** Of the last line that was placed. */
+  end: Place;
+  /** Of the last line that was read, and whether something unreadable came after it. */
+  lastUuid?: number;
+  afterDamage: boolean;
+  /** Lines that came before their parent, each with the uuid of the line before it. */
+  waiting: { line: Line; after?: number }[];
 }
 
-/** The parent was in what a crash destroyed. If the turn before had ended, so was a prompt. */
-function placeAfterDamage(ledger: Ledger, entry: Entry): void {
-  if (entry.kind !== "prompt" && latestStyling(ledger) & ENDED)
-    place(ledger, { kind: "prompt", time: Infinity, midTurn: true }, lastNode(ledger));
-  place(ledger, entry, lastNode(ledger));
+/** One session as far as it has been read. */
+export interface Conversation {
+  session: Omit<LocalSession, "replies">;
+  replies: Reply[];
+  progress: Progress;
+  /** By the hash of each line's uuid. */
+  places: Map<number, Place>;
+  /** The last of the replies with each id, and with each first line. */
+  byId: Map<number, Reply>;
+  byLine: Map<number, Reply>;
 }
 
-function link(ledger: Ledger, entry: Entry): void {
-  const { head } = ledger;
-  const { lastUuid: after, afterDamage } = head;
-  head.lastUuid = entry.uuid;
-  head.afterDamage = false;
-  const parent = entry.parent === undefined ? lastNode(ledger) : nodeOf(ledger, entry.parent);
-  if (parent !== ROOT || !entry.parent) place(ledger, entry, parent);
-  else if (afterDamage && head.waiting.length === 0) placeAfterDamage(ledger, entry);
-  else if (head.waiting.push({ entry: { ...entry }, after }) > MAX_WAITING) placeOldestWaiting(ledger);
-}
+export const MAIN_FILE = ".";
 
-function recordInMain(ledger: Ledger, entry: Entry): void {
-  const { head } = ledger;
-  if (entry.kind === "unreadable") head.afterDamage = true;
-  else if (entry.kind === "cost") head.cost = { usd: entry.usd, outputTokens: entry.outputTokens };
-  else if (entry.kind === "queued") head.opened ??= head.lastUuid === undefined ? entry.time : 0;
-  else if (entry.uuid || entry.kind !== "other") link(ledger, entry);
-}
+export const START: Place = { turn: 0, style: NO_RECORD, hasEnded: false, isCompacted: false };
 
-/** Takes one line of a file into the ledger. Only the main file holds the conversation. */
-export function record(ledger: Ledger, file: Cursor, entry: Entry): void {
-  const { head } = ledger;
-  const inMainFile = file === head.cursors[MAIN_CURSOR];
-  if (entry.kind === "unreadable") head.unreadable++;
-  if (entry.kind === "reply" && (!inMainFile || entry.thread === "subagent")) countReply(ledger, file, entry);
-  else if (inMainFile) recordInMain(ledger, entry);
-  if (entry.kind !== "reply" && entry.kind !== "prompt") return;
-  head.cwd ??= entry.cwd;
-  if (entry.time === 0) return;
-  head.firstTime = Math.min(head.firstTime ?? entry.time, entry.time);
-  head.lastTime = Math.max(head.lastTime ?? 0, entry.time);
-}
+export const newCursor = (): Cursor => ({ offset: 0, size: 0, modified: 0, mark: 0, tail: [] });
 
-/** Counts what is still provisional. The ledger must not be saved afterwards. */
-export function settle(ledger: Ledger): Ledger {
-  for (const file of Object.values(ledger.head.cursors)) for (const entry of file.tail) record(ledger, file, entry);
-  while (ledger.head.waiting.length > 0) placeOldestWaiting(ledger);
-  return ledger;
+export const newConversation = (name: string): Conversation => ({
+  session: {
+    name,
+    id: sessionIdIn(name),
+    project: "",
+    root: null,
+    firstTime: 0,
+    lastTime: 0,
+    cost: null,
+    source: { bytes: 0, modified: 0 },
+    unreadableLines: 0,
+  },
+  replies: [],
+  progress: {
+    cursors: { [MAIN_FILE]: newCursor() },
+    turns: 0,
+    styleTexts: [],
+    end: START,
+    afterDamage: false,
+    waiting: [],
+  },
+  places: new Map(),
+  byId: new Map(),
+  byLine: new Map(),
+});
+
+export function indexReply({ byId, byLine }: Conversation, reply: Reply): void {
+  byId.set(reply.id, reply);
+  byLine.set(reply.line, reply);
 }

@@ -1,131 +1,94 @@
-import type { Counts, Reply } from "../host/transcript-line.ts";
+import type { ReplyLine } from "../host/transcript-line.ts";
 import { has } from "../host/versions.ts";
-import { type Cursor, contextIn, FLAG, type Head, type Ledger, REPLY, type StyleTotal } from "./ledger.ts";
-import { creditedStyle } from "./styling.ts";
-import { keyIn, type Table } from "./table.ts";
+import { sessionStyle } from "../session/session-style.ts";
+import { hashOf } from "../text/hash.ts";
+import { type Conversation, type Cursor, indexReply, type Place } from "./conversation.ts";
+import { contextOfRequest, newReply, type Reply, raiseCounts } from "./reply.ts";
 
-/** Where a reply of the main conversation stands. */
-export interface Place {
-  turn: number;
-  styling: number;
+// One response spans several lines. It counts once, at its largest. docs/files.md says what makes one response.
+
+const isFinal = ({ stop, counts, version }: ReplyLine): boolean =>
+  stop !== undefined && counts.outputTokens > 0 && has(version, "finalCounts");
+
+/** Whether a line's counts show that it is of another request than the reply. */
+function contradicts(reply: Reply, line: ReplyLine): boolean {
+  if (reply.final !== isFinal(line)) return false;
+  const isOtherContext = contextOfRequest(reply) !== contextOfRequest(line.counts);
+  return isOtherContext || (reply.final && reply.outputTokens !== line.counts.outputTokens);
 }
 
-const isFinal = ({ stop, output, version }: Reply): boolean =>
-  stop !== undefined && output > 0 && has(version, "finalCounts");
-
-/** Whether a line's counts show that it is of another request than the row. */
-function contradicts({ cells }: Table, row: number, reply: Reply): boolean {
-  const wasFinal = ((cells[row + REPLY.flags] as number) & FLAG.finished) !== 0;
-  if (wasFinal !== isFinal(reply)) return false;
-  const isOtherContext = contextIn(cells, row) !== reply.input + reply.cacheWrite + reply.cacheRead;
-  return isOtherContext || (wasFinal && cells[row + REPLY.output] !== reply.output);
+/** The file's latest reply, where this line has its id and request. */
+function latestLike({ byId, byLine }: Conversation, { latest }: Cursor, line: ReplyLine): Reply | undefined {
+  if (latest?.id !== line.id || latest.request !== line.request) return undefined;
+  const reply = latest.line ? byLine.get(latest.line) : byId.get(latest.id);
+  return reply?.id === line.id ? reply : undefined;
 }
 
-/** The row of the response that a line belongs to, or -1. The id alone does not say, as gateways repeat one. */
-function rowOf({ head, replies }: Ledger, file: Cursor, reply: Reply, place: Place | undefined): number {
-  const isLatest = file.row >= 0 && keyIn(replies.cells, file.row) === reply.id && file.request === reply.request;
-  if (isLatest && (reply.parent === file.uuid || reply.uuid === file.uuid)) return file.row;
-  const namesake = replies.find(reply.id);
-  if (namesake < 0) return -1;
-  const isWeak = reply.weakId && (replies.get(namesake + REPLY.flags) & FLAG.weakId) !== 0;
-  const isOtherTurn = (row: number): boolean => place !== undefined && place.turn !== replies.get(row + REPLY.turn);
+/** The response that a line belongs to, if we have met it. The id alone does not say, as gateways repeat one. */
+function replyOf(conversation: Conversation, file: Cursor, line: ReplyLine, place?: Place): Reply | undefined {
+  const namesake = conversation.byId.get(line.id);
+  if (!namesake) return undefined;
+  const latest = latestLike(conversation, file, line);
+  if (latest && (line.parent === file.latest?.uuid || line.uuid === file.latest?.uuid)) return latest;
+  const isOtherTurn = ({ turn }: Reply): boolean => place !== undefined && place.turn !== turn;
   // A copy keeps its time, and its counts where they are final.
-  const isLater = reply.time > (head.lastTime ?? 0) && replies.get(namesake + REPLY.turn) > 0 && isOtherTurn(namesake);
-  if (!isWeak && !isLater && !(isFinal(reply) && contradicts(replies, namesake, reply))) return namesake;
-  const sameLine = reply.uuid ? replies.lastWith(REPLY.line, reply.uuid >>> 0) : -1;
-  if (sameLine >= 0 && keyIn(replies.cells, sameLine) === reply.id) return sameLine;
+  const isLater = line.time > conversation.session.lastTime && namesake.turn > 0 && isOtherTurn(namesake);
+  const isWeak = line.weakId && namesake.weakId;
+  if (!isWeak && !isLater && !(isFinal(line) && contradicts(namesake, line))) return namesake;
+  const sameLine = line.uuid ? conversation.byLine.get(line.uuid >>> 0) : undefined;
+  if (sameLine?.id === line.id) return sameLine;
   // The results of parallel tool calls lie between the lines of one response.
-  return isLatest && !isOtherTurn(file.row) && !contradicts(replies, file.row, reply) ? file.row : -1;
+  return latest && !isOtherTurn(latest) && !contradicts(latest, line) ? latest : undefined;
 }
 
-export const isCopied = ({ opened = 0 }: Head, { branched, time }: Reply): boolean =>
-  branched || (time > 0 && time < opened);
-
-function originFlags(head: Head, reply: Reply): number {
-  const weak = reply.weakId ? FLAG.weakId : 0;
-  if (isCopied(head, reply)) return weak | FLAG.copied;
-  if (reply.origin === undefined) return weak;
-  return weak | (reply.origin === head.idHash ? FLAG.namesThis : FLAG.namesOther);
+export function originOf({ session, progress: { opened = 0 } }: Conversation, line: ReplyLine): Reply["origin"] {
+  if (line.branched || (line.time > 0 && line.time < opened)) return "copied";
+  if (line.origin === undefined) return "unstated";
+  return line.origin === hashOf(session.name) ? "own" : "other";
 }
 
-/** Adds a row to the head's totals, or with -1 takes it out. */
-function tally({ head, replies }: Ledger, row: number, sign: 1 | -1): void {
-  const flags = replies.get(row + REPLY.flags);
-  const aside = flags & FLAG.advisor ? head.advisors : head.subagents;
-  const total = flags & FLAG.subagent ? aside : (head.styles[replies.get(row + REPLY.style)] as StyleTotal);
-  total.output += sign * replies.get(row + REPLY.output);
-  if (!(flags & FLAG.finished)) total.unfinished += sign;
+function addReply(conversation: Conversation, line: ReplyLine, id: number, firstLine: number): Reply {
+  const { model, weakId } = line;
+  const origin = originOf(conversation, line);
+  const reply = newReply(id, { thread: "subagent", style: null, version: null, model, final: false, weakId, origin });
+  reply.line = firstLine;
+  reply.time = line.time;
+  conversation.replies.push(reply);
+  indexReply(conversation, reply);
+  return reply;
 }
 
-function placeInConversation({ head, replies }: Ledger, row: number, reply: Reply, place: Place): void {
-  const { turn } = place;
-  const style = creditedStyle(place.styling, reply.version);
-  const total = head.styles[style] as StyleTotal;
-  const switchedInTurn =
-    turn === head.lastAnsweredTurn && (total.latest < 0 || replies.get(total.latest + REPLY.turn) !== turn);
-  if (turn > head.lastAnsweredTurn || switchedInTurn) total.turns++;
-  total.latest = row;
-  head.lastReply = row;
-  head.lastAnsweredTurn = Math.max(turn, head.lastAnsweredTurn);
-  replies.set(row + REPLY.turn, turn);
-  replies.set(row + REPLY.style, style);
-  replies.set(row + REPLY.flags, (replies.get(row + REPLY.flags) & FLAG.finished) | originFlags(head, reply));
+function placeInMainThread(conversation: Conversation, reply: Reply, line: ReplyLine, place: Place): void {
+  const { name, version } = sessionStyle({ transcript: place.style, version: line.version }).sent;
+  reply.thread = "main";
+  reply.turn = place.turn;
+  reply.style = name;
+  reply.version = version;
+  reply.weakId = line.weakId;
+  reply.origin = originOf(conversation, line);
 }
 
-function addRow({ head, replies }: Ledger, id: number, reply: Reply, model: string): number {
-  const row = replies.add(id);
-  const known = head.models.indexOf(model);
-  replies.set(row + REPLY.time, reply.time);
-  replies.set(row + REPLY.model, known >= 0 ? known : head.models.push(model) - 1);
-  replies.set(row + REPLY.flags, FLAG.subagent | originFlags(head, reply));
-  return row;
+/** An advisor's reply is keyed after the response that consulted it. */
+function countAdvisor(conversation: Conversation, line: ReplyLine, consulting: Reply): void {
+  if (!line.advisor) return;
+  const id = line.id + 1 + (line.weakId ? consulting.line : 0);
+  const reply = conversation.byId.get(id) ?? addReply(conversation, line, id, 0);
+  Object.assign(reply, { thread: "advisor", model: line.advisor.model, weakId: false });
+  raiseCounts(reply, line.advisor.counts, true);
 }
 
-function raise(replies: Table, cell: number, value: number): void {
-  if (value > replies.get(cell)) replies.set(cell, value);
-}
-
-function raiseCounts(replies: Table, row: number, counts: Counts, flags: number): void {
-  replies.set(row + REPLY.flags, replies.get(row + REPLY.flags) | flags);
-  raise(replies, row + REPLY.output, counts.output);
-  raise(replies, row + REPLY.thinking, counts.thinking);
-  raise(replies, row + REPLY.input, counts.input);
-  raise(replies, row + REPLY.cacheWrite, counts.cacheWrite);
-  raise(replies, row + REPLY.cacheRead, counts.cacheRead);
-}
-
-/** An advisor's row is keyed after the response that consulted it. */
-function countAdvisor(ledger: Ledger, consulting: number, reply: Reply, advisor: Counts): void {
-  const { replies } = ledger;
-  const id = reply.id + 1 + (reply.weakId ? replies.get(consulting + REPLY.line) : 0);
-  const known = replies.find(id);
-  if (known >= 0) tally(ledger, known, -1);
-  const row = known >= 0 ? known : addRow(ledger, id, reply, advisor.model);
-  replies.set(row + REPLY.flags, replies.get(row + REPLY.flags) & ~FLAG.weakId);
-  raiseCounts(replies, row, advisor, FLAG.advisor | FLAG.finished);
-  tally(ledger, row, 1);
-}
-
-/** One response spans several lines. It counts once, at its largest. `place` is undefined for a subagent. */
-export function countReply(ledger: Ledger, file: Cursor, reply: Reply, place?: Place): void {
-  const { replies, nodes } = ledger;
-  let row = rowOf(ledger, file, reply, place);
-  if (row >= 0) tally(ledger, row, -1);
-  else {
-    row = addRow(ledger, reply.id, reply, reply.model);
-    replies.set(row + REPLY.line, (reply.uuid ?? 0) >>> 0);
-  }
-  file.row = row;
-  file.uuid = reply.uuid ?? 0;
-  file.request = reply.request;
+/** `place` is undefined for a subagent. */
+export function countReply(conversation: Conversation, file: Cursor, line: ReplyLine, place?: Place): void {
+  const { id, uuid = 0, request, counts } = line;
+  const reply = replyOf(conversation, file, line, place) ?? addReply(conversation, line, id, uuid >>> 0);
+  file.latest = { id, line: reply.line, uuid, request };
   // A subagent's file can hold copies of the main conversation, whose replies they remain.
-  if (place && replies.get(row + REPLY.flags) & FLAG.subagent) placeInConversation(ledger, row, reply, place);
-  raiseCounts(replies, row, reply, isFinal(reply) ? FLAG.finished : 0);
-  const proseBytes = replies.get(row + REPLY.proseBytes);
-  if (place && reply.proseBytes > 0 && (proseBytes === 0 || !reply.uuid || nodes.find(reply.uuid) < 0)) {
-    replies.set(row + REPLY.lines, replies.get(row + REPLY.lines) + reply.lines);
-    replies.set(row + REPLY.proseBytes, proseBytes + reply.proseBytes);
-  }
-  tally(ledger, row, 1);
-  if (reply.advisor) countAdvisor(ledger, row, reply, reply.advisor);
+  if (place && reply.thread !== "main") placeInMainThread(conversation, reply, line, place);
+  // Each line repeats the response's tokens, but has a text of its own.
+  const { replyLines, proseBytes } = reply;
+  const addsText = place && counts.proseBytes > 0 && (proseBytes === 0 || !conversation.places.has(uuid));
+  raiseCounts(reply, counts, isFinal(line));
+  reply.replyLines = replyLines + (addsText ? counts.replyLines : 0);
+  reply.proseBytes = proseBytes + (addsText ? counts.proseBytes : 0);
+  countAdvisor(conversation, line, reply);
 }

@@ -1,6 +1,6 @@
-import { REPLY, UNKNOWN_NAME } from "./ledger.ts";
-import { type Group, type Paid, paidBy, type Stretch } from "./stretches.ts";
-import type { Summary } from "./summary.ts";
+import { UNKNOWN_NAME } from "../style/style.ts";
+import type { Session } from "./session.ts";
+import { type Group, isMain, type Spending, spendingOf, type TurnPart } from "./spending.ts";
 import { type Grouping, helpersOnly, mainBy, type Row, Tally, type Usage } from "./tally.ts";
 
 export type Figure = keyof ReturnType<typeof figuresOf>;
@@ -40,9 +40,9 @@ const figuresOf = (main: Usage, subagents: Usage, advisor: Usage, seconds: numbe
   costUsd: main.costUsd,
 });
 
-function measure({ id, project }: Summary, paid: Paid, seconds: number | null): Side {
-  const usageOf = (grouping: Grouping, name: string): Usage => new Tally(grouping).add(paid).row(name).usage();
-  const rowsBy = (group: Group): Row[] => new Tally(mainBy(group)).add(paid).rows();
+function measure({ id, project }: Session, spending: Spending, seconds: number | null): Side {
+  const usageOf = (grouping: Grouping, name: string): Usage => new Tally(grouping).add(spending).row(name).usage();
+  const rowsBy = (group: Group): Row[] => new Tally(mainBy(group)).add(spending).rows();
   const main = usageOf(mainBy("session"), id);
   const [subagents, advisor] = [usageOf(helpersOnly, "subagents"), usageOf(helpersOnly, "advisor")];
   const lowerBounds = main.lowerBound ? [...MAIN_TOKENS] : [];
@@ -52,29 +52,29 @@ function measure({ id, project }: Summary, paid: Paid, seconds: number | null): 
   return { id, project, styles, models, lowerBounds, ...figuresOf(main, subagents, advisor, seconds) };
 }
 
-export function sideOf(summary: Summary): Side {
-  const paid = paidBy(summary);
-  const timed = paid.stretches.filter(({ isSubagent, firstTime }) => !isSubagent && firstTime > 0);
+export function sideOf(session: Session): Side {
+  const spending = spendingOf(session);
+  const timed = spending.parts.filter((part) => isMain(part) && part.firstTime > 0);
   const [first = 0, last = 0] = [timed[0]?.firstTime, timed.at(-1)?.lastTime];
   // A fork's first prompt is its parent's, so its own time starts at its first own reply.
-  const start = summary.replies[REPLY.time] === first ? summary.firstTime : first;
-  return measure(summary, paid, last > 0 ? last - start : null);
+  const start = session.replies[0]?.time[0] === first ? session.firstTime : first;
+  return measure(session, spending, last > 0 ? last - start : null);
 }
 
 /** A session's replies under each of its last two styles. Its time and cost are recorded only for the whole. */
-export function partsOf(summary: Summary): [Side, Side] | undefined {
-  const { stretches } = paidBy(summary);
-  const main = stretches.filter(({ isSubagent }) => !isSubagent);
+export function sidesByStyle(session: Session): [Side, Side] | undefined {
+  const { parts } = spendingOf(session);
+  const main = parts.filter(isMain);
   const styles = main.map(({ style }) => style).filter((style) => style !== UNKNOWN_NAME);
   const lastTwo = [...new Set(styles.toReversed())].slice(0, 2);
   // A subagent or an advisor goes with the part that called it.
-  const styleAt = ({ isSubagent, style, firstTime }: Stretch): string | undefined =>
-    isSubagent ? (main.findLast((caller) => caller.firstTime <= firstTime) ?? main[0])?.style : style;
-  const partUnder = (style: string): Side => {
-    const part = stretches.filter((stretch) => styleAt(stretch) === style);
-    return measure(summary, { stretches: part, costUsd: undefined, isCut: true }, null);
+  const styleAt = ({ thread, style, firstTime }: TurnPart): string | undefined =>
+    thread !== "main" ? (main.findLast((caller) => caller.firstTime <= firstTime) ?? main[0])?.style : style;
+  const sideUnder = (style: string): Side => {
+    const under = parts.filter((part) => styleAt(part) === style);
+    return measure(session, { parts: under, costUsd: undefined, isCut: true }, null);
   };
-  const [earlier, later] = [...new Set(styles)].filter((style) => lastTwo.includes(style)).map(partUnder);
+  const [earlier, later] = [...new Set(styles)].filter((style) => lastTwo.includes(style)).map(sideUnder);
   return earlier && later && [earlier, later];
 }
 

@@ -14,7 +14,7 @@ export interface FilterOptions {
 }
 
 /** Where a reply comes from. */
-export interface Origin {
+export interface ReplySource {
   /** The folder that the session ran in. */
   folder: string;
   /** Its repository's main checkout, else that folder. From another machine, just a name. */
@@ -26,7 +26,7 @@ export interface Origin {
 }
 
 /** The folder that `--project` names, and where that is a checkout, the repository's main one. */
-export interface Place {
+export interface ProjectFolder {
   folder: string;
   repository?: string;
 }
@@ -35,7 +35,7 @@ export interface Filter {
   /** Seconds since the epoch. `to` is the first moment left out. */
   from: number;
   to: number;
-  matches(origin: Origin): boolean;
+  matches(origin: ReplySource): boolean;
 }
 
 export const EVERYTHING: Filter = { from: 0, to: Infinity, matches: () => true };
@@ -62,14 +62,14 @@ function boundOf(option: "since" | "until", text: string, now: number): number {
 
 const holds = (text: string, part: string): boolean => text.toLowerCase().includes(part.toLowerCase());
 
-const isAt = ({ folder, repository = folder }: Place, origin: Origin): boolean =>
+const isAt = ({ folder, repository = folder }: ProjectFolder, origin: ReplySource): boolean =>
   isInside(folder, origin.folder) ||
   isInside(folder, origin.project) ||
   origin.project === repository ||
   origin.project === fileName(repository);
 
 /** A folder covers the sessions in and under it. Any other text is looked for in the folders' names. */
-function projectTest(wanted: string, place: Place | undefined): (origin: Origin) => boolean {
+function projectTest(wanted: string, place: ProjectFolder | undefined): (origin: ReplySource) => boolean {
   const isName = !/\/|^\.\.?$/.test(wanted);
   return (origin) =>
     (place !== undefined && isAt(place, origin)) ||
@@ -77,18 +77,18 @@ function projectTest(wanted: string, place: Place | undefined): (origin: Origin)
 }
 
 /** In any case, and with or without a plugin's prefix. */
-function styleTest(typed: string): (origin: Origin) => boolean {
+function styleTest(typed: string): (origin: ReplySource) => boolean {
   const wanted = typed.toLowerCase().replace(/^none$/, DEFAULT);
   return ({ style }) => `:${style.toLowerCase()}`.endsWith(`:${wanted}`);
 }
 
 /** `now` is in seconds since the epoch. */
-export function filterOf(options: FilterOptions, now: number, place?: Place): Filter {
+export function filterOf(options: FilterOptions, now: number, place?: ProjectFolder): Filter {
   const { since, until, project, model, style, session } = options;
   const from = since === undefined ? 0 : boundOf("since", since, now);
   const to = until === undefined ? Infinity : boundOf("until", until, now);
   if (from >= to) throw new Failure("--since is later than --until. Swap them.", 2);
-  const tests: ((origin: Origin) => boolean)[] = [];
+  const tests: ((origin: ReplySource) => boolean)[] = [];
   if (project) tests.push(projectTest(project, place));
   if (style) tests.push(styleTest(style));
   if (model) tests.push((origin) => holds(origin.model, model));

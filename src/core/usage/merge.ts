@@ -1,113 +1,150 @@
 import { hashOf } from "../text/hash.ts";
-import { contextIn, FLAG, REPLY, REPLY_WIDTH } from "./ledger.ts";
-import type { Summary } from "./summary.ts";
-import { keyIn } from "./table.ts";
+import { contextOfRequest, fromBatches, type Reply, raiseCounts, toBatches } from "./reply.ts";
+import { type LocalSession, replyCount, type Session } from "./session.ts";
 
-// History only grows: whatever two readings of a session hold is joined, and neither replaces the other.
-
-type Row = Uint32Array;
+// Records that hold the same replies: two readings of one session, a fork and its parent, or two machines' histories.
 
 const NO_ID = hashOf("");
 
-const cellOf = (row: Row, cell: number): number => row[cell] as number;
+const lineKey = ({ id, line }: Reply): string => `${id} ${line}`;
 
-const rowsOf = ({ replies }: Summary): Row[] =>
-  Array.from({ length: replies.length / REPLY_WIDTH }, (_, at) =>
-    replies.subarray(at * REPLY_WIDTH, (at + 1) * REPLY_WIDTH),
+/** Whether two replies with one id, on lines of different uuids, are still one response. A gateway's are not. */
+function isCopy(a: Reply, b: Reply): boolean {
+  if (a.weakId && b.weakId && a.origin !== "copied" && b.origin !== "copied") return false;
+  return !(a.final && b.final) || (a.outputTokens === b.outputTokens && contextOfRequest(a) === contextOfRequest(b));
+}
+
+/** Finds among `replies` the copy of one of `earlier`, which are of the same session. */
+function copyFinder(replies: Reply[], earlier: Reply[]): (reply: Reply) => Reply | undefined {
+  const byLine = new Map(replies.map((reply) => [lineKey(reply), reply]));
+  const ascending = replies.toSorted((a, b) => a.outputTokens - b.outputTokens);
+  const byId = new Map(ascending.map((reply) => [reply.id, reply]));
+  const withoutId = new Map(
+    ascending.filter(({ id }) => id === NO_ID).map((reply) => [contextOfRequest(reply), reply]),
   );
-
-/** Raises the counts of a row to those of another copy of its response. */
-export function raiseTo(cells: Uint32Array, row: number, other: Uint32Array, otherRow: number): void {
-  for (let cell: number = REPLY.output; cell <= REPLY.proseBytes; cell++)
-    cells[row + cell] = Math.max(cellOf(cells, row + cell), cellOf(other, otherRow + cell));
-  cells[row + REPLY.flags] = cellOf(cells, row + REPLY.flags) | (cellOf(other, otherRow + REPLY.flags) & FLAG.finished);
-}
-
-/** Whether two rows with one id, on lines of different uuids, are still one response. A gateway's are not. */
-export function isCopy(cells: Uint32Array, row: number, other: Uint32Array, otherRow: number): boolean {
-  const [flags, otherFlags] = [cellOf(cells, row + REPLY.flags), cellOf(other, otherRow + REPLY.flags)];
-  if (flags & otherFlags & FLAG.weakId && !((flags | otherFlags) & FLAG.copied)) return false;
-  if (!(flags & otherFlags & FLAG.finished)) return true;
-  const isSameOutput = cells[row + REPLY.output] === other[otherRow + REPLY.output];
-  return isSameOutput && contextIn(cells, row) === contextIn(other, otherRow);
-}
-
-/** Finds among `rows` the copy of one of `earlier`, which are of the same session. */
-function copyFinder(rows: Row[], earlier: Row[]): (row: Row) => Row | undefined {
-  const lineName = (row: Row): string => `${keyIn(row, 0)} ${row[REPLY.line]}`;
-  const byLine = new Map(rows.map((row) => [lineName(row), row]));
-  const ascending = rows.toSorted((a, b) => cellOf(a, REPLY.output) - cellOf(b, REPLY.output));
-  const byId = new Map(ascending.map((row) => [keyIn(row, 0), row]));
-  const withoutId = new Map(ascending.filter((row) => keyIn(row, 0) === NO_ID).map((row) => [contextIn(row, 0), row]));
   const isReused = new Map<number, boolean>();
-  for (const row of earlier) isReused.set(keyIn(row, 0), isReused.has(keyIn(row, 0)));
-  return (row) => {
-    const namesake = byId.get(keyIn(row, 0));
+  for (const { id } of earlier) isReused.set(id, isReused.has(id));
+  return (reply) => {
+    const namesake = byId.get(reply.id);
     // Format 1 kept no line, and keyed a response that had no id by the uuid of each of its lines.
-    if (row[REPLY.line] === 0) return namesake ?? withoutId.get(contextIn(row, 0));
-    const isSame = namesake && !isReused.get(keyIn(row, 0)) && isCopy(row, 0, namesake, 0);
-    return byLine.get(lineName(row)) ?? (isSame ? namesake : undefined);
+    if (reply.line === 0) return namesake ?? withoutId.get(contextOfRequest(reply));
+    const isSame = namesake && !isReused.get(reply.id) && isCopy(reply, namesake);
+    return byLine.get(lineKey(reply)) ?? (isSame ? namesake : undefined);
   };
 }
 
-/** Gives the rows that only `earlier` has the numbers that `merged` has for their styles and models. */
-function rename(lost: Row[], earlier: Summary, merged: Summary): void {
-  const { styles, versions, models } = merged;
-  const styleNumbers = earlier.styles.map((name, at) => {
-    const version = earlier.versions[at] ?? null;
-    const known = styles.findIndex((other, index) => other === name && versions[index] === version);
-    if (known < 0) versions.push(version);
-    return known < 0 ? styles.push(name) - 1 : known;
-  });
-  const modelNumbers = earlier.models.map((name) =>
-    models.includes(name) ? models.indexOf(name) : models.push(name) - 1,
-  );
-  for (const row of lost) {
-    row[REPLY.style] = styleNumbers[cellOf(row, REPLY.style)] ?? 0;
-    row[REPLY.model] = modelNumbers[cellOf(row, REPLY.model)] ?? 0;
+function mergeReplies(earlier: Reply[], replies: Reply[]): Reply[] {
+  const copyOf = copyFinder(replies, earlier);
+  const turns = new Map<number, number>();
+  const lost: Reply[] = [];
+  for (const reply of earlier) {
+    const copy = copyOf(reply);
+    if (!copy) lost.push(reply);
+    else if (reply.outputTokens > copy.outputTokens) raiseCounts(copy, reply, reply.final);
+    if (copy && reply.unknownCounts) copy.unknownCounts ??= reply.unknownCounts;
+    if (copy?.thread === "main") turns.set(reply.turn, copy.turn);
   }
+  if (lost.length === 0) return replies;
+  let lastTurn = replies.reduce((last, { turn }) => Math.max(last, turn), 0);
+  for (const reply of lost.filter(({ thread }) => thread === "main")) {
+    const turn = turns.get(reply.turn) ?? ++lastTurn;
+    turns.set(reply.turn, turn);
+    reply.turn = turn;
+  }
+  return [...lost, ...replies].sort((a, b) => a.time - b.time);
 }
-
-const startsWith = (cells: Uint32Array, start: Uint32Array): boolean => start.every((cell, at) => cell === cells[at]);
 
 /** Every response of either, once. Where both have one, `later` says what turn and style it is in. */
-export function mergeSummaries<Later extends Summary>(earlier: Summary, later: Later): Later {
-  const merged: Later = {
-    ...later,
-    project: earlier.replies.length > 0 ? earlier.project : later.project,
-    root: earlier.root ?? later.root,
-    firstTime: Math.min(earlier.firstTime || later.firstTime, later.firstTime || earlier.firstTime),
-    lastTime: Math.max(earlier.lastTime, later.lastTime),
-    cost: (earlier.cost?.usd ?? -1) > (later.cost?.usd ?? -1) ? earlier.cost : later.cost,
-    styles: [...later.styles],
-    versions: [...later.versions],
-    models: [...later.models],
-    replies: later.replies.slice(),
-  };
-  if (startsWith(later.replies, earlier.replies)) return merged;
+const mergeSessions = (earlier: LocalSession, later: LocalSession): LocalSession => ({
+  ...earlier,
+  ...later,
+  project: earlier.replies.length > 0 ? earlier.project : later.project,
+  root: earlier.root ?? later.root,
+  firstTime: Math.min(earlier.firstTime || later.firstTime, later.firstTime || earlier.firstTime),
+  lastTime: Math.max(earlier.lastTime, later.lastTime),
+  cost: (earlier.cost?.usd ?? -1) > (later.cost?.usd ?? -1) ? earlier.cost : later.cost,
+  replies: toBatches(mergeReplies(fromBatches(earlier.replies), fromBatches(later.replies))),
+});
 
-  const [rows, earlierRows] = [rowsOf(merged), rowsOf(earlier)];
-  const copyOf = copyFinder(rows, earlierRows);
-  const turns = new Map<number, number>();
-  const lost: Row[] = [];
-  for (const row of earlierRows) {
-    const copy = copyOf(row);
-    if (!copy) lost.push(row.slice());
-    else if (cellOf(row, REPLY.output) > cellOf(copy, REPLY.output)) raiseTo(copy, 0, row, 0);
-    if (copy && !(cellOf(copy, REPLY.flags) & FLAG.subagent))
-      turns.set(cellOf(row, REPLY.turn), cellOf(copy, REPLY.turn));
-  }
-  if (lost.length === 0) return merged;
+/**
+ * History only grows: the readings of one session are joined, and none replaces another. The one that is of the
+ * transcript as it stands has the last word, and after it the one that is of the most bytes.
+ */
+export const joinReadings = (readings: LocalSession[], current?: LocalSession): LocalSession =>
+  readings
+    .toSorted((a, b) => Number(a === current) - Number(b === current) || a.source.bytes - b.source.bytes)
+    .reduce(mergeSessions);
 
-  rename(lost, earlier, merged);
-  let lastTurn = rows.reduce((last, row) => Math.max(last, cellOf(row, REPLY.turn)), 0);
-  for (const row of lost.filter((row) => !(cellOf(row, REPLY.flags) & FLAG.subagent))) {
-    const turn = turns.get(cellOf(row, REPLY.turn)) ?? ++lastTurn;
-    turns.set(cellOf(row, REPLY.turn), turn);
-    row[REPLY.turn] = turn;
+/** A session's claim to have paid for a reply. */
+interface Claim {
+  session: Session;
+  /** How many replies the session has. */
+  size: number;
+  reply: Reply;
+}
+
+const EVIDENCE = { copied: 0, other: 1, unstated: 2, own: 3 };
+
+const strengthOf = ({ reply }: Claim): number => EVIDENCE[reply.origin] + (reply.thread === "main" ? 4 : 0);
+
+/** Without evidence, the fuller copy of one session wins, and of two sessions the one that ended first. */
+function beats(a: Claim, b: Claim): boolean {
+  const [own, other] = [a.session, b.session];
+  const byLength = a.size - b.size;
+  const byEnd =
+    own.id === other.id ? byLength || (own.cost?.usd ?? -1) - (other.cost?.usd ?? -1) : other.lastTime - own.lastTime;
+  return (strengthOf(a) - strengthOf(b) || byEnd || -byLength) > 0;
+}
+
+/** Leaves the better of the two claims in `owner`. */
+function contest(owner: Claim, claim: Claim): void {
+  const { reply: lost } = beats(claim, owner) ? owner : claim;
+  if (lost !== claim.reply) Object.assign(owner, claim);
+  raiseCounts(owner.reply, lost, lost.final);
+  lost.borrowed = true;
+}
+
+/** A sorted array takes eight bytes a reply, where a set of every id would take ten times that. */
+function repeatedIds(sessions: Session[]): Set<number> {
+  const ids = new Float64Array(sessions.reduce((sum, session) => sum + replyCount(session), 0));
+  let count = 0;
+  for (const { id } of sessions.flatMap(({ replies }) => replies)) {
+    ids.set(id, count);
+    count += id.length;
   }
-  const all = [...lost, ...rows].sort((a, b) => cellOf(a, REPLY.time) - cellOf(b, REPLY.time));
-  merged.replies = new Uint32Array(all.length * REPLY_WIDTH);
-  for (const [at, row] of all.entries()) merged.replies.set(row, at * REPLY_WIDTH);
-  return merged;
+  ids.sort();
+  const repeated = new Set<number>();
+  for (let at = 1; at < count; at++) if (ids[at] === ids[at - 1]) repeated.add(ids[at] as number);
+  return repeated;
+}
+
+const repeats = (a: Claim, b: Claim): boolean =>
+  a.session !== b.session && (a.reply.line === b.reply.line || isCopy(a.reply, b.reply));
+
+/** Forks, and sessions copied between machines, repeat replies. Each keeps one owner, at its largest counts. */
+export function markBorrowed(sessions: Session[]): void {
+  const repeated = repeatedIds(sessions);
+  /** Null for an id that has stood for more than one response. Those go by their lines. */
+  const byId = new Map<number, Claim | null>();
+  const byLine = new Map<string, Claim>();
+  const sharing = (repeated.size > 0 ? sessions : [])
+    .filter(({ replies }) => replies.some(({ id }) => id.some((one) => repeated.has(one))))
+    .map((session) => ({ session, replies: fromBatches(session.replies) }));
+  for (const { session, replies } of sharing) {
+    for (const reply of replies) {
+      if (!repeated.has(reply.id)) continue;
+      const claim = { session, size: replies.length, reply };
+      const first = byId.get(reply.id);
+      if (first === undefined) byId.set(reply.id, claim);
+      else if (first && repeats(claim, first)) contest(first, claim);
+      else {
+        if (first) byLine.set(lineKey(first.reply), first);
+        byId.set(reply.id, null);
+        const owner = byLine.get(lineKey(reply));
+        if (owner && owner.session !== session) contest(owner, claim);
+        else byLine.set(lineKey(reply), claim);
+      }
+    }
+  }
+  for (const { session, replies } of sharing) session.replies = toBatches(replies);
 }

@@ -1,7 +1,6 @@
 import type { Ratio } from "../stats/ratio.ts";
 import { anytimeRatio } from "../stats/sequence.ts";
-import { DEFAULT } from "../style/style.ts";
-import { UNKNOWN_NAME } from "./ledger.ts";
+import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import type { Row } from "./tally.ts";
 
 export const SESSIONS_FOR_RATIO = 5;

@@ -3,7 +3,7 @@ import { fileName, isInside } from "../text/path.ts";
 /** `project` is the folder that a session ran in, and `root` its repository's main checkout. */
 interface Placed {
   project: string;
-  root?: string;
+  root?: string | null;
 }
 
 const USUAL_HOME = /^((\/mnt\/[a-z]|\/var|\/usr|\/export)?\/(home|Users)\/[^/]+|\/root)(?=\/|$)/;

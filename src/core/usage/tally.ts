@@ -1,6 +1,7 @@
 import { quantileSorted, sumSimple } from "simple-statistics";
+import { addCounts, noCounts } from "../host/transcript-line.ts";
 import { localDay } from "./filter.ts";
-import { type Group, noCounts, type Paid, type Stretch } from "./stretches.ts";
+import { type Group, isMain, type Spending, type TurnPart } from "./spending.ts";
 
 /** tmux's default `history-limit`. */
 export const SCROLLBACK_LINES = 2000;
@@ -41,21 +42,19 @@ export interface Costs {
   sessions: number;
 }
 
-/** The name of the row that a stretch belongs to, or undefined to leave it out. */
-export type Grouping = (stretch: Stretch) => string | undefined;
+/** The name of the row that a part belongs to, or undefined to leave it out. */
+export type Grouping = (part: TurnPart) => string | undefined;
 
 export const mainBy =
   (group: Group, within?: Group): Grouping =>
-  (stretch) => {
-    if (stretch.isSubagent) return undefined;
-    return within ? `${stretch[group]} / ${stretch[within]}` : stretch[group];
+  (part) => {
+    if (!isMain(part)) return undefined;
+    return within ? `${part[group]} / ${part[within]}` : part[group];
   };
 
 /** What no style shapes. */
-export const helpersOnly: Grouping = ({ isSubagent, isAdvisor }) => {
-  if (!isSubagent) return undefined;
-  return isAdvisor ? "advisor" : "subagents";
-};
+export const helpersOnly: Grouping = ({ thread }) =>
+  ({ main: undefined, subagent: "subagents", advisor: "advisor" })[thread];
 
 function spreadOf(values: number[]): Spread | null {
   if (values.length === 0) return null;
@@ -74,6 +73,8 @@ function charge(costs: Costs, usd: number): void {
 /** The running totals of one row. */
 export class Row {
   readonly counts = noCounts();
+  proseTokens = 0;
+  lowerBound = false;
   readonly own: Costs = { usd: 0, sessions: 0 };
   readonly shared: Costs = { usd: 0, sessions: 0 };
   /** Tokens a turn, one figure a session, over its turns with final counts. */
@@ -89,29 +90,24 @@ export class Row {
 
   constructor(
     readonly name: string,
-    /** One of its stretches, for the labels that they all share. */
+    /** One of its parts, for the labels that they all share. */
     readonly labels: Partial<Record<Group, string>> = {},
   ) {}
 
-  /** The stretches of one session come together, and then `closeSession`. */
-  add(stretch: Stretch): void {
+  /** The parts of one session come together, and then `closeSession`. */
+  add(part: TurnPart): void {
     const { counts, openTurns, turnTokens, turnLines } = this;
-    this.firstTime = Math.min(this.firstTime, stretch.firstTime || Infinity);
-    this.lastTime = Math.max(this.lastTime, stretch.lastTime);
-    counts.outputTokens += stretch.outputTokens;
-    counts.thinkingTokens += stretch.thinkingTokens;
-    counts.inputTokens += stretch.inputTokens;
-    counts.cacheWriteTokens += stretch.cacheWriteTokens;
-    counts.cacheReadTokens += stretch.cacheReadTokens;
-    counts.replyLines += stretch.replyLines;
-    counts.proseTokens += stretch.proseTokens;
-    counts.lowerBound ||= stretch.lowerBound;
-    if (stretch.isSubagent) return;
-    const index = openTurns.get(stretch.turn) ?? turnTokens.length;
-    openTurns.set(stretch.turn, index);
-    turnTokens[index] = (turnTokens[index] ?? 0) + stretch.outputTokens;
-    turnLines[index] = (turnLines[index] ?? 0) + stretch.replyLines;
-    if (stretch.lowerBound) this.unfinished.add(index);
+    this.firstTime = Math.min(this.firstTime, part.firstTime || Infinity);
+    this.lastTime = Math.max(this.lastTime, part.lastTime);
+    addCounts(counts, part.counts);
+    this.proseTokens += part.proseTokens;
+    this.lowerBound ||= part.lowerBound;
+    if (!isMain(part)) return;
+    const index = openTurns.get(part.turn) ?? turnTokens.length;
+    openTurns.set(part.turn, index);
+    turnTokens[index] = (turnTokens[index] ?? 0) + part.counts.outputTokens;
+    turnLines[index] = (turnLines[index] ?? 0) + part.counts.replyLines;
+    if (part.lowerBound) this.unfinished.add(index);
   }
 
   closeSession(id: string): void {
@@ -130,7 +126,7 @@ export class Row {
 
   usage(): Usage {
     const { counts, turnTokens, turnLines, own, shared, lastTime } = this;
-    const isUnknown = counts.lowerBound && counts.outputTokens === 0;
+    const isUnknown = this.lowerBound && counts.outputTokens === 0;
     const known = (tokens: number): number | null => (isUnknown && tokens === 0 ? null : tokens);
     return {
       name: this.name,
@@ -145,10 +141,10 @@ export class Row {
       replyLines: counts.replyLines,
       linesPerTurn: spreadOf(turnLines)?.median ?? null,
       turnsFillingScrollback: turnLines.filter((lines) => lines >= SCROLLBACK_LINES).length,
-      proseTokens: known(counts.proseTokens),
+      proseTokens: known(this.proseTokens),
       costUsd: own.sessions > 0 ? own.usd : null,
       costSessions: own.sessions,
-      lowerBound: counts.lowerBound,
+      lowerBound: this.lowerBound,
       sharedCostUsd: shared.sessions > 0 ? shared.usd : null,
       unfinishedTurns: this.unfinished.size,
       from: lastTime > 0 ? localDay(Math.min(this.firstTime, lastTime)) : null,
@@ -166,16 +162,16 @@ export class Tally {
 
   constructor(private readonly grouping: Grouping) {}
 
-  add({ stretches, costUsd, isCut }: Paid): this {
+  add({ parts, costUsd, isCut }: Spending): this {
     const rows: Row[] = [];
-    for (const stretch of stretches) {
-      const name = this.grouping(stretch);
+    for (const part of parts) {
+      const name = this.grouping(part);
       if (name === undefined) continue;
-      const row = this.byName.get(name) ?? this.newRow(name, stretch);
+      const row = this.byName.get(name) ?? this.newRow(name, part);
       if (!rows.includes(row)) rows.push(row);
-      row.add(stretch);
+      row.add(part);
     }
-    for (const row of rows) row.closeSession((stretches[0] as Stretch).session);
+    for (const row of rows) row.closeSession((parts[0] as TurnPart).session);
     if (costUsd === undefined || rows.length === 0) return this;
     if (isCut) charge(this.cut, costUsd);
     else for (const row of rows) charge(rows.length > 1 ? row.shared : row.own, costUsd);
@@ -183,7 +179,7 @@ export class Tally {
     return this;
   }
 
-  private newRow(name: string, labels: Stretch): Row {
+  private newRow(name: string, labels: TurnPart): Row {
     const row = new Row(name, labels);
     this.byName.set(name, row);
     return row;

@@ -1,52 +1,66 @@
-import { latestStyling } from "./conversation.ts";
-import { DEFAULT_STYLE, type Ledger, type Output, REPLY, type StyleTotal } from "./ledger.ts";
-import { ALTERED, PINNED, RESTORED, styleIn } from "./styling.ts";
+import type { Reply } from "./reply.ts";
 
-/** One transcript as it stands, with the history that a fork copied into it. */
-export interface Totals {
-  cwd?: string;
-  /** In force at the end; undefined until the transcript shows one, and null where a mod rewrote or left out its text. */
-  style?: string | null;
-  restored: boolean;
-  hasReply: boolean;
-  main: Output;
-  subagents: Output;
-  advisors: Output;
-  lastReplyOutput: number | null;
-  /** Those that have replies, each name once, latest first. */
-  styles: StyleTotal[];
+// A session's running totals, for its statusline. They take in the history that a fork copied.
+
+export interface Output {
+  output: number;
+  /** Replies whose count is not final. */
+  unfinished: number;
 }
+
+export interface StyleTotal extends Output {
+  name: string;
+  turns: number;
+  lastTurn: number;
+}
+
+export interface Totals {
+  main: Output;
+  subagent: Output;
+  advisor: Output;
+  /** Of the main thread, latest first. */
+  styles: StyleTotal[];
+  lastTurn: number;
+  lastReplyOutput: number;
+}
+
+export const noTotals = (): Totals => ({
+  main: { output: 0, unfinished: 0 },
+  subagent: { output: 0, unfinished: 0 },
+  advisor: { output: 0, unfinished: 0 },
+  styles: [],
+  lastTurn: -1,
+  lastReplyOutput: 0,
+});
 
 /** Null where replies came with no count at all. */
 export const knownOutput = ({ output, unfinished }: Output): number | null =>
   output === 0 && unfinished > 0 ? null : output;
 
-export function totalsOf(ledger: Ledger): Totals {
-  const { head, replies } = ledger;
-  const styling = latestStyling(ledger);
-  const hasReply = head.lastReply >= 0;
-  const main = { output: 0, unfinished: 0 };
-  const styles: StyleTotal[] = [];
-  for (const version of head.styles.filter(({ turns }) => turns > 0).sort((a, b) => b.latest - a.latest)) {
-    const total = styles.find(({ name }) => name === version.name);
-    if (total) total.turns += version.turns;
-    else styles.push({ ...version });
-    for (const sum of total ? [main, total] : [main]) {
-      sum.output += version.output;
-      sum.unfinished += version.unfinished;
-    }
+function addOutput(total: Output, { outputTokens, final }: Reply): void {
+  total.output += outputTokens;
+  if (!final) total.unfinished++;
+}
+
+export function addToTotals(totals: Totals, replies: Reply[]): Totals {
+  for (const reply of replies) {
+    const { thread, style: name, turn } = reply;
+    addOutput(totals[thread], reply);
+    if (name === null) continue;
+    const style = totals.styles.find((known) => known.name === name) ?? {
+      name,
+      output: 0,
+      unfinished: 0,
+      turns: 0,
+      lastTurn: -1,
+    };
+    if (style !== totals.styles[0]) totals.styles = [style, ...totals.styles.filter((other) => other !== style)];
+    // A switch in the middle of a turn gives the turn to both styles.
+    if (turn >= totals.lastTurn && turn !== style.lastTurn) style.turns++;
+    addOutput(style, reply);
+    style.lastTurn = turn;
+    totals.lastTurn = Math.max(turn, totals.lastTurn);
+    totals.lastReplyOutput = reply.outputTokens;
   }
-  const isAltered = (styling & (ALTERED | PINNED | RESTORED)) === ALTERED;
-  const shown = hasReply || styleIn(styling) !== DEFAULT_STYLE ? head.styles[styleIn(styling)]?.name : undefined;
-  return {
-    cwd: head.cwd,
-    style: isAltered ? null : shown,
-    restored: (styling & RESTORED) !== 0,
-    hasReply,
-    main,
-    subagents: head.subagents,
-    advisors: head.advisors,
-    lastReplyOutput: (hasReply && replies.get(head.lastReply + REPLY.output)) || null,
-    styles,
-  };
+  return totals;
 }

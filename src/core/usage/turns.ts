@@ -1,9 +1,8 @@
-import type { Entry, LineText, Reply } from "../host/transcript-line.ts";
+import type { Line, LineText, ReplyLine } from "../host/transcript-line.ts";
 import { has } from "../host/versions.ts";
-import { isCopied } from "./count.ts";
-import { type Ledger, NODE, type StyleTotal } from "./ledger.ts";
-import { COMPACTED, creditedStyle } from "./styling.ts";
-import { sessionIdIn } from "./summary.ts";
+import { sessionStyle } from "../session/session-style.ts";
+import { type Conversation, type Place, START } from "./conversation.ts";
+import { originOf } from "./count.ts";
 
 /** One prompt, and the last message in answer to it. */
 export interface Turn {
@@ -31,68 +30,71 @@ export interface Turn {
   finished: boolean;
 }
 
-/** A line that holds text, and its place in the file. */
-export interface Line {
-  entry: Entry;
+/** A line that holds text, and where it is in the file. */
+export interface Passage {
+  line: Line;
   start: number;
   end: number;
   /** Differs between two messages. */
   message: number;
 }
 
-/** The lines of one turn, and the styling at its last reply. */
-interface TurnLines {
-  prompt?: Line;
-  contexts: Line[];
-  reply: Line[];
-  styling: number;
+/** The lines of one turn, and the place of its last reply. */
+interface TurnPassages {
+  prompt?: Passage;
+  contexts: Passage[];
+  reply: Passage[];
+  place: Place;
 }
 
-function turnOf({ head }: Ledger, index: number, lines: TurnLines, read: (line: Line) => LineText): Turn {
-  const last = lines.reply.at(-1)?.entry as Reply;
-  const opening = lines.prompt?.entry.kind === "prompt" ? lines.prompt.entry : last;
-  const { name, version } = head.styles[creditedStyle(lines.styling, last.version)] as StyleTotal;
-  const prompt = lines.prompt && read(lines.prompt);
-  const withText = lines.reply.filter(({ entry }) => (entry as Reply).proseBytes > 0);
+type ReadText = (passage: Passage) => LineText;
+
+function turnOf(conversation: Conversation, index: number, passages: TurnPassages, read: ReadText): Turn {
+  const { place, contexts, reply } = passages;
+  const last = reply.at(-1)?.line as ReplyLine;
+  const opening = passages.prompt?.line.kind === "prompt" ? passages.prompt.line : last;
+  const { name, version } = sessionStyle({ transcript: place.style, version: last.version }).sent;
+  const prompt = passages.prompt && read(passages.prompt);
+  const hasText = (line: Line): boolean => line.kind === "reply" && line.counts.proseBytes > 0;
   return {
-    session: sessionIdIn(head.id),
+    session: conversation.session.id,
     key: last.weakId ? (last.uuid ?? last.id) : last.id,
-    copied: isCopied(head, last),
+    copied: originOf(conversation, last) === "copied",
     index,
     time: opening.time,
-    cwd: opening.cwd ?? head.cwd,
+    cwd: opening.cwd ?? (conversation.session.project || undefined),
     prompt: prompt?.texts.join("\n") ?? "",
     promptHasImage: prompt?.hasImage ?? false,
-    reply: withText.flatMap((line) => read(line).texts).join("\n"),
+    reply: reply.flatMap((passage) => (hasText(passage.line) ? read(passage).texts : [])).join("\n"),
     style: name,
     version,
     model: last.model,
-    afterCompaction: (lines.styling & COMPACTED) !== 0,
-    contexts: lines.contexts.flatMap((line) => read(line).texts),
+    afterCompaction: place.isCompacted,
+    contexts: contexts.flatMap((passage) => read(passage).texts),
     // Old hosts record no stop reason.
-    finished: last.stop ? last.stop !== "tool_use" : last.proseBytes > 0 && !has(last.version, "styleMarkers"),
+    finished: last.stop ? last.stop !== "tool_use" : hasText(last) && !has(last.version, "styleMarkers"),
   };
 }
 
-/** The answered turns of a settled ledger, from the prompts, contexts and replies that its scan met. */
-export function* turnsOf(ledger: Ledger, lines: Line[], read: (line: Line) => LineText): Generator<Turn> {
-  const turns = new Map<number, TurnLines>();
+/** The answered turns of a finished conversation, from the prompts, contexts and replies that were met in reading it. */
+export function* turnsOf(conversation: Conversation, passages: Passage[], read: ReadText): Generator<Turn> {
+  const turns = new Map<number, TurnPassages>();
   const seen = new Set<number>();
-  for (const line of lines) {
-    const node = ledger.nodes.find(line.entry.uuid ?? -1);
-    if (node < 0 || seen.has(node)) continue;
-    seen.add(node);
-    const number = ledger.nodes.get(node + NODE.turn);
-    const turn = turns.get(number) ?? { contexts: [], reply: [], styling: 0 };
-    turns.set(number, turn);
+  for (const passage of passages) {
+    const { kind, uuid = 0 } = passage.line;
+    const place = conversation.places.get(uuid);
+    if (!place || seen.has(uuid)) continue;
+    seen.add(uuid);
+    const turn = turns.get(place.turn) ?? { contexts: [], reply: [], place: START };
+    turns.set(place.turn, turn);
     const { contexts, reply } = turn;
-    if (line.entry.kind === "prompt") turn.prompt = line;
-    else if (line.entry.kind === "reply") {
-      if (reply[0]?.message !== line.message) reply.length = 0;
-      reply.push(line);
-      turn.styling = ledger.nodes.get(node + NODE.styling);
-    } else if (reply.length === 0) contexts.push(line);
+    if (kind === "prompt") turn.prompt = passage;
+    else if (kind === "reply") {
+      if (reply[0]?.message !== passage.message) reply.length = 0;
+      reply.push(passage);
+      turn.place = place;
+    } else if (reply.length === 0) contexts.push(passage);
   }
   let index = 0;
-  for (const turn of turns.values()) if (turn.reply.length > 0) yield turnOf(ledger, ++index, turn, read);
+  for (const turn of turns.values()) if (turn.reply.length > 0) yield turnOf(conversation, ++index, turn, read);
 }

@@ -9,6 +9,7 @@ import { factsOf } from "../../core/style/facts.ts";
 import { DEFAULT, displayName } from "../../core/style/style.ts";
 import { asArray, asRecord } from "../../core/text/json.ts";
 import { quoted, shellWord } from "../../core/text/printable.ts";
+import { isMain } from "../../core/usage/spending.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { runSupervised } from "../../system/programs/supervise.ts";
@@ -29,9 +30,9 @@ type Outcome = Pick<Attempt, "outcome" | "cause" | "detail">;
 const JUDGE_TIMEOUT_SECONDS = 180;
 
 /** Why a session's work is not checked. The transcript is the only true word on its style. */
-function failureOf({ cause, detail, timedOut, stretches }: Called, wanted: string): Outcome | undefined {
+function failureOf({ cause, detail, timedOut, parts }: Called, wanted: string): Outcome | undefined {
   if (cause) return { outcome: "error", cause, detail };
-  const styles = [...new Set(stretches.flatMap(({ style, isSubagent }) => (isSubagent ? [] : style)))];
+  const styles = [...new Set(parts.filter(isMain).map(({ style }) => style))];
   if (styles.some((style) => style !== wanted) || (styles.length === 0 && !timedOut)) {
     const loaded = styles.map(displayName).map(quoted).join(" and ") || "no reply";
     const mismatch = `the transcript shows ${loaded} where ${quoted(displayName(wanted))} was asked for`;
@@ -136,14 +137,14 @@ export class ClaudeExecutor implements Executor {
       allowance,
     });
     const { costUsd, assumedUsd, outputTokens, seconds, results } = called;
-    const main = called.stretches.filter(({ isSubagent }) => !isSubagent);
+    const main = called.parts.filter(isMain);
     const replies = results.map(({ reply }) => reply);
     const attempt = {
       ...(failureOf(called, selection.name) ?? (await this.check(task, replyOf({ replies }), workspace))),
       outputTokens,
       costUsd,
       assumedUsd,
-      replyLines: sum(main.map(({ replyLines }) => replyLines)),
+      replyLines: sum(main.map(({ counts }) => counts.replyLines)),
       seconds,
       firstInputTokens: main[0]?.openingInput ?? null,
       model: main[0]?.model ?? null,

@@ -1,79 +1,116 @@
 import { type Answer, type HookInput, hookInputOf, hookOutputOf } from "../../core/host/hook.ts";
-import type { Hook, HookEvent } from "../../core/host/registration.ts";
+import type { Hook } from "../../core/host/registration.ts";
 import { idleEntries } from "../../core/session/idle.ts";
-import { standingOf } from "../../core/session/standing.ts";
+import { sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
 import { type SessionEvent, step } from "../../core/session/step.ts";
+import { DEFAULT } from "../../core/style/style.ts";
 import type { Context } from "../../system/context.ts";
-import { bestEffort, sweepState } from "../../system/disk/state.ts";
-import { noteSession } from "../../system/history/open-sessions.ts";
+import { appendToList, bestEffort, discard, sweepState } from "../../system/disk/state.ts";
+import { hostPid } from "../../system/host/process.ts";
 import type { Payload } from "../../system/host/stdio.ts";
-import { hostLaunch } from "../../system/session/host-launch.ts";
+import { launchOf, readEvidence } from "../../system/session/evidence.ts";
 import { endIdling, letIdle } from "../../system/session/idle-file.ts";
-import { type Memory, memoryOf } from "../../system/session/memory.ts";
-import { survey } from "../../system/session/outlook.ts";
-import { launchPin, savePin } from "../../system/session/pins.ts";
+import {
+  addFileNote,
+  processPath,
+  readNoteOf,
+  saveSessionMemory,
+  unendedTranscripts,
+} from "../../system/session/memory.ts";
 import { registeredCommands } from "../../system/session/registered.ts";
 import { notePane } from "../../system/status/pane.ts";
-import { decisionOf, logDecision } from "./debug.ts";
-import { factsFor, type Scene } from "./facts.ts";
+import { gathererFor, type HookRun } from "./event.ts";
 
-/** Undefined where the hook only takes a note. */
-function eventOf(hook: HookEvent, input: HookInput): SessionEvent | undefined {
-  const { source = "resume", turn, prompt, tool, agent } = input;
-  if (hook === "SessionStart") return { kind: "start", source };
-  if (hook === "UserPromptSubmit") return { kind: "prompt", turn, text: prompt };
-  if (hook === "PreToolUse") return { kind: "tool", turn };
-  if (hook === "Stop") return { kind: "reply" };
-  if (hook === "SubagentStart") return { kind: "subagent" };
-  // PostToolUse comes only after a tool succeeded, which here means that the user approved.
-  return tool === "ExitPlanMode" && !agent ? { kind: "plan-approved", turn } : undefined;
+/** Each value is picked by name, so that no prompt, reply, command or variable can get in. */
+function decisionOf({ evidence, decided }: HookRun, event: SessionEvent, answer: Answer, idle: string[]): object {
+  const { settings, memory, latestTurn } = evidence;
+  return {
+    dir: settings.launch.dir,
+    configured: settings.configured,
+    configuredIn: settings.winner && (settings.winner.file ?? "--settings"),
+    recorded: latestTurn?.loaded,
+    style: decided.source === "unknown" ? null : (decided.style?.name ?? DEFAULT),
+    basis: decided.source,
+    dropped: decided.dropped?.cause,
+    writeRules: decided.style?.rules?.write.length ?? 0,
+    replyRules: decided.style?.rules?.reply.length ?? 0,
+    matches: event.kind === "tool" ? event.matches?.length : undefined,
+    approvedTurn: memory?.approval?.turn,
+    followed: event.kind === "reply" ? event.check?.followed : undefined,
+    toldModel: answer.text?.split("\n", 1)[0]?.slice(0, 60) || null,
+    toldUser: answer.notices?.filter(Boolean).length ?? 0,
+    decision: answer.decision?.action ?? null,
+    idle,
+  };
 }
 
-function keepHouse({ context, input, memory, resolution, mod }: Scene): void {
-  notePane(context, { transcript: input.transcript, cwd: input.cwd });
-  if (input.transcript) noteSession(context, input.transcript);
-  if (input.source === "compact") memory.forgetReads();
-  // /clear and /branch make sessions that `onstyle run` never sees. Where the mod is live, it carries the pin over.
-  const pin = mod ? undefined : launchPin(resolution);
-  if (pin) savePin(context, input.session, resolution.launch.dir, pin);
+function logDecision(context: Context, event: string, input: HookInput, decision?: () => object): void {
+  if (context.env.ONSTYLE_DEBUG !== "1") return;
+  const { session, turn, source, tool } = input;
+  appendToList(context, `${context.ownDir}/debug.log`, {
+    at: new Date(),
+    event,
+    session,
+    turn,
+    source,
+    tool,
+    ...decision?.(),
+  });
+}
+
+function keepHouse(context: Context, { session, transcript, cwd, source, agent }: HookInput): void {
+  notePane(context, { transcript, cwd });
+  if (source === "compact") addFileNote(context, session, { kind: "forgotten", agent });
   bestEffort(context, () => sweepState(context));
 }
 
-/** Gather, decide, act. */
-async function answerTo(context: Context, event: SessionEvent, input: HookInput, memory: Memory): Promise<Answer> {
-  const before = memory.read();
-  const surveyed = await survey(context, input, before);
-  const standing = standingOf(before, surveyed.outlook, event.kind === "start" ? event.source : undefined);
-  const scene: Scene = { ...surveyed, context, input, memory, state: before, standing };
-  const facts = await factsFor(event, scene);
+function act(run: HookRun, event: SessionEvent): Answer {
+  const { context, input, evidence, decided } = run;
+  const { memory, answer } = step(evidence.memory ?? {}, event, decided);
+  const isTurnWitnessed =
+    Boolean(evidence.latestTurn?.loaded) && memory.turn?.settingsKey === settingsKeyOf(evidence.settings);
+  const idle = idleEntries(event, evidence, decided, isTurnWitnessed);
 
-  const { state, answer } = step(before, event, facts);
-  const idle = idleEntries(state, event, scene.outlook, standing);
-
-  memory.save(state, before);
-  letIdle(context, input.session, idle, surveyed);
-  if (event.kind === "start") keepHouse(scene);
-  logDecision(context, event.kind, input, decisionOf(scene, facts, answer, idle));
+  saveSessionMemory(context, input.session, memory, evidence.memory);
+  if (event.kind === "start") evidence.remember();
+  if (event.kind === "prompt") evidence.remember({ hasPrompted: true });
+  letIdle(context, input.session, idle, { ...evidence, cwd: evidence.settings.launch.cwd });
+  if (event.kind === "start") keepHouse(context, input);
+  logDecision(context, event.kind, input, () => decisionOf(run, event, answer, idle));
   return answer;
+}
+
+async function endSession(context: Context, { session, transcript, reason }: HookInput): Promise<void> {
+  endIdling(context, session);
+  // After these, another session goes on in the same process.
+  if (reason !== "clear" && reason !== "resume") discard(context, processPath(context, hostPid(context), session));
+  if (!transcript) return;
+  await (await import("../../system/history/session-end.ts")).storeSession(
+    context,
+    transcript,
+    unendedTranscripts(context),
+  );
 }
 
 /** Claude Code runs unequal commands side by side, so the plugin's gives way to the one in the settings. */
 const standsBack = (context: Context, { event }: Hook, input: HookInput): boolean =>
-  context.args.includes("--plugin") && registeredCommands(context, hostLaunch(context, input), event).length > 0;
+  context.args.includes("--plugin") && registeredCommands(context, launchOf(context, input), event).length > 0;
 
+/** Read, decide, act. */
 export async function runHook(context: Context, hook: Hook, payload: Payload): Promise<string | undefined> {
   const input = hookInputOf(payload.values, context.env.CLAUDE_CODE_SESSION_ID);
   if (standsBack(context, hook, input)) return undefined;
-  const memory = memoryOf(context, input);
-  const event = eventOf(hook.event, input);
-  if (event) return hookOutputOf(hook.event, await answerTo(context, event, input, memory));
-
-  if (input.tool === "Read") memory.noteRead();
-  if (input.file && !input.agent) memory.noteInstructionFile(input.file);
-  if (hook.event === "SessionEnd" && input.transcript) {
-    endIdling(context, input.session);
-    (await import("../../system/history/keep.ts")).storeSession(context, input.transcript);
+  const gather = gathererFor(hook.event, input);
+  if (gather) {
+    const start = hook.event === "SessionStart" ? (input.source ?? "resume") : undefined;
+    const evidence = await readEvidence(context, { ...input, start, isPrompt: hook.event === "UserPromptSubmit" });
+    const run = { context, input, evidence, decided: sessionStyle({ ...evidence, hasHooks: true }) };
+    return hookOutputOf(hook.event, act(run, await gather(run)));
   }
+
+  if (input.tool === "Read") addFileNote(context, input.session, readNoteOf(input));
+  if (input.file && !input.agent) addFileNote(context, input.session, { kind: "instructions", file: input.file });
+  if (hook.event === "SessionEnd") await endSession(context, input);
   logDecision(context, hook.event, input);
   return undefined;
 }

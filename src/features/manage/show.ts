@@ -1,5 +1,4 @@
-import { turnLineOf } from "../../core/session/pin.ts";
-import { reminderOf } from "../../core/session/words.ts";
+import { reminderOf, turnLineOf } from "../../core/session/words.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import { type Resolution, styleInForce } from "../../core/style/resolve.ts";

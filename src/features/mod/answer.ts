@@ -1,30 +1,41 @@
-import type { Question, Reply } from "../../core/host/mod-protocol.ts";
+import type { ModAnswer, Question } from "../../core/host/mod-protocol.ts";
+import { sessionStyle } from "../../core/session/session-style.ts";
+import type { JsonRecord } from "../../core/text/json.ts";
 import type { Context } from "../../system/context.ts";
-import { runningLaunch } from "../../system/host/launch.ts";
-import { hostPid } from "../../system/host/process.ts";
-import { launchPin, modRecord, readPin, saveModRecord, savePin } from "../../system/session/pins.ts";
-import { registeredCommands } from "../../system/session/registered.ts";
-import { resolveStyle } from "../../system/styles/resolve.ts";
-import { styleCommand } from "./command.ts";
-import { standingUnder } from "./standing.ts";
+import { bestEffort } from "../../system/disk/state.ts";
+import { writePrivate } from "../../system/disk/write.ts";
+import { readEvidence } from "../../system/session/evidence.ts";
+import { modLivePath } from "../../system/session/memory.ts";
+import { followHostSwitch, styleCommand } from "./command.ts";
+import { ordersFor, remindsBy } from "./orders.ts";
 
-export async function answerMod(context: Context, question: Question): Promise<Reply> {
-  const { event, session_id: session, cwd, version } = question;
+const isQuestion = (values: JsonRecord): values is JsonRecord & Question =>
+  ["event", "session", "transcript", "dir", "cwd", "version", "reported"].every(
+    (key) => typeof values[key] === "string",
+  );
+
+export async function answerMod(context: Context, question: JsonRecord): Promise<ModAnswer> {
+  if (!isQuestion(question))
+    return { text: "onstyle was updated since this session started. Type /reload-plugins.", failed: true };
+  const { event, detail, isManaged, lastNote } = question;
   if (context.env.ONSTYLE_DISABLE === "1")
-    return { text: "ONSTYLE_DISABLE is set, so nothing changed.", failed: event === "command", isSettled: true };
-  const launch = runningLaunch(context, { dir: question.workspace.project_dir, cwd, version });
-  if (event === "load") return { draws: registeredCommands(context, launch, "SessionStart").length === 0 };
+    return { text: "ONSTYLE_DISABLE is set, so nothing changed.", failed: event === "style", isSettled: true };
 
-  const resolution = await resolveStyle(context, launch, question.output_style.name);
-  // The record outlives a reload of the mod.
-  const isLive = question.hearsHooks || modRecord(context, session, hostPid(context)) !== undefined;
-  if (event === "command") return styleCommand(context, question, resolution, isLive);
-  if (!isLive) return { isSettled: true };
+  const read = await readEvidence(context, { ...question, start: event === "start" ? detail : undefined });
+  // The process's record outlives a reload of the mod.
+  const hasMod = question.hearsHooks || read.processMemory.mod !== undefined;
+  const evidence = { ...read, hasMod, isManaged, hasPinNote: lastNote?.isPinned };
+  if (!hasMod && event !== "style") return { isSettled: true };
 
-  const [saved, launched] = [readPin(context, session), launchPin(resolution)];
-  const pin = (event === "launch" ? launched : undefined) ?? saved ?? question.inherited ?? launched;
-  if (pin !== undefined && pin !== saved) savePin(context, session, launch.dir, pin);
-  const { orders, record } = await standingUnder(context, pin, question, resolution);
-  saveModRecord(context, session, record);
-  return { orders, isSettled: pin === undefined && !orders.line && !orders.note };
+  let answer = event === "style" ? await styleCommand(context, question, evidence) : undefined;
+  if (event === "output-style") answer = await followHostSwitch(context, question, evidence);
+  if (!hasMod) return { ...answer };
+  const orders = answer?.orders ?? (await ordersFor(context, question, evidence, sessionStyle(evidence)));
+  evidence.remember({ mod: { reminds: remindsBy(orders) } });
+  if (!read.processMemory.mod) bestEffort(context, () => writePrivate(modLivePath(context), ""));
+  return {
+    orders,
+    isSettled: !answer && !evidence.pin && !evidence.settingsUnderRun && !orders.line && !orders.note,
+    ...answer,
+  };
 }

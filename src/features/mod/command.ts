@@ -1,17 +1,19 @@
-import type { Orders, Question, Reply } from "../../core/host/mod-protocol.ts";
+import type { ModAnswer, Question } from "../../core/host/mod-protocol.ts";
+import { sessionStyle, whyNoPin } from "../../core/session/session-style.ts";
 import { unshadowed } from "../../core/style/names.ts";
 import { loadsNothing, type Resolution, styleInForce } from "../../core/style/resolve.ts";
-import { DEFAULT, displayName } from "../../core/style/style.ts";
+import { DEFAULT, displayName, folded } from "../../core/style/style.ts";
 import { Failure, messageOf } from "../../core/text/failure.ts";
 import { asString, type JsonRecord } from "../../core/text/json.ts";
 import { placeOf, shortPath, withHome } from "../../core/text/path.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { stateDir } from "../../system/disk/state.ts";
-import { readPin, saveModRecord, savePin } from "../../system/session/pins.ts";
+import type { SessionEvidence } from "../../system/session/evidence.ts";
+import { pinOf, readPin, savePin } from "../../system/session/pins.ts";
 import { pinFor } from "../../system/styles/find.ts";
 import { unseenPolicy } from "../../system/styles/policy.ts";
-import { imposition, standingUnder, withoutLaunchPin } from "./standing.ts";
+import { ordersFor } from "./orders.ts";
 
 const USAGE = "/style NAME or FILE pins one to this session; /style off follows the settings.";
 
@@ -40,60 +42,80 @@ function whyNotLive(context: Context, { layers }: Resolution): string {
     : "the mod has seen no start or prompt in it yet";
 }
 
-async function overview(
-  context: Context,
-  question: Question,
-  resolution: Resolution,
-  orders: Orders | undefined,
-): Promise<string[]> {
-  const settings = await withoutLaunchPin(context, resolution);
-  const source = settings.winner ? placeOf(context, settings.winner.file) : undefined;
-  const setting = source ? `${source} sets ${shown(settings.configured)}` : "no settings file chooses a style";
+function overview(context: Context, evidence: SessionEvidence): string[] {
+  const { source, style, next, pinProblem } = sessionStyle(evidence);
+  const settings = evidence.settingsUnderRun ?? evidence.settings;
+  const file = settings.winner ? placeOf(context, settings.winner.file) : undefined;
+  const setting = file ? `${file} sets ${shown(settings.configured)}` : "no settings file chooses a style";
   const bySettings = loadsNothing(settings) && !styleInForce(settings) ? `${setting}, which loads nothing` : setting;
-  const isPinned = orders ? orders.pin && !orders.notice : settings !== resolution;
-  const why = isPinned
-    ? `it is pinned to this session; ${bySettings}`
-    : (imposition(question, resolution) ?? bySettings);
-  const names = new Set([DEFAULT, ...unshadowed(resolution.styles).map(({ name }) => name)]);
+  const why = source === "pin" ? `it is pinned to this session; ${bySettings}` : (whyNoPin(evidence) ?? bySettings);
+  const names = new Set([DEFAULT, ...unshadowed(settings.styles).map(({ name }) => name)]);
   return [
-    `The style is ${shown(orders?.style ?? styleInForce(resolution)?.name)}: ${why}.`,
-    ...(orders?.notice ? [orders.notice] : []),
+    `The style is ${shown(style?.name ?? next.name)}: ${why}.`,
+    ...(pinProblem ? [`The pin to ${quoted(evidence.pin?.word ?? "")} does not hold: ${pinProblem}`] : []),
     `Styles: ${printable([...names].map(displayName).join(", "))}`,
   ];
 }
 
-async function switchTo(context: Context, word: string, question: Question, resolution: Resolution): Promise<Reply> {
-  const { session_id: session } = question;
-  const pin = word === "off" ? "" : pinFor(context, resolution.styles, withHome(context, word));
-  const { orders, record, lapse } = await standingUnder(context, pin, question, resolution);
-  if (lapse) throw new Failure(lapse);
-  savePin(context, session, resolution.launch.dir, pin);
-  if (readPin(context, session) !== pin)
+/** The style that the statusline has on show, which Claude Code does not draw again after a command. */
+async function styleOnShow(context: Context, { transcript }: Question, evidence: SessionEvidence): Promise<string> {
+  if (!evidence.latestTurn?.hasReply) return evidence.memory?.startedWith ?? sessionStyle(evidence).next.name;
+  const { record } = (await import("../../system/history/open-session.ts")).currentUsage(context, transcript);
+  return sessionStyle({ ...evidence, transcript: record }).sent.name;
+}
+
+/** An empty word ends the pin. */
+async function switchTo(
+  context: Context,
+  word: string,
+  question: Question,
+  before: SessionEvidence,
+): Promise<ModAnswer> {
+  const evidence = { ...before, pin: word ? await pinOf(context, before.settings.styles, word) : undefined };
+  const decided = sessionStyle(evidence);
+  if (decided.pinProblem) throw new Failure(decided.pinProblem);
+  const orders = await ordersFor(context, question, evidence, decided);
+  savePin(context, question.session, word);
+  if (readPin(context, question.session) !== word)
     throw new Failure(`${shortPath(context, stateDir(context))} cannot be written.`);
-  saveModRecord(context, session, record);
-  const text = pin
+  const text = word
     ? `${shown(orders.style)} is pinned to this session, from your next prompt.`
     : `This session follows the settings again: ${shown(orders.style)}.`;
-  return { orders, text, upcoming: printable(displayName(orders.style)) };
+  const isSwitch = orders.style !== (await styleOnShow(context, question, before));
+  return { orders, text, upcoming: isSwitch ? printable(displayName(orders.style)) : undefined };
 }
+
+const failure = (error: unknown): ModAnswer => ({
+  text: `Nothing changed. ${printable(messageOf(error))}`,
+  failed: true,
+});
 
 export async function styleCommand(
   context: Context,
   question: Question,
-  resolution: Resolution,
-  isLive: boolean,
-): Promise<Reply> {
-  const { session_id: session } = question;
-  const word = wordIn(question.args);
-  const imposed = imposition(question, resolution);
-  let refusal = isLive ? undefined : cannotSwitch(whyNotLive(context, resolution), word, session);
-  if (imposed && (refusal || word !== "off")) refusal = `No pin can hold here, as ${imposed}.`;
-  if (word && refusal) return { text: refusal, failed: true };
+  evidence: SessionEvidence,
+): Promise<ModAnswer> {
+  const { settings, hasMod } = evidence;
+  const typed = wordIn(question.detail);
+  const imposed = whyNoPin(evidence);
+  let refusal = hasMod ? undefined : cannotSwitch(whyNotLive(context, settings), typed, question.session);
+  if (imposed && (refusal || typed !== "off")) refusal = `No pin can hold here, as ${imposed}.`;
+  if (!typed) return { text: [...overview(context, evidence), refusal ?? USAGE].join("\n") };
+  if (refusal) return { text: refusal, failed: true };
   try {
-    if (word) return await switchTo(context, word, question, resolution);
-    const live = isLive ? await standingUnder(context, readPin(context, session), question, resolution) : undefined;
-    return { text: [...(await overview(context, question, resolution, live?.orders)), refusal ?? USAGE].join("\n") };
+    const word = typed === "off" ? "" : pinFor(context, settings.styles, withHome(context, typed));
+    return await switchTo(context, word, question, evidence);
   } catch (error) {
-    return { text: `Nothing changed. ${printable(messageOf(error))}`, failed: true };
+    return failure(error);
   }
+}
+
+/** A switch that the user types in a pinned session is meant for that session too. One that was refused changes nothing. */
+export async function followHostSwitch(
+  context: Context,
+  question: Question,
+  evidence: SessionEvidence,
+): Promise<ModAnswer | undefined> {
+  const wasMade = folded(wordIn(question.detail)) === folded(evidence.configured);
+  return wasMade && evidence.pin ? switchTo(context, "", question, evidence).catch(failure) : undefined;
 }

@@ -1,45 +1,68 @@
 import { crc32 } from "node:zlib";
 import * as z from "zod/mini";
+import { UNKNOWN_NAME } from "../../core/style/style.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { asRecord } from "../../core/text/json.ts";
 import { plural } from "../../core/text/numbers.ts";
 import type { Filter } from "../../core/usage/filter.ts";
-import { REPLY_WIDTH, UNKNOWN_NAME } from "../../core/usage/ledger.ts";
 import { projectName, rootOf } from "../../core/usage/project.ts";
-import { paidBy } from "../../core/usage/stretches.ts";
-import type { History, Summary } from "../../core/usage/summary.ts";
+import { FORMAT } from "../../core/usage/reply.ts";
+import type { History, Session } from "../../core/usage/session.ts";
+import { spendingOf } from "../../core/usage/spending.ts";
 
 // A history as it leaves its machine, in a file or over ssh. docs/teams.md has the layout.
-// Teammates upgrade at different times: a change to it, or to a reply's row, needs a new format.
-const FORMAT = 2;
+
 const KIND = "onstyle-export";
 
 const count = z.int().check(z.nonnegative());
-const sessionSchema = z.object({
-  id: z.string(),
-  project: z.string(),
-  firstTime: count,
-  lastTime: count,
-  cost: z.optional(z.object({ usd: z.number(), outputTokens: z.number() })),
-  styles: z.array(z.string()),
-  versions: z.array(z.nullable(z.string())),
-  models: z.array(z.string()),
-  /** How many of the export's rows are this session's. */
-  replies: count,
-});
-const exportSchema = z.object({
-  kind: z.literal(KIND),
-  format: z.literal(FORMAT),
+const numbers = z.array(z.number().check(z.nonnegative()));
+
+const batchSchema = z
+  .catchall(
+    z.object({
+      thread: z.enum(["main", "subagent", "advisor"]),
+      style: z.nullable(z.string()),
+      version: z.nullable(z.string()),
+      model: z.string(),
+      final: z.boolean(),
+      weakId: z.boolean(),
+      origin: z.enum(["own", "unstated", "other", "copied"]),
+      id: numbers,
+      line: numbers,
+      time: numbers,
+      turn: numbers,
+    }),
+    numbers,
+  )
+  .check(
+    z.refine((batch) => Object.values(batch).every((list) => !Array.isArray(list) || list.length === batch.id.length)),
+  );
+
+const sessionsSchema = z.array(
+  z.object({
+    id: z.string(),
+    project: z.string(),
+    firstTime: count,
+    lastTime: count,
+    cost: z.nullable(z.object({ usd: z.number(), outputTokens: z.number() })),
+    replies: z.array(batchSchema),
+  }),
+);
+
+/** What every format of export has. */
+const envelopeSchema = z.object({
+  format: count,
   name: z.string(),
   unreadableLines: count,
   /** A number only, as a gap's message holds a path. */
   gaps: count,
   checksum: count,
-  sessions: z.array(sessionSchema),
-  rows: z.string(),
 });
 
-export type Export = z.infer<typeof exportSchema>;
+export interface Export extends z.infer<typeof envelopeSchema> {
+  kind: typeof KIND;
+  sessions: Omit<Session, "root">[];
+}
 
 /** A history that came from elsewhere. */
 export interface Imported extends History {
@@ -47,8 +70,7 @@ export interface Imported extends History {
   checksum: number;
 }
 
-const checksumOf = (sessions: Export["sessions"], rows: Uint8Array): number =>
-  crc32(rows, crc32(JSON.stringify(sessions)));
+const checksumOf = (sessions: unknown): number => crc32(JSON.stringify(sessions));
 
 /** A session goes by its file's name, which someone may have changed to anything. */
 const opaqueId = (id: string): string => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/.exec(id)?.[0] ?? shortHash(id);
@@ -57,9 +79,9 @@ const opaqueId = (id: string): string => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]
 const withoutPath = (name: string): string =>
   /^([/~.]|[a-z]:\\|arn:|projects\/)/i.test(name) ? name.replace(/^.*[/\\]/s, "") : name;
 
-function exportedSession(summary: Summary, home: string): Export["sessions"][number] {
-  const { id, firstTime, lastTime, cost, styles, versions, models, replies } = summary;
-  const root = rootOf(summary);
+function exportedSession(session: Session, home: string): Export["sessions"][number] {
+  const { id, firstTime, lastTime, cost } = session;
+  const root = rootOf(session);
   return {
     id: opaqueId(id),
     // Where a transcript names no folder, the project is a folder name that spells out a whole path.
@@ -67,53 +89,53 @@ function exportedSession(summary: Summary, home: string): Export["sessions"][num
     firstTime,
     lastTime,
     cost,
-    styles: styles.map(withoutPath),
-    versions,
-    models: models.map(withoutPath),
-    replies: replies.length / REPLY_WIDTH,
+    replies: session.replies.map((batch) => ({
+      ...batch,
+      style: batch.style && withoutPath(batch.style),
+      model: withoutPath(batch.model),
+    })),
   };
 }
 
 /** A session that the filter takes any part of goes whole, so that its cost stays true. */
 export function exportOf(history: History, name: string, filter: Filter, home: string): Export {
-  const summaries = history.summaries.filter((summary) => paidBy(summary, filter).stretches.length > 0);
-  const sessions = summaries.map((summary) => exportedSession(summary, home));
-  const rows = Buffer.concat(
-    summaries.map(({ replies }) => new Uint8Array(replies.buffer, replies.byteOffset, replies.byteLength)),
-  );
+  const { unreadableLines, gaps } = history;
+  const sessions = history.sessions
+    .filter((session) => spendingOf(session, filter).parts.length > 0)
+    .map((session) => exportedSession(session, home));
   return {
     kind: KIND,
     format: FORMAT,
     name,
-    unreadableLines: history.unreadableLines,
-    gaps: history.gaps.length,
-    checksum: checksumOf(sessions, rows),
+    unreadableLines,
+    gaps: gaps.length,
+    checksum: checksumOf(sessions),
     sessions,
-    rows: rows.toString("base64"),
   };
 }
 
+/** Undefined where they are damaged. */
+function sessionsIn(written: unknown, checksum: number): Session[] | undefined {
+  const { data } = sessionsSchema.safeParse(written);
+  if (!data || checksumOf(written) !== checksum) return undefined;
+  return data.map((session) => ({ ...session, root: null }));
+}
+
 /** `host` takes the place of the name in the export. */
-export function importOf(value: unknown, host?: string): Imported | "foreign" | "newer" | "damaged" {
-  const { kind, format } = asRecord(value);
+export async function importOf(value: unknown, host?: string): Promise<Imported | "foreign" | "newer" | "damaged"> {
+  const { kind, format, sessions: written } = asRecord(value);
   if (kind !== KIND) return "foreign";
   if (Number(format) > FORMAT) return "newer";
-  const { data } = z.safeParse(exportSchema, value);
+  const { data } = envelopeSchema.safeParse(value);
   if (!data) return "damaged";
-  const { sessions, gaps, checksum, unreadableLines } = data;
+  const { gaps, checksum, unreadableLines } = data;
+  const sessions =
+    format === FORMAT
+      ? sessionsIn(written, checksum)
+      : (await import("../../system/history/old-formats.ts")).loadOldExport(value);
+  if (!sessions) return "damaged";
   const name = host ?? data.name;
-  const cells = REPLY_WIDTH * sessions.reduce((sum, { replies }) => sum + replies, 0);
-  if (Buffer.byteLength(data.rows, "base64") !== 4 * cells) return "damaged";
-  const rows = new Uint32Array(cells);
-  const bytes = Buffer.from(rows.buffer);
-  bytes.write(data.rows, "base64");
-  if (checksumOf(sessions, bytes) !== checksum) return "damaged";
-  let end = 0;
-  const summaries = sessions.map((session): Summary => {
-    const start = end;
-    end += session.replies * REPLY_WIDTH;
-    return { ...session, host: name, replies: rows.subarray(start, end) };
-  });
+  for (const session of sessions) session.host = name;
   const gap = `${name}: ${plural(gaps, "part")} of its history could not be read; \`onstyle report\` on that machine says why.`;
-  return { name, checksum, summaries, unreadableLines, gaps: gaps > 0 ? [gap] : [] };
+  return { name, checksum, sessions, unreadableLines, gaps: gaps > 0 ? [gap] : [] };
 }

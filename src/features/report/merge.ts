@@ -1,7 +1,7 @@
 import { Failure } from "../../core/text/failure.ts";
 import { parseJson } from "../../core/text/json.ts";
 import { quoted } from "../../core/text/printable.ts";
-import type { History } from "../../core/usage/summary.ts";
+import type { History } from "../../core/usage/session.ts";
 import { readText } from "../../system/disk/read.ts";
 import { type Imported, importOf } from "./export.ts";
 
@@ -15,9 +15,9 @@ const REFUSALS = {
   newer: "was written by a newer onstyle. Upgrade this one.",
 };
 
-export function importFile(file: string): Imported {
+export async function importFile(file: string): Promise<Imported> {
   const text = readText(file, MAX_EXPORT_BYTES);
-  const imported = text === undefined ? "unread" : importOf(parseJson(text));
+  const imported = text === undefined ? "unread" : await importOf(parseJson(text));
   if (typeof imported === "string") throw new Failure(`${quoted(file)} ${REFUSALS[imported]}`, 1, "bad-export");
   return imported;
 }
@@ -29,21 +29,21 @@ const HOST_FAULTS = {
 };
 
 /** A host that cannot be had becomes a gap, so that the others still report. */
-export function importAnswer(answer: { host: string; records?: unknown[]; failure?: string }): Imported {
+export async function importAnswer(answer: { host: string; records?: unknown[]; failure?: string }): Promise<Imported> {
   const { host, records: [value] = [], failure } = answer;
-  const imported = importOf(value, host);
+  const imported = await importOf(value, host);
   if (typeof imported !== "string") return imported;
   const cause = failure ?? HOST_FAULTS[imported];
-  return { name: host, checksum: 0, summaries: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };
+  return { name: host, checksum: 0, sessions: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };
 }
 
 /** Replies that several histories hold are left for `markBorrowed`. Of one name's exports, the fullest gives the notes. */
 export function merged(own: History, imports: Imported[]): History {
   const distinct = [...new Map(imports.map((part) => [`${part.checksum} ${part.name}`, part])).values()];
-  const bySize = distinct.toSorted((a, b) => a.summaries.length - b.summaries.length);
+  const bySize = distinct.toSorted((a, b) => a.sessions.length - b.sessions.length);
   const noted = [own, ...new Map(bySize.map((part) => [part.name, part])).values()];
   return {
-    summaries: [own, ...distinct].flatMap(({ summaries }) => summaries),
+    sessions: [own, ...distinct].flatMap(({ sessions }) => sessions),
     unreadableLines: noted.reduce((sum, { unreadableLines }) => sum + unreadableLines, 0),
     gaps: noted.flatMap(({ gaps }) => gaps),
     unstored: own.unstored,

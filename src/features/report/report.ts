@@ -1,7 +1,7 @@
 import type { Filter } from "../../core/usage/filter.ts";
 import { againstDefault, againstEarlierVersion, type Observation } from "../../core/usage/observation.ts";
-import { type Group, paidBy } from "../../core/usage/stretches.ts";
-import type { History } from "../../core/usage/summary.ts";
+import type { History } from "../../core/usage/session.ts";
+import { type Group, spendingOf } from "../../core/usage/spending.ts";
 import { type Costs, helpersOnly, mainBy, type Row, Tally, type Usage } from "../../core/usage/tally.ts";
 
 export type Groups = [Group] | [Group, Group];
@@ -57,9 +57,9 @@ function groupsOf(rows: Row[], by: Groups): GroupUsage[] {
   return rows.map((row) => Object.assign(row.usage(), labelsOf(row)));
 }
 
-/** The summaries have been through `markBorrowed`. */
+/** The sessions have been through `markBorrowed`. */
 export function buildReport(history: History, filter: Filter, by: Groups): Report {
-  const { summaries, unreadableLines, gaps, unstored } = history;
+  const { sessions, unreadableLines, gaps, unstored } = history;
   const all = new Tally(() => "total");
   const helpers = new Tally(helpersOnly);
   const byStyle = new Tally(mainBy("style"));
@@ -67,17 +67,17 @@ export function buildReport(history: History, filter: Filter, by: Groups): Repor
   const byGroup = by.join() === "style" ? byStyle : new Tally(mainBy(by[0], by[1]));
   const byVersion = by.includes("version") ? new Tally(mainBy("model", "version")) : undefined;
   const tallies = [...new Set([all, byStyle, byModel, byGroup, byVersion])];
-  // One session at a time, so that a long history's stretches are never all in memory.
-  for (const summary of summaries) {
-    const paid = paidBy(summary, filter);
-    for (const tally of tallies) tally?.add(paid);
+  // One session at a time, so that a long history's parts are never all in memory.
+  for (const session of sessions) {
+    const spending = spendingOf(session, filter);
+    for (const tally of tallies) tally?.add(spending);
     // A session's cost is its main conversation's.
-    helpers.add({ ...paid, costUsd: undefined });
+    helpers.add({ ...spending, costUsd: undefined });
   }
 
   const partial = gaps.length > 0;
   const whole = all.row("total");
-  whole.counts.lowerBound ||= partial;
+  whole.lowerBound ||= partial;
   const total = whole.usage();
   const styles = byStyle.rows();
   const mainOutput = styles.reduce((sum, { counts }) => sum + counts.outputTokens, 0);
@@ -92,7 +92,7 @@ export function buildReport(history: History, filter: Filter, by: Groups): Repor
     total,
     sharedCost: byGroup.shared,
     filteredCost: all.cut,
-    proseShare: mainOutput > 0 ? whole.counts.proseTokens / mainOutput : null,
+    proseShare: mainOutput > 0 ? whole.proseTokens / mainOutput : null,
     observed: againstDefault(byModel.rows()),
     edits: againstEarlierVersion(byVersion?.rows() ?? []),
     unreadableLines,

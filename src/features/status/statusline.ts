@@ -3,7 +3,9 @@ import { drawLine, statuslineColumns } from "../../core/status/line.ts";
 import { segmentsIn } from "../../core/status/segments.ts";
 import { painter } from "../../core/text/colour.ts";
 import type { Context } from "../../system/context.ts";
+import { runningLaunch } from "../../system/host/launch.ts";
 import type { Payload } from "../../system/host/stdio.ts";
+import { registeredCommands } from "../../system/session/registered.ts";
 import { notePane } from "../../system/status/pane.ts";
 import { readStatus } from "../../system/status/read.ts";
 
@@ -14,6 +16,7 @@ export interface StatuslineOptions {
   withUser?: boolean;
   /** Started by our own statusline, through one that another tool wrapped around ours. The outer one draws our line. */
   isNested?: boolean;
+  isForPlugin?: boolean;
 }
 
 export async function statusline(context: Context, payload: Payload, options: StatuslineOptions): Promise<string> {
@@ -22,7 +25,10 @@ export async function statusline(context: Context, payload: Payload, options: St
     ? (await import("../../system/host/earlier-statusline.ts")).earlierStatusline(context, payload.text, options.with)
     : "";
   if (options.isNested) return earlier;
-  const input = { ...statusInputOf(payload.values), fromRun: context.env.ONSTYLE_PIN !== undefined };
+  const input = statusInputOf(payload.values);
+  // The mod draws our line only where no statusline of ours does.
+  if (options.isForPlugin && registeredCommands(context, runningLaunch(context, input), "SessionStart").length > 0)
+    return "";
   notePane(context, input);
   const segments = segmentsIn(options.segments);
   const status = await readStatus(context, input, { withPrevious: options.json || segments.includes("turn") });

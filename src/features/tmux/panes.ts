@@ -1,7 +1,7 @@
 import type { Status } from "../../core/status/status.ts";
 import type { Context } from "../../system/context.ts";
 import { listFolder } from "../../system/disk/read.ts";
-import { stateDir } from "../../system/disk/state.ts";
+import { stateFolder } from "../../system/disk/state.ts";
 import { livePaneAt } from "../../system/status/pane.ts";
 import { readStatus } from "../../system/status/read.ts";
 
@@ -12,7 +12,7 @@ export interface Pane extends Status {
 }
 
 export async function livePanes(context: Context): Promise<Pane[]> {
-  const folder = `${stateDir(context)}/panes`;
+  const folder = stateFolder(context, "panes");
   const panes: Pane[] = [];
   for (const { name } of listFolder(folder)) {
     const record = name.endsWith(".tmp") ? undefined : livePaneAt(`${folder}/${name}`);

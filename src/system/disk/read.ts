@@ -13,30 +13,31 @@ import { asRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
 
 // To Claude Code a path that cannot be read is a path that is not there, and these readers agree.
 
-let looks: Map<string, Stats | undefined> | undefined;
+/** Paths that were asked about, each with what was there. */
+export type PathsRead = Map<string, Stats | undefined>;
 
-/** Gives, beside its result, every path that `work` looked at. All the readers here ask `statOf` first. */
-export async function withLooks<Result>(
-  work: () => Promise<Result>,
-): Promise<[Result, Map<string, Stats | undefined>]> {
-  const found = new Map<string, Stats | undefined>();
-  looks = found;
+const recorders = new Set<PathsRead>();
+
+/** Gives, beside its result, every path that `work` asked about. All the readers here ask `statOf` first. */
+export async function recordingPaths<Result>(work: () => Promise<Result>): Promise<[Result, PathsRead]> {
+  const paths: PathsRead = new Map();
+  recorders.add(paths);
   try {
-    return [await work(), found];
+    return [await work(), paths];
   } finally {
-    looks = undefined;
+    recorders.delete(paths);
   }
 }
 
 export function statOf(path: string): Stats | undefined {
-  looks?.set(path, undefined);
+  let stats: Stats | undefined;
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    looks?.set(path, stats);
-    return stats;
+    stats = statSync(path, { throwIfNoEntry: false });
   } catch {
-    return undefined;
+    // It counts as absent.
   }
+  for (const paths of recorders) paths.set(path, stats);
+  return stats;
 }
 
 /** Changes whenever the file does. */
@@ -88,4 +89,11 @@ export function realPath(path: string): string {
   } catch {
     return path;
   }
+}
+
+/** The last `length` bytes of a regular file. */
+export function readTail(path: string, length: number): Buffer | undefined {
+  const stats = statOf(path);
+  const start = Math.max((stats?.size ?? 0) - length, 0);
+  return stats?.isFile() ? withOpenFile(path, (fd) => readAt(fd, start, stats.size - start)) : undefined;
 }

@@ -17,9 +17,18 @@ export interface LastError {
 
 export const stateDir = (context: Context): string => `${context.ownDir}/state`;
 
+/** The folders of the state. docs/files.md says what each holds. */
+type StateKind = "sessions" | "reads" | "pins" | "processes" | "panes" | "idle" | "cache" | "copies" | "chores";
+
+export const stateFolder = (context: Context, kind: StateKind): string => `${stateDir(context)}/${kind}`;
+
 /** Keys come from payloads, so anything but a plain id is hashed before it becomes a file name. */
-export const statePath = (context: Context, kind: string, key: string): string =>
-  `${stateDir(context)}/${kind}/${/^[\w-]{1,100}$/.test(key) ? key : shortHash(key)}`;
+export const statePath = (context: Context, kind: StateKind, key: string): string =>
+  `${stateFolder(context, kind)}/${/^[\w-]{1,100}$/.test(key) ? key : shortHash(key)}`;
+
+/** For an answer that is slow to get and can be got again. The key holds all that it depends on. */
+export const cachePath = (context: Context, subject: string, key: string): string =>
+  statePath(context, "cache", `${subject}-${shortHash(key)}`);
 
 /** For writes that the answer does not depend on: a failure is kept for `doctor`, and work goes on. */
 export function bestEffort(context: Context, write: () => void): void {
@@ -58,16 +67,13 @@ export const discard = (context: Context, path: string): void =>
   bestEffort(context, () => statOf(path) && unlinkSync(path));
 
 /** Appending is safe where several hooks run at once. */
-export const appendToList = (context: Context, path: string, item: string | object): void =>
+export const appendToList = (context: Context, path: string, item: object): void =>
   bestEffort(context, () =>
     creatingPrivateFolder(path, () => appendFileSync(path, `${JSON.stringify(item)}\n`, { mode: 0o600 })),
   );
 
-export const readList = (path: string): string[] =>
-  (readText(path) ?? "")
-    .split("\n")
-    .map(parseJson)
-    .filter((item) => typeof item === "string");
+export const readList = <Item>(path: string): Item[] =>
+  (readText(path) ?? "").split("\n").flatMap((line) => (parseJson(line) as Item | undefined) ?? []);
 
 export const lastErrorPath = (context: Context): string => `${stateDir(context)}/last-error`;
 
@@ -90,7 +96,7 @@ export const isRecent = (path: string): boolean => Date.now() - (statOf(path)?.m
 
 /** At most once a day, drops state that has outlived its transcript. */
 export function sweepState(context: Context): void {
-  const marker = `${stateDir(context)}/swept`;
+  const marker = statePath(context, "chores", "swept");
   if (isRecent(marker)) return;
   writePrivate(marker, "");
   for (const kind of listFolder(stateDir(context))) {

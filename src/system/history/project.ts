@@ -1,143 +1,149 @@
 import { fsyncSync, rmSync } from "node:fs";
-import { formatOneLedger } from "../../core/usage/format-1.ts";
-import { FORMAT, formatOf } from "../../core/usage/frames.ts";
-import { ledgerFileOf } from "../../core/usage/ledger-file.ts";
-import { type Kept, keep, keptOf, packFile, packOf, stampOf } from "../../core/usage/pack.ts";
+import { joinReadings } from "../../core/usage/merge.ts";
+import { type LocalSession, sourceOf } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { isRecent } from "../disk/state.ts";
 import { creatingPrivateFolder, replaceFile } from "../disk/write.ts";
-import { noteRoot, readAfresh, refresh } from "./refresh.ts";
-import { historyDir, LEDGER, ledgerIn, loadLedger, readWhole, saveLedger, uniqueName } from "./store.ts";
-import { listNoting, projectsDir, type SessionFiles, sessionsIn, transcriptsOf } from "./transcript-files.ts";
-
-const PACK = ".pack";
-/** A session that goes on after it was packed gets a ledger again, if reading it anew takes more than a moment. */
-const WORTH_LEDGER_BYTES = 2 ** 20;
+import { loadOpenSession, OPEN_SUFFIX, openSessionPath, readOpenSession } from "./open-session.ts";
+import { archiveOf, historyDir, isNewerFormat, type Loaded, loadArchive, readWhole, uniqueName } from "./store.ts";
+import { listNoting, projectsDir, sessionsIn, type Transcripts, transcriptsOf } from "./transcript-files.ts";
 
 /**
- * One project's history: its packs, and the ledgers of its recent sessions. Files are only ever joined, and one is
- * deleted only once a new pack holds all that it held, so no overlap of runs and no kill can lose a reply.
+ * One project's history: its archive, and the files of its open sessions. Files are only ever joined, and one is
+ * deleted only once a new archive holds all that it held, so no overlap of runs and no kill can lose a reply.
  */
 export class ProjectHistory {
-  readonly sessions: SessionFiles[];
-  readonly kept = new Map<string, Kept>();
   /** The paths whose replies are missing, by cause. */
   readonly missing = { unread: [] as string[], damaged: [] as string[], newer: [] as string[] };
   /** What kept it from being stored. */
   failure?: unknown;
-  needsPack = false;
+  /** The sessions whose transcripts hold something that no file does. */
+  readonly changed: Transcripts[] = [];
 
   private readonly folder: string;
   private readonly store: string;
-  /** The sessions that have a ledger in use. */
-  private readonly live = new Set<string>();
-  /** The files that the next pack replaces. */
-  private readonly joined = new Set<string>();
+  /** By name. `current` is the one that is of the transcripts as they stand. */
+  private readonly readings = new Map<string, { all: LocalSession[]; current?: LocalSession }>();
+  /** The files that the next archive replaces. */
+  private readonly replaced = new Set<string>();
+  private needsArchive = false;
 
   /** `name` is that of the project's folder, among the transcripts and in the history. */
-  constructor(context: Context, name: string) {
+  private constructor(
+    private readonly context: Context,
+    name: string,
+  ) {
     this.folder = `${projectsDir(context)}/${name}`;
     this.store = `${historyDir(context)}/${name}`;
-    // A file that vanishes meanwhile has gone into another run's pack, which only a new listing shows.
-    const seen = new Set<string>();
-    for (let isStale = true; isStale; ) {
-      const files = listNoting(this.store, this.missing.unread).filter((file) => file.isFile() && !seen.has(file.name));
-      for (const file of files) seen.add(file.name);
-      isStale = files.map((file) => this.load(file.name)).includes("vanished");
-    }
-    this.needsPack ||= this.joined.size > 1;
-    this.sessions = sessionsIn(this.folder, this.missing.unread);
   }
 
-  private hasTranscript = (session: string): boolean => statOf(`${this.folder}/${session}.jsonl`) !== undefined;
+  static async load(context: Context, name: string): Promise<ProjectHistory> {
+    const project = new ProjectHistory(context, name);
+    await project.loadFiles();
+    project.findChanges();
+    return project;
+  }
 
-  private load(file: string): "vanished" | undefined {
+  /** A file that vanishes meanwhile has gone into another run's archive, which only a new listing shows. */
+  private async loadFiles(): Promise<void> {
+    const seen = new Set<string>();
+    for (let isStale = true; isStale; ) {
+      isStale = false;
+      for (const { name } of listNoting(this.store, this.missing.unread).filter((file) => file.isFile())) {
+        if (!seen.has(name) && (await this.loadFile(name)) === "vanished") isStale = true;
+        seen.add(name);
+      }
+    }
+    this.needsArchive ||= this.replaced.size > 1;
+  }
+
+  private hasTranscript = (name: string): boolean => statOf(`${this.folder}/${name}.jsonl`) !== undefined;
+
+  private async parse(bytes: Buffer, file: string): Promise<Loaded | "newer"> {
+    if (!file.endsWith(".jsonl")) return (await import("./old-formats.ts")).loadOldFile(bytes, file, this.folder);
+    if (isNewerFormat(bytes)) return "newer";
+    return file.endsWith(OPEN_SUFFIX) ? loadOpenSession(bytes, file, this.folder) : loadArchive(bytes);
+  }
+
+  private async loadFile(file: string): Promise<"vanished" | undefined> {
     const path = `${this.store}/${file}`;
     // What a killed run left half written.
-    if (file.endsWith(".tmp") && !isRecent(path)) this.joined.add(path);
-    if (!file.endsWith(PACK) && !file.endsWith(LEDGER)) return;
+    if (file.endsWith(".tmp") && !isRecent(path)) this.replaced.add(path);
+    if (!/\.(jsonl|pack|ledger)$/.test(file)) return;
     const bytes = readWhole(path);
     if (!bytes && !listNoting(this.store, []).some(({ name }) => name === file)) return "vanished";
-    const session = file.slice(0, -LEDGER.length);
-    const isOnDisk = this.hasTranscript(session);
-    if (!bytes) this.missing.unread.push(path);
-    else if (isOnDisk && formatOf(bytes) >= FORMAT && isRecent(path)) this.live.add(session);
-    else if (formatOf(bytes) > FORMAT) this.missing.newer.push(path);
-    else if ((file.endsWith(PACK) ? this.joinPack(bytes) : this.joinLedger(bytes)) || isOnDisk) this.joined.add(path);
+    const loaded = bytes ? await this.parse(bytes, file) : "unread";
+    if (typeof loaded === "string") return void this.missing[loaded].push(path);
+
+    const { sessions, lost } = loaded;
+    for (const session of sessions) this.add(session);
+    const isWhole = lost?.length === 0;
+    const isOpen = file.endsWith(OPEN_SUFFIX);
+    if (isOpen && isWhole && this.hasTranscript(file.slice(0, -OPEN_SUFFIX.length)) && isRecent(path)) return;
+    this.needsArchive ||= isOpen || !isWhole || !file.endsWith(".jsonl");
+    // Whatever was read from a damaged file cannot be taken as up to date.
+    for (const session of sessions) if (lost?.includes(session.name)) session.source = { bytes: 0, modified: 0 };
+    if (lost?.every(this.hasTranscript)) this.replaced.add(path);
     else this.missing.damaged.push(path);
   }
 
-  /** False where it is damaged beyond what transcripts can rebuild. */
-  private joinPack(bytes: Buffer): boolean {
-    const { sessions, lost } = packOf(bytes);
-    for (const session of sessions) keep(this.kept, session, "stored");
-    this.needsPack ||= lost?.length !== 0;
-    return lost?.every(this.hasTranscript) ?? false;
+  private add(session: LocalSession, isCurrent = false): void {
+    const known = this.readings.get(session.name) ?? { all: [] };
+    this.readings.set(session.name, known);
+    known.all.push(session);
+    if (isCurrent) known.current = session;
   }
 
-  /** False where it is damaged. */
-  private joinLedger(bytes: Buffer): boolean {
-    const file = formatOf(bytes) === 1 ? { ledger: formatOneLedger(bytes), isTorn: false } : ledgerFileOf(bytes, true);
-    this.needsPack = true;
-    if (!file?.ledger) return false;
-    noteRoot(file.ledger.head);
-    keep(this.kept, keptOf(file.ledger, this.folder), "stored");
-    return !file.isTorn;
+  private findChanges(): void {
+    for (const session of sessionsIn(this.folder, this.missing.unread)) {
+      const transcripts = transcriptsOf(session, this.missing.unread);
+      const { bytes, modified } = sourceOf(transcripts.files);
+      const known = this.readings.get(session.id);
+      const current = known?.all.find(({ source }) => source.bytes === bytes && source.modified === modified);
+      if (known && current) known.current = current;
+      else if (transcripts.files.length > 0) this.changed.push(transcripts);
+    }
   }
 
-  private attempt(write: () => void): void {
+  private attempt = (write: () => void): void => {
     try {
       write();
     } catch (error) {
       this.failure ??= error;
     }
-  }
+  };
 
-  /** Those that nothing has read before. */
-  unseenSessions(): SessionFiles[] {
-    return this.sessions.filter(({ id }) => !this.kept.has(id) && !this.live.has(id));
-  }
+  /** One that has grown since it was stored may well grow again, and so gets a file of its own. */
+  hasGrown = ({ id }: Transcripts): boolean => this.readings.has(id);
 
-  /** Takes a reading that has no ledger behind it. */
-  accept(reading: Kept): void {
-    keep(this.kept, reading, "fresh");
-    this.needsPack = true;
-  }
-
-  /** Reads what is new in one session's transcripts. False where the deadline came first. */
-  update(session: SessionFiles, deadline?: number): boolean {
-    const transcripts = transcriptsOf(session, this.missing.unread);
-    const { id, files } = transcripts;
-    const known = this.kept.get(id);
-    if (!this.live.has(id) && (files.length === 0 || known?.stamp === stampOf(files))) return true;
-
-    const path = `${this.store}/${id}${LEDGER}`;
-    const bytes = files.reduce((sum, { size }) => sum + size, 0);
-    const mayGoOn = (known || deadline) && bytes > WORTH_LEDGER_BYTES && !this.joined.has(path);
-    if (!this.live.has(id) && !mayGoOn) {
-      this.accept(readAfresh(transcripts, this.folder));
-      return true;
-    }
-
-    const stored = loadLedger(path, true);
-    const old = ledgerIn(stored);
-    const { ledger, hasChanged, caughtUp } = refresh(transcripts, old, deadline);
-    if (hasChanged) this.attempt(() => saveLedger(path, ledger, stored));
-    // What was counted before a transcript was rewritten still stands.
-    if (old && old !== ledger) keep(this.kept, keptOf(old, this.folder), "stored");
-    keep(this.kept, keptOf(ledger, this.folder), "fresh");
+  /** Reads what is new in a session, into a file of its own. False where the deadline came first. */
+  readOn(transcripts: Transcripts, deadline = Infinity): boolean {
+    const path = openSessionPath(this.context, transcripts);
+    const { session, caughtUp } = readOpenSession(path, transcripts, deadline, this.attempt);
+    // That file is in use again. What it held before still goes into the archive.
+    this.replaced.delete(path);
+    this.add(session, true);
     return caughtUp;
   }
 
-  save(): void {
-    if (!this.needsPack) return;
-    const path = `${this.store}/${uniqueName()}${PACK}`;
+  /** Takes a session that was read from its start. */
+  accept(session: LocalSession): void {
+    this.add(session, true);
+    this.needsArchive = true;
+  }
+
+  /** Every session, stored if any was not. */
+  save(): LocalSession[] {
+    const sessions = [...this.readings.values()].map(({ all, current }) => joinReadings(all, current));
+    if (!this.needsArchive) return sessions;
+    const path = `${this.store}/${uniqueName()}.jsonl`;
     // The files that it replaces may be the only record, so it must be on the disk before they go.
-    const flush = this.joined.size > 0 ? fsyncSync : undefined;
+    const flush = this.replaced.size > 0 ? fsyncSync : undefined;
     this.attempt(() => {
-      creatingPrivateFolder(path, () => replaceFile(path, packFile([...this.kept.values()]), 0o600, flush));
-      for (const file of this.joined) if (file !== path) rmSync(file, { force: true });
+      creatingPrivateFolder(path, () => replaceFile(path, archiveOf(sessions), 0o600, flush));
+      for (const file of this.replaced) if (file !== path) rmSync(file, { force: true });
     });
+    return sessions;
   }
 }

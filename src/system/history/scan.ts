@@ -1,47 +1,38 @@
 import { readSync } from "node:fs";
-import { type Entry, NOTHING, parseLine, piecesOf, UNREADABLE } from "../../core/host/transcript-line.ts";
-import { sliceLine } from "../../core/host/transcript-slice.ts";
-import { hashOfBytes } from "../../core/text/hash.ts";
-import type { Cursor } from "../../core/usage/ledger.ts";
-import { withOpenFile } from "../disk/read.ts";
-import type { Transcript } from "./transcript-files.ts";
+import { basename } from "node:path";
+import { type Line, NOTHING, parseLines, UNREADABLE } from "../../core/host/transcript-line.ts";
+import { readLines } from "../../core/host/transcript-skim.ts";
+import { hashOf } from "../../core/text/hash.ts";
+import { type Conversation, type Cursor, newConversation, newCursor } from "../../core/usage/conversation.ts";
+import { finish, recordLine } from "../../core/usage/follow.ts";
+import { toBatches } from "../../core/usage/reply.ts";
+import { type LocalSession, sourceOf } from "../../core/usage/session.ts";
+import { readAt, withOpenFile } from "../disk/read.ts";
+import { repositoryOf } from "../host/repository.ts";
+import { sessionAt, type Transcript, type Transcripts, transcriptsOf } from "./transcript-files.ts";
 
 /** `start` and `end` are the line's place in the file. */
-type Take = (entry: Entry, start: number, end: number) => void;
+type OnLine = (line: Line, start: number, end: number) => void;
 
 /** A longer line counts as unreadable. */
 const MAX_LINE_BYTES = 128 * 2 ** 20;
 /** Small enough to stay in the processor's cache between the read and the search. */
-const BUFFER_BYTES = 256 * 1024;
-/** Only a longer line needs a buffer of its own. What no line reaches is never touched, and takes no memory. */
-const ROOM_BYTES = 4 * 2 ** 20;
-/** In a run that reads fewer lines, learning their shapes costs more than it saves. */
-const WORTH_SLICING_LINES = 200;
+const READ_BYTES = 256 * 1024;
 const MARK_BYTES = 256;
 const NEWLINE = 10;
 
-const sharedBuffer = Buffer.allocUnsafeSlow(ROOM_BYTES);
-const markBytes = new Uint8Array(MARK_BYTES);
-let linesRead = 0;
+/** Only a longer line needs a buffer of its own. What no line reaches is never touched, and takes no memory. */
+const sharedBuffer = Buffer.allocUnsafeSlow(4 * 2 ** 20);
 
-export function markAt(fd: number, offset: number): number {
-  const length = Math.min(offset, MARK_BYTES);
-  return hashOfBytes(markBytes, 0, readSync(fd, markBytes, 0, length, offset - length));
-}
+const markAt = (fd: number, offset: number): number =>
+  hashOf(readAt(fd, Math.max(offset - MARK_BYTES, 0), Math.min(offset, MARK_BYTES)).toString());
 
-/** `base` is where `bytes` starts in the file. */
-function readLine(bytes: Buffer, base: number, start: number, end: number, take: Take): void {
-  const isMany = ++linesRead > WORTH_SLICING_LINES;
-  const entry = isMany ? sliceLine(bytes, start, end) : parseLine(bytes.toString("utf8", start, end));
-  if (entry !== UNREADABLE) take(entry, base + start, base + end);
-  else for (const piece of piecesOf(bytes.toString("utf8", start, end))) take(piece, base + start, base + end);
-}
-
-function scanOpenFile(
+/** Gives each whole line from the cursor on to `onLine`, and moves the cursor. False where the deadline came first. */
+function scanFile(
   fd: number,
   { size, modified }: Transcript,
   cursor: Cursor,
-  take: Take,
+  onLine: OnLine,
   deadline: number,
 ): boolean {
   let buffer = sharedBuffer;
@@ -55,14 +46,14 @@ function scanOpenFile(
     if (held >= MAX_LINE_BYTES) held = 0;
     if (held === buffer.length)
       buffer = Buffer.concat([buffer], Math.min(held * 4, held + size - position, MAX_LINE_BYTES));
-    const read = readSync(fd, buffer, held, Math.min(buffer.length - held, size - position, BUFFER_BYTES), position);
+    const read = readSync(fd, buffer, held, Math.min(buffer.length - held, size - position, READ_BYTES), position);
     if (read === 0) break;
     const bytes = buffer.subarray(0, held + read);
     const base = position - held;
     let start = 0;
     for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-      if (start === 0 && isOverlong()) take(UNREADABLE, base, base);
-      else readLine(bytes, base, start, end, take);
+      if (start === 0 && isOverlong()) onLine(UNREADABLE, base, base);
+      else for (const line of readLines(bytes.subarray(start, end))) onLine(line, base + start, base + end);
       start = end + 1;
     }
     position += read;
@@ -73,17 +64,78 @@ function scanOpenFile(
     isLate = position < size && Date.now() > deadline;
   }
 
-  const tail = isLate || held === 0 ? [] : isOverlong() ? [UNREADABLE] : piecesOf(buffer.toString("utf8", 0, held));
-  cursor.tail = tail.filter((entry) => entry !== NOTHING);
+  const tail = isLate || held === 0 ? [] : isOverlong() ? [UNREADABLE] : parseLines(buffer.toString("utf8", 0, held));
+  cursor.tail = tail.filter((line) => line !== NOTHING);
   cursor.size = isLate ? cursor.offset : position;
   cursor.modified = modified;
   cursor.mark = markAt(fd, cursor.offset);
   return !isLate;
 }
 
-/**
- * Gives each whole line from the cursor on to `take`, and moves the cursor.
- * False where the deadline came before the end, and undefined where the file cannot be opened.
- */
-export const scanFile = (file: Transcript, cursor: Cursor, take: Take, deadline = Infinity): boolean | undefined =>
-  withOpenFile(file.path, (fd) => scanOpenFile(fd, file, cursor, take, deadline));
+const isRead = (cursor: Cursor | undefined, { size, modified }: Transcript): boolean =>
+  cursor?.size === size && cursor.modified === modified;
+
+/** Whether some file has done other than grow since it was read. */
+export const wasRewritten = ({ progress }: Conversation, { files }: Transcripts): boolean =>
+  files.some((file) => {
+    const known = progress.cursors[file.cursor];
+    if (!known?.size || isRead(known, file)) return false;
+    return withOpenFile(file.path, (fd) => file.size <= known.size || markAt(fd, known.offset) !== known.mark);
+  });
+
+const roots = new Map<string, string | null>();
+
+/** A worktree may be gone by the time of a report, so its repository is noted when the session is first read. */
+export function mainRootOf(folder: string): string | null {
+  if (!roots.has(folder)) roots.set(folder, (folder.startsWith("/") && repositoryOf(folder)?.project) || null);
+  return roots.get(folder) ?? null;
+}
+
+export interface Scanned {
+  hasChanged: boolean;
+  /** False where time ran out before the end. The next scan goes on from there. */
+  caughtUp: boolean;
+}
+
+/** Brings a conversation up to date, reading only what is new. `beforeLine` sees each line before it is recorded. */
+export function scanOn(
+  conversation: Conversation,
+  { files, unread }: Transcripts,
+  deadline = Infinity,
+  beforeLine?: OnLine,
+): Scanned {
+  const { session, progress } = conversation;
+  const hadProject = session.project !== "";
+  const scanned = { hasChanged: false, caughtUp: true };
+  for (const file of files) {
+    const cursor = progress.cursors[file.cursor] ?? newCursor();
+    progress.cursors[file.cursor] = cursor;
+    if (!scanned.caughtUp || isRead(cursor, file)) continue;
+    const onLine: OnLine = (line, start, end) => {
+      beforeLine?.(line, start, end);
+      recordLine(conversation, cursor, line);
+    };
+    const reachedEnd = withOpenFile(file.path, (fd) => scanFile(fd, file, cursor, onLine, deadline));
+    if (reachedEnd === undefined) unread.push(file.path);
+    else scanned.hasChanged = true;
+    scanned.caughtUp = reachedEnd !== false;
+  }
+  session.source = sourceOf(files.flatMap(({ cursor }) => progress.cursors[cursor] ?? []));
+  if (!hadProject) session.root = mainRootOf(session.project);
+  return scanned;
+}
+
+/** `folder` holds its transcripts, and names the project where no line does. */
+export function finishedSession(conversation: Conversation, folder: string): LocalSession {
+  const { session, replies } = finish(conversation);
+  return { ...session, project: session.project || basename(folder), replies: toBatches(replies) };
+}
+
+/** Reads a session from its start, and stores nothing. */
+export function readSession(transcripts: Transcripts): LocalSession {
+  const conversation = newConversation(transcripts.id);
+  scanOn(conversation, transcripts);
+  return finishedSession(conversation, transcripts.folder);
+}
+
+export const readTranscript = (transcript: string): LocalSession => readSession(transcriptsOf(sessionAt(transcript)));

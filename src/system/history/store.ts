@@ -1,58 +1,83 @@
-import { accessSync, appendFileSync, constants, readFileSync, renameSync, rmSync } from "node:fs";
-import { codeOf, messageOf } from "../../core/text/failure.ts";
+import { accessSync, constants, readFileSync, rmSync } from "node:fs";
+import { crc32 } from "node:zlib";
+import { messageOf } from "../../core/text/failure.ts";
 import { shortPath } from "../../core/text/path.ts";
-import { FORMAT, formatOf } from "../../core/usage/frames.ts";
-import type { Ledger } from "../../core/usage/ledger.ts";
-import { type LedgerFile, ledgerFileOf, nextPatch, wholeFile } from "../../core/usage/ledger-file.ts";
+import { FORMAT } from "../../core/usage/reply.ts";
+import type { LocalSession } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
-import { listFolder, statOf, withOpenFile } from "../disk/read.ts";
+import { listFolder, withOpenFile } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 
-export const LEDGER = ".ledger";
-
-/** `older` and `newer` are formats. An `unopened` file is never replaced, as it may be whole. */
-export type Stored = LedgerFile | "absent" | "unopened" | "damaged" | "older" | "newer";
+// Every file of the history is JSON, one object a line. Each line ends with its own checksum, so damage costs no other.
+// docs/files.md has the layout.
 
 export const historyDir = (context: Context): string => `${context.ownDir}/history`;
-
-export const ledgerIn = (stored: Stored): Ledger | undefined =>
-  typeof stored === "object" ? stored.ledger : undefined;
 
 /** Tells apart the files that runs write side by side. */
 export const uniqueName = (): string => `${Date.now()}-${process.pid}`;
 
 export const readWhole = (path: string): Buffer | undefined => withOpenFile(path, (fd) => readFileSync(fd));
 
-export function loadLedger(path: string, checksBase = false): Stored {
-  if (!statOf(path)?.isFile()) return "absent";
-  const bytes = readWhole(path);
-  if (!bytes) return "unopened";
-  const format = formatOf(bytes);
-  if (format > FORMAT) return "newer";
-  return format < FORMAT ? "older" : (ledgerFileOf(bytes, checksBase) ?? "damaged");
+const CHECKSUM_KEY = ',"checksum":';
+const NEWLINE = 10;
+
+export function toStoredLine(value: object): string {
+  const text = JSON.stringify({ format: FORMAT, ...value }).slice(0, -1);
+  return `${text}${CHECKSUM_KEY}${crc32(text)}}\n`;
 }
 
-/** Sets a ledger aside under another name, where the next report finds what it counted. */
-function retire(path: string): void {
-  try {
-    renameSync(path, `${path.slice(0, -LEDGER.length)}.${uniqueName()}${LEDGER}`);
-  } catch (error) {
-    if (codeOf(error) !== "ENOENT") throw error;
-  }
+/** Undefined where it is damaged. */
+export function fromStoredLine<Value>(line: Buffer): Value | undefined {
+  const end = line.lastIndexOf(CHECKSUM_KEY);
+  const isIntact =
+    end > 0 && line.toString("latin1", end).trimEnd() === `${CHECKSUM_KEY}${crc32(line.subarray(0, end))}}`;
+  return isIntact ? JSON.parse(`${line.toString("utf8", 0, end)}}`) : undefined;
 }
 
-/** `stored` is what the path held before. */
-export function saveLedger(path: string, ledger: Ledger, stored: Stored): void {
-  if (stored === "newer" || stored === "unopened") return;
-  const isContinued = typeof stored !== "string" && stored.ledger === ledger;
-  const patch = isContinued ? nextPatch(stored) : undefined;
-  if (patch) appendFileSync(path, patch, { mode: 0o600 });
-  // Tables that were loaded unchecked must not get a new checksum.
-  else if (isContinued && loadLedger(path, true) === "damaged") rmSync(path, { force: true });
-  else {
-    if (!isContinued && stored !== "absent" && stored !== "damaged") retire(path);
-    writePrivate(path, wholeFile(ledger));
+export function linesOf(bytes: Buffer): Buffer[] {
+  const lines: Buffer[] = [];
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    lines.push(bytes.subarray(start, end));
+    start = end;
   }
+  return lines;
+}
+
+/** Such a file is never replaced. The checksum tells a later format from a damaged number, unless its kind has changed too. */
+export function isNewerFormat(bytes: Buffer): boolean {
+  const [opening, format] = /^\{"format":(\d+)/.exec(bytes.toString("latin1", 0, 20)) ?? [];
+  if (!opening || Number(format) <= FORMAT) return false;
+  const asOurs = Buffer.concat([
+    Buffer.from(`{"format":${FORMAT}`),
+    linesOf(bytes)[0]?.subarray(opening.length) ?? bytes,
+  ]);
+  return fromStoredLine(asOurs) === undefined;
+}
+
+/** What one file held. */
+export interface Loaded {
+  sessions: LocalSession[];
+  /** The names of the sessions that are damaged in it. Undefined where not even that is known. */
+  lost: string[] | undefined;
+}
+
+/** An archive holds a project's sessions. It opens and ends with their names, so that we can tell which a damage cost. */
+export function archiveOf(sessions: LocalSession[]): string {
+  const list = toStoredLine({ names: sessions.map(({ name }) => name), replies: [] });
+  return [list, ...sessions.map((session) => toStoredLine(session)), list].join("");
+}
+
+export function loadArchive(bytes: Buffer): Loaded {
+  const sessions: LocalSession[] = [];
+  let names: string[] | undefined;
+  for (const line of linesOf(bytes)) {
+    const value = fromStoredLine<LocalSession | { names: string[] }>(line);
+    if (value && "names" in value) names = value.names;
+    else if (value) sessions.push(value);
+  }
+  const read = new Set(sessions.map(({ name }) => name));
+  return { sessions, lost: names?.filter((name) => !read.has(name)) };
 }
 
 export const unstoredBecause = (context: Context, error: unknown): string =>

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { codeOf } from "../../core/text/failure.ts";
-import { MAIN_CURSOR } from "../../core/usage/ledger.ts";
+import { MAIN_FILE } from "../../core/usage/conversation.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readAt, statOf, withOpenFile } from "../disk/read.ts";
 
@@ -16,7 +16,7 @@ export interface SessionFiles {
 }
 
 export interface Transcript {
-  /** Its name among a ledger's cursors. */
+  /** Its name among a conversation's cursors. */
   cursor: string;
   path: string;
   size: number;
@@ -26,6 +26,7 @@ export interface Transcript {
 /** A session's files as they stand. */
 export interface Transcripts {
   id: string;
+  folder: string;
   files: Transcript[];
   /** Files and folders that exist and could not be read. */
   unread: string[];
@@ -137,8 +138,8 @@ export function transcriptsOf(
       else if (entry.name.endsWith(".jsonl")) add(entry.name, `${parent}/${entry.name}`);
     }
   };
-  add(MAIN_CURSOR, `${folder}/${id}.jsonl`);
+  add(MAIN_FILE, `${folder}/${id}.jsonl`);
   if (hasFolder) addUnder(`${folder}/${id}/subagents`);
   for (const name of looseAgents) add(name, `${folder}/${name}`);
-  return { id, files, unread };
+  return { id, folder, files, unread };
 }

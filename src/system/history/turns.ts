@@ -1,12 +1,12 @@
 import { closeSync, openSync } from "node:fs";
-import { type Entry, type LineText, textIn } from "../../core/host/transcript-line.ts";
+import { type Line, type LineText, textIn } from "../../core/host/transcript-line.ts";
 import { shortPath } from "../../core/text/path.ts";
-import { record, settle } from "../../core/usage/conversation.ts";
-import { type Cursor, emptyLedger, MAIN_CURSOR } from "../../core/usage/ledger.ts";
-import { type Line, type Turn, turnsOf } from "../../core/usage/turns.ts";
+import { newConversation } from "../../core/usage/conversation.ts";
+import { finish } from "../../core/usage/follow.ts";
+import { type Passage, type Turn, turnsOf } from "../../core/usage/turns.ts";
 import type { Context } from "../context.ts";
 import { readAt, withOpenFile } from "../disk/read.ts";
-import { scanFile } from "./scan.ts";
+import { scanOn } from "./scan.ts";
 import { projectNamesIn, projectsDir, sessionAt, sessionsIn, transcriptsOf, UNREAD } from "./transcript-files.ts";
 
 /** Every main transcript, oldest first, so that a turn is met in its own session before a fork's copy. */
@@ -24,33 +24,29 @@ export function allTranscripts(context: Context): { transcripts: string[]; gaps:
   return { transcripts, gaps: unread.map((path) => `${shortPath(context, path)} ${UNREAD}`) };
 }
 
-const HOLDS_TEXT = new Set<Entry["kind"]>(["prompt", "context", "restoration"]);
+const HOLDS_TEXT = new Set<Line["kind"]>(["prompt", "context", "restoration"]);
 
 /** A transcript's answered turns. The scan is a report's, and only a turn that is asked for has its text read. */
 export function* turnsIn(transcript: string): Generator<Turn> {
   const session = sessionAt(transcript, false);
-  const ledger = emptyLedger(session.id);
-  const cursor = ledger.head.cursors[MAIN_CURSOR] as Cursor;
-  const lines: Line[] = [];
+  const conversation = newConversation(session.id);
+  const passages: Passage[] = [];
   let message = 0;
   let replyId: number | undefined;
-  const note = (entry: Entry, start: number, end: number): void => {
-    const reply = entry.kind === "reply" && entry.thread === "main" ? entry : undefined;
-    if (entry.uuid && reply?.id !== replyId) [message, replyId] = [message + 1, reply?.id];
-    if (reply || HOLDS_TEXT.has(entry.kind)) lines.push({ entry: { ...entry }, start, end, message });
+  const note = (line: Line, start: number, end: number): void => {
+    const reply = line.kind === "reply" && line.thread === "main" ? line : undefined;
+    if (line.uuid && reply?.id !== replyId) [message, replyId] = [message + 1, reply?.id];
+    if (reply || HOLDS_TEXT.has(line.kind)) passages.push({ line, start, end, message });
   };
-  for (const file of transcriptsOf(session).files) {
-    scanFile(file, cursor, (entry, start, end) => {
-      record(ledger, cursor, entry);
-      note(entry, start, end);
-    });
-  }
-  for (const entry of cursor.tail) note(entry, cursor.offset, cursor.size);
-  if (lines.length === 0) return;
+  scanOn(conversation, transcriptsOf(session), Infinity, note);
+  for (const { tail, offset, size } of Object.values(conversation.progress.cursors))
+    for (const line of tail) note(line, offset, size);
+  if (passages.length === 0) return;
   const fd = openSync(transcript, "r");
-  const read = ({ entry, start, end }: Line): LineText => textIn(readAt(fd, start, end - start).toString(), entry.uuid);
+  const read = ({ line, start, end }: Passage): LineText =>
+    textIn(readAt(fd, start, end - start).toString(), line.uuid);
   try {
-    yield* turnsOf(settle(ledger), lines, read);
+    yield* turnsOf(finish(conversation), passages, read);
   } finally {
     closeSync(fd);
   }

@@ -1,10 +1,9 @@
-import type { Wording } from "../../core/session/pin.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { asArray, asRecord, asString, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText } from "../disk/read.ts";
 import { inScratchFolder } from "../disk/scratch.ts";
-import { readState, statePath, writeState } from "../disk/state.ts";
+import { cachePath, readState, writeState } from "../disk/state.ts";
 import { runSupervised } from "../programs/supervise.ts";
 
 /** Managed settings can still supply a login, so a mod answers in the model's place. */
@@ -43,6 +42,12 @@ export const askScratchClaude = (
     return { stdout, lines: lines.map(parseJson).map(asRecord) };
   });
 
+export interface Wording {
+  body: string;
+  /** Claude Code's own line for a built-in. */
+  line?: string;
+}
+
 /** A built-in's text and line, as this version of the user's Claude Code words them. */
 export async function builtInWording(
   context: Context,
@@ -50,7 +55,7 @@ export async function builtInWording(
   version: string,
   claude: () => string,
 ): Promise<Wording> {
-  const path = statePath(context, "built-ins", `${name} ${version}`);
+  const path = cachePath(context, "built-in", `${name} ${version}`);
   const known = readState<Wording>(path);
   if (known) return known;
   const { lines } = await askScratchClaude(

@@ -5,7 +5,7 @@ import { refuseFaulty } from "../../core/host/settings-fault.ts";
 import { fileName } from "../../core/text/path.ts";
 import { type Context, environmentWithout } from "../context.ts";
 import { inScratchFolder } from "../disk/scratch.ts";
-import { readState, statePath, writeState } from "../disk/state.ts";
+import { cachePath, readState, writeState } from "../disk/state.ts";
 import { requireClaude } from "../programs/claude.ts";
 import { shellFor } from "../programs/run.ts";
 import { readLayer, readLayers } from "./settings.ts";
@@ -30,7 +30,7 @@ const ask = (context: Context, probe: string): Promise<Verdict> =>
 async function checked(context: Context, layer: Layer, version: string | undefined): Promise<Layer> {
   const probe = probeFor(layer.values);
   if (!version || !probe || layer.scope === "managed") return layer;
-  const path = statePath(context, "verdicts", `${version} ${probe}`);
+  const path = cachePath(context, "verdict", `${version} ${probe}`);
   const known = readState<Verdict>(path);
   const verdict = known ?? (await ask(context, probe));
   if (!known && verdict !== "unknown") writeState(context, path, verdict);

@@ -6,9 +6,9 @@ import type { Resolution } from "../../core/style/resolve.ts";
 import type { Context } from "../context.ts";
 import { linkTarget } from "../disk/physical.ts";
 import { listFolder, statOf } from "../disk/read.ts";
-import { stateDir } from "../disk/state.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
 import { requireClaude } from "../programs/claude.ts";
+import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins } from "../styles/plugins.ts";
 import { unseenPolicy } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
@@ -31,13 +31,6 @@ export function unseatMod(context: Context): void {
   if (listFolder(folder).length === 0 && !linkTarget(folder)) rmdirSync(folder);
 }
 
-/** The mod leaves a record only in a session whose prompts it may see. */
-const lastLiveAt = (context: Context): number =>
-  listFolder(`${stateDir(context)}/mods`).reduce(
-    (latest, { name }) => Math.max(latest, statOf(`${stateDir(context)}/mods/${name}`)?.mtimeMs ?? 0),
-    0,
-  );
-
 /** Tries /style in a scratch Claude Code. Managed policy can depend on the login, so under it the last real session tells. */
 export async function modState(context: Context, { launch, layers }: Resolution): Promise<ModState> {
   const plugin = (await enabledPlugins(context, launch, layers)).find(({ name }) => name === "onstyle");
@@ -46,7 +39,8 @@ export async function modState(context: Context, { launch, layers }: Resolution)
   const managed = layers.filter(({ scope, text }) => scope === "managed" && text !== undefined);
   if (managed.length > 0 || unseenPolicy(context)) {
     const files = [...managed.map(({ file }) => file ?? ""), `${context.configDir}/remote-settings.json`];
-    return lastLiveAt(context) > Math.max(...files.map((file) => statOf(file)?.mtimeMs ?? 0)) ? "live" : "managed";
+    const timeOf = (file: string): number => statOf(file)?.mtimeMs ?? 0;
+    return timeOf(modLivePath(context)) > Math.max(...files.map(timeOf)) ? "live" : "managed";
   }
   if (!launch.version) return "unknown";
   // Our own copy: a folder that we only look at can supply a plugin of our name.

@@ -49,9 +49,11 @@ export const runOnSample = (context: Context, commands: Record<string, string>):
       ONSTYLE_MANAGED_DIR: cwd,
     };
     const input = JSON.stringify({ ...PAYLOAD, cwd, transcript_path: `${cwd}/sample.jsonl` });
-    const $ = await shellFor(context, { cwd, env, input, timeoutMs: 10_000 });
     const runs = await Promise.all(
-      Object.entries(commands).map(async ([name, command]) => judge(name, await $`/bin/sh -c ${command}`)),
+      Object.entries(commands).map(async ([name, command]) => {
+        const $ = await shellFor(context, { cwd, env, input, timeoutMs: 10_000 });
+        return judge(name, await $`/bin/sh -c ${command}`);
+      }),
     );
     const error = lastErrorIn({ ...context, ownDir: `${cwd}/onstyle` });
     return runs.map((run) => (error?.entry === run.name ? { ...run, failure: error.message } : run));

@@ -1,7 +1,7 @@
 import { Failure } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
 import { realPath, signatureOf, statOf } from "../disk/read.ts";
-import { readState, statePath, writeState } from "../disk/state.ts";
+import { cachePath, readState, writeState } from "../disk/state.ts";
 import { programFolders, shellFor } from "./run.ts";
 
 const findClaude = (context: Context): string | undefined =>
@@ -22,7 +22,7 @@ const OWN_BINARY = /\/(claude-code[^/]*|claude\/versions)\//;
 export async function installedVersion(context: Context, { fresh = false } = {}): Promise<string | undefined> {
   const claude = findClaude(context);
   if (!claude) return undefined;
-  const path = statePath(context, "versions", `${claude} ${signatureOf(statOf(claude))}`);
+  const path = cachePath(context, "version", `${claude} ${signatureOf(statOf(claude))}`);
   const known = !fresh && OWN_BINARY.test(realPath(claude)) && readState<string>(path);
   if (known) return known;
   const $ = await shellFor(context, { timeoutMs: 10_000 });

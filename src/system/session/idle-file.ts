@@ -1,13 +1,11 @@
 import { futimesSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
-import { CLOCK_SLACK_MS } from "../../core/session/standing.ts";
-import { isInside } from "../../core/text/path.ts";
+import { CLOCK_SLACK_MS } from "../../core/session/session-style.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { statOf } from "../disk/read.ts";
-import { bestEffort, discard, stateDir, statePath } from "../disk/state.ts";
+import { type PathsRead, statOf } from "../disk/read.ts";
+import { bestEffort, discard, stateFolder, statePath } from "../disk/state.ts";
 import { creatingPrivateFolder, replaceFile } from "../disk/write.ts";
-import type { Survey } from "./outlook.ts";
 
 /** Some shells compare times in whole seconds. */
 const SHELL_TICK_MS = 1000;
@@ -15,7 +13,9 @@ const SHELL_TICK_MS = 1000;
 export const endIdling = (context: Context, session: string): void =>
   discard(context, statePath(context, "idle", session));
 
-const isWatched = (context: Context, path: string): boolean => !isInside(`${stateDir(context)}/styles`, path);
+/** A parsed copy of a file says nothing that the file does not. */
+const isWatched = (context: Context, path: string): boolean =>
+  !path.startsWith(`${stateFolder(context, "cache")}/parsed-`);
 
 /** Of it only its presence matters. */
 const isGitFolder = (path: string): boolean => path.endsWith("/.git");
@@ -32,7 +32,7 @@ function writeDated(context: Context, path: string, text: string, ms: number): v
 function sameTimeTest(context: Context, path: string, { mtimeMs }: Stats): string {
   const [before, after] = [-1, 1].map((offset) => {
     const ms = Math.max(Math.round(mtimeMs) + offset, 0);
-    const marker = statePath(context, "times", String(ms));
+    const marker = statePath(context, "idle", `time-${ms}`);
     if (!statOf(marker)) writeDated(context, marker, "", ms);
     return shellWord(marker);
   });
@@ -40,43 +40,50 @@ function sameTimeTest(context: Context, path: string, { mtimeMs }: Stats): strin
   return `[ -e ${before} ] && [ ! ${word} -ot ${before} ] && [ -e ${after} ] && [ ! ${word} -nt ${after} ]`;
 }
 
-/** Lets the launcher end `entries` before Node starts, until something that the survey looked at changes. */
-export function letIdle(context: Context, session: string, entries: string[], survey: Survey): void {
+/** What an answer rests on. */
+interface Basis {
+  cwd: string;
+  paths: PathsRead;
+  readAt: number;
+}
+
+/** Lets the launcher end `entries` before Node starts, until one of the paths that were read since `readAt` changes. */
+export function letIdle(context: Context, session: string, entries: string[], { cwd, paths, readAt }: Basis): void {
   // An older list must not stay where the new one cannot be written.
   endIdling(context, session);
   if (entries.length === 0) return;
   const conditions = [
     `[ "\${CLAUDE_PID:-}" = ${shellWord(context.env.CLAUDE_PID ?? "")} ]`,
-    `[ . -ef ${shellWord(survey.resolution.launch.cwd)} ]`,
+    `[ . -ef ${shellWord(cwd)} ]`,
   ];
-  for (const [path, stats] of survey.looks)
+  for (const [path, stats] of paths)
     if (stats && isWatched(context, path) && !isGitFolder(path)) conditions.push(sameTimeTest(context, path, stats));
   const scriptOf = (tests: string[]): string =>
     `case $entry in ${entries.join(" | ")})\n${[...conditions, ...tests].join(" &&\n")} && exit 0 ;;\nesac\n`;
-  writeWatching(context, statePath(context, "idle", session), survey.looks, survey.outlook.now, scriptOf);
+  writeWatching(context, statePath(context, "idle", session), paths, readAt, scriptOf);
 }
 
 /**
- * Writes a script around tests that hold until a path that was looked at since `now` changes. The launcher reads it
+ * Writes a script around tests that hold until a path that was read since `now` changes. The launcher reads it
  * into its shell with its path in $idle, and its time is the tests' point of reference.
  */
 export function writeWatching(
   context: Context,
   path: string,
-  looks: Survey["looks"],
+  paths: PathsRead,
   now: number,
   scriptOf: (tests: string[]) => string,
 ): void {
   const tests = new Set<string>();
   let newest = 0;
-  for (const [looked, stats] of looks) {
-    if (!isWatched(context, looked)) continue;
-    tests.add(`[ ${stats ? "" : "! "}-e ${shellWord(looked)} ]`);
-    if (!stats || isGitFolder(looked)) continue;
+  for (const [read, stats] of paths) {
+    if (!isWatched(context, read)) continue;
+    tests.add(`[ ${stats ? "" : "! "}-e ${shellWord(read)} ]`);
+    if (!stats || isGitFolder(read)) continue;
     // A file that is moved or linked into place keeps its old time, and only its folder's changes.
-    const folder = dirname(looked);
-    for (const watched of [looked, folder]) tests.add(`[ "$idle" -nt ${shellWord(watched)} ]`);
-    newest = Math.max(newest, stats.mtimeMs, (looks.get(folder) ?? statOf(folder))?.mtimeMs ?? 0);
+    const folder = dirname(read);
+    for (const watched of [read, folder]) tests.add(`[ "$idle" -nt ${shellWord(watched)} ]`);
+    newest = Math.max(newest, stats.mtimeMs, (paths.get(folder) ?? statOf(folder))?.mtimeMs ?? 0);
   }
   // Kept near the files' own times, as a network disk's clock may be behind ours.
   writeDated(context, path, scriptOf([...tests]), Math.min(now - CLOCK_SLACK_MS, newest + SHELL_TICK_MS));

@@ -1,65 +1,99 @@
 import { resolve } from "node:path";
 import { type HookInput, linesRead } from "../../core/host/hook.ts";
-import { readEntry, wholeReadsIn } from "../../core/session/reads.ts";
-import type { HostMemory, SessionState } from "../../core/session/state.ts";
+import type { FileNote, ProcessMemory, SessionMemory } from "../../core/session/memory.ts";
 import { codeOf } from "../../core/text/failure.ts";
 import { asString } from "../../core/text/json.ts";
 import { shortPath } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
-import { readText, realPath } from "../disk/read.ts";
-import { appendToList, discard, readList, readState, stateDir, statePath, writeState } from "../disk/state.ts";
+import { listFolder, readText, realPath } from "../disk/read.ts";
+import {
+  appendToList,
+  discard,
+  isRecent,
+  readList,
+  readState,
+  stateDir,
+  stateFolder,
+  statePath,
+  writeState,
+} from "../disk/state.ts";
 import { writePrivate } from "../disk/write.ts";
-import { hostPid } from "../host/process.ts";
+import { startOf } from "../host/process.ts";
 
-export type Memory = ReturnType<typeof memoryOf>;
+// What the hooks and the mod keep of each session, and of each process of Claude Code.
 
-export const readSession = (context: Context, id: string): SessionState | undefined =>
-  readState(statePath(context, "sessions", id));
+export const readSessionMemory = (context: Context, session: string): SessionMemory | undefined =>
+  readState(statePath(context, "sessions", session));
 
-const hostPath = (context: Context, otherwise = ""): string =>
-  statePath(context, "hosts", String(hostPid(context) ?? otherwise));
+export function saveSessionMemory(
+  context: Context,
+  session: string,
+  memory: SessionMemory,
+  before?: SessionMemory,
+): void {
+  if (JSON.stringify(memory) === JSON.stringify(before)) return;
+  const path = statePath(context, "sessions", session);
+  // An approval must not outlive a write that fails. And to replace a file, ext4 waits for the disk.
+  discard(context, path);
+  writeState(context, path, memory);
+}
 
-export const readHost = (context: Context, session?: string): HostMemory | undefined =>
-  readState(hostPath(context, session));
+/** Without its id, a process goes by its session. */
+export const processPath = (context: Context, pid: number | undefined, session: string): string =>
+  statePath(context, "processes", String(pid ?? session));
 
-/** What the hooks keep of one session. Reads and instruction files are lists, as many hooks add to them at once. */
-export function memoryOf(context: Context, input: HookInput) {
-  const { session, agent } = input;
-  const own = statePath(context, "sessions", session);
-  // Reads count for the main conversation or the one subagent that made them.
-  const reads = statePath(context, "reads", agent ? `${session}-${agent}` : session);
-  const instructions = statePath(context, "instructions", session);
-  return {
-    read: (): SessionState => ({ ...readSession(context, session), host: readHost(context, session) }),
-    save({ host, ...state }: SessionState, { host: hostBefore, ...before }: SessionState): void {
-      if (JSON.stringify(host) !== JSON.stringify(hostBefore)) writeState(context, hostPath(context, session), host);
-      if (JSON.stringify(state) === JSON.stringify(before)) return;
-      // An approval must not outlive a write that fails. And to replace a file, ext4 waits for the disk.
-      discard(context, own);
-      writeState(context, own, state);
-    },
-    noteRead(): void {
-      const file = realPath(resolve(input.cwd ?? "", asString(input.toolInput.file_path) ?? ""));
-      const { first, last } = linesRead(input);
-      // Claude Code counts an empty line after the final line break, which nobody need read.
-      const length = last && readText(file)?.trimEnd().split("\n").length;
-      appendToList(context, reads, readEntry(file, first, last && length && last >= length ? undefined : last));
-    },
-    wholeReads: (): string[] => wholeReadsIn(readList(reads)),
-    forgetReads: (): void => discard(context, reads),
-    noteInstructionFile: (file: string): void => appendToList(context, instructions, file),
-    instructionFiles: (): string[] => readList(instructions),
-    /** Names the folder, where nothing can be stored. */
-    problem(): string | undefined {
-      try {
-        for (const probe of [`${own}.${process.pid}`, `${reads}.${process.pid}`]) {
-          writePrivate(probe, "probe");
-          discard(context, probe);
-        }
-        return undefined;
-      } catch (error) {
-        return `${shortPath(context, stateDir(context))} cannot be written (${codeOf(error)}), so no read or go-ahead is remembered. To see why, run: onstyle doctor`;
-      }
-    },
-  };
+/** A start's hook and the mod can write at the same moment, so each adds to what is there now. */
+export function saveProcessMemory(
+  context: Context,
+  path: string,
+  known: ProcessMemory,
+  changes: Partial<ProcessMemory>,
+): void {
+  const stored = readState<ProcessMemory>(path);
+  const isSame = stored && (known.started ? stored.started === known.started : stored.at === known.at);
+  const memory = { ...(isSame ? stored : known), ...changes };
+  if (JSON.stringify(memory) !== JSON.stringify(stored)) writeState(context, path, memory);
+}
+
+/** Of the sessions that are running or were killed. A process that is long gone is forgotten once its own is given. */
+export function* unendedTranscripts(context: Context): Generator<string> {
+  const folder = stateFolder(context, "processes");
+  for (const { name } of listFolder(folder)) {
+    const path = `${folder}/${name}`;
+    const { transcript, started } = readState<ProcessMemory>(path) ?? {};
+    if (transcript) yield transcript;
+    if (!isRecent(path) && (!started || startOf(Number(name)) !== started)) discard(context, path);
+  }
+}
+
+/** `doctor` goes by its time, where it cannot try the mod itself. */
+export const modLivePath = (context: Context): string => statePath(context, "chores", "mod-live");
+
+export const fileNotesOf = (context: Context, session: string): FileNote[] =>
+  readList(statePath(context, "reads", session));
+
+/** They are a list, as many hooks add to them at once. */
+export const addFileNote = (context: Context, session: string, note: FileNote): void =>
+  appendToList(context, statePath(context, "reads", session), note);
+
+export function readNoteOf(input: HookInput): FileNote {
+  const file = realPath(resolve(input.cwd ?? "", asString(input.toolInput.file_path) ?? ""));
+  const { first, last } = linesRead(input);
+  // Claude Code counts an empty line after the final line break, which nobody need read.
+  const length = last && readText(file)?.trimEnd().split("\n").length;
+  return { kind: "read", file, agent: input.agent, first, last: last && length && last >= length ? undefined : last };
+}
+
+/** Names the folder, where nothing can be remembered. */
+export function memoryProblem(context: Context): string | undefined {
+  try {
+    for (const kind of ["sessions", "reads"] as const) {
+      const probe = statePath(context, kind, `probe-${process.pid}`);
+      writePrivate(probe, "probe");
+      discard(context, probe);
+    }
+    return undefined;
+  } catch (error) {
+    return `${shortPath(context, stateDir(context))} cannot be written (${codeOf(error)}), so no read or go-ahead is remembered. To see why, run: onstyle doctor`;
+  }
 }

@@ -1,60 +1,63 @@
-import type { Resolution } from "../../core/style/resolve.ts";
-import type { Style } from "../../core/style/style.ts";
+import type { Layer } from "../../core/host/layers.ts";
+import type { Pin } from "../../core/session/session-style.ts";
+import { unshadowed } from "../../core/style/names.ts";
+import { DEFAULT, DRAFT_PLUGIN, MAX_STYLE_BYTES, type Style } from "../../core/style/style.ts";
 import { asRecord, asString } from "../../core/text/json.ts";
+import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { readState, statePath, writeState, writeStateIfChanged } from "../disk/state.ts";
+import { realPath, statOf } from "../disk/read.ts";
+import { readState, statePath, writeState } from "../disk/state.ts";
+import { foundFile } from "../styles/folders.ts";
+import { parsedOnce } from "../styles/parsed.ts";
 
-/** What the mod does in a session, for the hooks and the statusline to follow. */
-export interface ModRecord {
-  /** Of the Claude Code that it runs in. */
-  pid?: number;
-  /** Set where it puts another style in the place of Claude Code's. No style is Default. */
-  pinned?: { style?: Style };
-  /** A pin from `run` or /style decides the style, whether or not Claude Code loads the same. */
-  pinHolds: boolean;
-  /** It keeps the style in view with every prompt. */
-  reminds: boolean;
+// A session's pin is stored once, under its id: a style's name, or the path of its file. It is empty after /style off.
+
+export const readPin = (context: Context, session: string): string | undefined =>
+  readState(statePath(context, "pins", session));
+
+export const savePin = (context: Context, session: string, word: string): void =>
+  writeState(context, statePath(context, "pins", session), word);
+
+/** What `onstyle run` was asked for. No session where the user was yet to pick one. */
+export interface RunRequest {
+  word: string;
+  session?: string;
 }
 
-const pinPath = (context: Context, key: string): string => statePath(context, "pins", key);
+/** They go in `--settings`, which is a process's own. A variable of the environment may be another's, inherited. */
+export const runVariables = ({ word, session = "" }: RunRequest) => ({
+  ONSTYLE_PIN: word,
+  ONSTYLE_PIN_SESSION: session,
+});
 
-/** For a resume through the picker, whose session we cannot know: this pane's key, then this folder's. */
-const placeKeys = (context: Context, dir: string): string[] => [
-  `${dir} ${context.env.TMUX} ${context.env.TMUX_PANE}`,
-  `${dir} `,
-];
-
-/** A style's name or the path of its file, from `run` or /style. Empty after /style off. */
-export const readPin = (context: Context, session: string): string | undefined => readState(pinPath(context, session));
-
-export const latestPinIn = (context: Context, dir: string): string | undefined =>
-  placeKeys(context, dir)
-    .map((key) => readPin(context, key))
-    .find((pin) => pin !== undefined);
-
-export function savePin(context: Context, session: string | undefined, dir: string, pin: string): void {
-  for (const key of [...(session ? [session] : []), ...placeKeys(context, dir)])
-    writeState(context, pinPath(context, key), pin);
+export function runRequestIn(layers: Layer[]): RunRequest | undefined {
+  const { ONSTYLE_PIN, ONSTYLE_PIN_SESSION } = asRecord(layers.find(({ scope }) => scope === "flag")?.values.env);
+  return typeof ONSTYLE_PIN === "string"
+    ? { word: ONSTYLE_PIN, session: asString(ONSTYLE_PIN_SESSION) || undefined }
+    : undefined;
 }
 
-/** The pin that `onstyle run` put in this Claude Code's `--settings`. The variable alone may be another's, inherited. */
-export const launchPin = ({ layers }: Resolution): string | undefined =>
-  asString(asRecord(layers.find(({ scope }) => scope === "flag")?.values.env).ONSTYLE_PIN);
-
-/** Undefined where the mod is not live in the process that now runs the session. */
-export function modRecord(context: Context, session: string, pid: number | undefined): ModRecord | undefined {
-  const record = readState<ModRecord>(statePath(context, "mods", session));
-  return record?.pid === pid ? record : undefined;
+/** The installed style that has this file, else a draft. */
+async function pinnedFile(context: Context, styles: Style[], word: string): Promise<Pin> {
+  const [file, stats] = [realPath(word), statOf(word)];
+  const installed = unshadowed(styles).find((style) => style.file && realPath(style.file) === file);
+  if (installed) return { word, style: installed };
+  const files = stats?.isFile() && stats.size <= MAX_STYLE_BYTES ? [foundFile(word, stats)] : [];
+  const [facts] = await parsedOnce(context, word, files, ({ factsAt }) => factsAt(word));
+  if (!facts) return { word, problem: `${quoted(word)} is not a readable file of up to 1 MiB.` };
+  if (facts.damage)
+    return {
+      word,
+      problem: `Claude Code would misread it. To see why, run: onstyle show ${printable(shellWord(word))}`,
+    };
+  return { word, style: { ...facts, name: `${DRAFT_PLUGIN}:${facts.name}`, origin: "plugin", file } };
 }
 
-export function saveModRecord(context: Context, session: string, record: ModRecord): void {
-  writeStateIfChanged(context, statePath(context, "mods", session), record);
-}
-
-/** The style that the mod gives a session, with any edit since it last looked. Undefined where the settings decide. */
-export function pinnedStyle(record: ModRecord | undefined, styles: Style[]): ModRecord["pinned"] {
-  const kept = record?.pinned?.style;
-  return (
-    record?.pinned && { style: styles.findLast(({ name, file }) => name === kept?.name && file === kept.file) ?? kept }
-  );
+/** What a pin names today. */
+export async function pinOf(context: Context, styles: Style[], word: string): Promise<Pin> {
+  const style = styles.findLast(({ name }) => name === word);
+  if (style || word === DEFAULT) return { word, style };
+  return word.startsWith("/")
+    ? pinnedFile(context, styles, word)
+    : { word, problem: "no style has that name any more." };
 }

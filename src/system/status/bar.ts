@@ -1,6 +1,6 @@
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { statOf, withLooks } from "../disk/read.ts";
+import { recordingPaths, statOf } from "../disk/read.ts";
 import { statePath } from "../disk/state.ts";
 import { writeWatching } from "../session/idle-file.ts";
 import { isPaneId } from "./pane.ts";
@@ -14,7 +14,7 @@ interface Bar {
 /** Draws a pane's segment, and lets the launcher print it again with no Node until something that it rests on changes. */
 export async function keepingBar(context: Context, pane: string, draw: () => Promise<Bar>): Promise<string> {
   const now = Date.now();
-  const [{ text, pid }, looks] = await withLooks(() => {
+  const [{ text, pid }, paths] = await recordingPaths(() => {
     // An upgrade may draw it otherwise.
     statOf(`${context.ownDir}/current/run`);
     return draw();
@@ -27,7 +27,7 @@ export async function keepingBar(context: Context, pane: string, draw: () => Pro
   ];
   const answer = text ? `printf '%s\\n' ${shellWord(text)}` : ":";
   const path = statePath(context, "idle", `bar-${server.split(",").at(-1)}-${pane.slice(1)}`);
-  // A scan that has more to read has just written its ledger, which fails these tests at once.
-  writeWatching(context, path, looks, now, (tests) => `${[...conditions, ...tests, answer].join(" &&\n")} && exit 0\n`);
+  // A scan that has more to read has just written its history, which fails these tests at once.
+  writeWatching(context, path, paths, now, (tests) => `${[...conditions, ...tests, answer].join(" &&\n")} && exit 0\n`);
   return text;
 }

@@ -1,9 +1,9 @@
 import { otherStyleIn } from "../../core/status/status.ts";
-import type { StyleTotal } from "../../core/usage/ledger.ts";
+import type { StyleTotal } from "../../core/usage/totals.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
-import { readState, statePath, writeState } from "../disk/state.ts";
-import { currentUsage } from "../history/session.ts";
+import { cachePath, readState, writeState } from "../disk/state.ts";
+import { currentUsage } from "../history/open-session.ts";
 import { sessionAt, transcriptsByAge } from "../history/transcript-files.ts";
 
 const SEARCH_BUDGET_MS = 40;
@@ -48,7 +48,7 @@ export function projectBaseline(context: Context, wanted: Wanted): StyleTotal | 
   const { folder } = sessionAt(wanted.transcript);
   const folderModified = statOf(folder)?.mtimeMs;
   if (folderModified === undefined) return undefined;
-  const path = statePath(context, "baselines", `${folder} ${wanted.cwd} ${wanted.style}`);
+  const path = cachePath(context, "baseline", `${folder} ${wanted.cwd} ${wanted.style}`);
   let search = readState<Search>(path) ?? { folderModified: 0, from: 0, to: 0 };
   if (search.next === undefined) {
     const { found, to } = search;

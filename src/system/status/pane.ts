@@ -37,13 +37,7 @@ export function notePane(context: Context, input: StatusInput): void {
     pane,
     socket,
     started,
-    input: {
-      dir: CLAUDE_PROJECT_DIR,
-      fromRun: context.env.ONSTYLE_PIN !== undefined,
-      version: hostVersion(context),
-      ...input,
-      pid,
-    },
+    input: { ...input, dir: input.dir ?? CLAUDE_PROJECT_DIR, version: input.version ?? hostVersion(context), pid },
   };
   writeStateIfChanged(context, panePath(context, socket, pane), record);
 }
@@ -55,3 +49,10 @@ export function livePaneAt(path: string): PaneRecord | undefined {
 
 export const livePane = (context: Context, pane: string): PaneRecord | undefined =>
   isPaneId(pane) ? livePaneAt(panePath(context, serverSocket(context), pane)) : undefined;
+
+/** Of the Claude Code that was last in the pane that we run in, whether or not it has ended. */
+export function lastTranscriptInPane(context: Context): string | undefined {
+  const { TMUX, TMUX_PANE: pane = "" } = context.env;
+  if (!TMUX || !isPaneId(pane)) return undefined;
+  return readState<PaneRecord>(panePath(context, serverSocket(context), pane))?.input.transcript;
+}

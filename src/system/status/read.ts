@@ -1,64 +1,52 @@
 import type { StatusInput } from "../../core/host/status-payload.ts";
-import { has } from "../../core/host/versions.ts";
-import { otherStyleIn, type Status, type StyleStatus, statusOf } from "../../core/status/status.ts";
-import { DEFAULT } from "../../core/style/style.ts";
-import type { StyleTotal } from "../../core/usage/ledger.ts";
-import type { Totals } from "../../core/usage/totals.ts";
+import { type SessionStyle, sessionStyle } from "../../core/session/session-style.ts";
+import { otherStyleIn, type Status, statusOf, styleStatusOf } from "../../core/status/status.ts";
+import type { StyleTotal } from "../../core/usage/totals.ts";
 import type { Context } from "../context.ts";
 import { recordError } from "../disk/state.ts";
-import { currentUsage } from "../history/session.ts";
-import { sessionAt } from "../history/transcript-files.ts";
-import { hostPid } from "../host/process.ts";
-import { readSession } from "../session/memory.ts";
-import { modRecord, readPin } from "../session/pins.ts";
+import { currentUsage, type SessionUsage } from "../history/open-session.ts";
+import { forkedTranscript, sessionAt } from "../history/transcript-files.ts";
+import { readEvidence, type SessionEvidence } from "../session/evidence.ts";
 import { projectBaseline } from "./baseline.ts";
-import type { Ours } from "./style.ts";
 
-async function totalsFor(context: Context, input: StatusInput): Promise<Totals | undefined> {
+function readUsage(context: Context, input: StatusInput, resumed: string | undefined): SessionUsage | undefined {
   if (!input.transcript) return undefined;
   let usage = currentUsage(context, input.transcript, input.version);
   if (!usage.exists && input.hasReply !== false) {
-    const parent = input.hasReply && (await import("./style.ts")).parentTranscript(context, input);
+    const parent = input.hasReply && forkedTranscript(input.transcript, resumed);
     if (!parent) return undefined;
     usage = currentUsage(context, parent, input.version);
   }
   return usage.caughtUp ? usage : undefined;
 }
 
-function oursFor(context: Context, { transcript, pid, fromRun }: StatusInput): Ours {
-  if (!transcript) return { state: {}, isPinned: false };
-  const { id } = sessionAt(transcript);
-  const mod = modRecord(context, id, pid ?? hostPid(context));
-  return {
-    state: readSession(context, id) ?? {},
-    given: mod?.pinned && (mod.pinned.style?.name ?? DEFAULT),
-    // A session that is resumed with neither keeps its pin on file, and does not get it.
-    isPinned: mod ? mod.pinHolds : Boolean(fromRun && readPin(context, id)),
-  };
+function decide(evidence: SessionEvidence | undefined, usage: SessionUsage | undefined): SessionStyle {
+  const { loaded, given, isAltered } = usage?.record ?? {};
+  // Default leaves no mark, so only a reply shows that it was sent.
+  const hasRecord = usage?.hasReply || loaded || given || isAltered;
+  // Before a session's first hook has ended, only the transcript shows that the hooks are there.
+  const hasHooks = evidence?.hasHooks || given?.by === "hook";
+  return sessionStyle({ ...evidence, hasHooks, transcript: hasRecord ? usage?.record : undefined });
 }
 
 export async function readStatus(context: Context, input: StatusInput, { withPrevious = true } = {}): Promise<Status> {
-  const { transcript, version } = input;
-  const configured = input.configured === "" ? DEFAULT : (input.configured ?? null);
-  const ours = oursFor(context, input);
-  const pinned = ours.isPinned;
-  let style: StyleStatus = { style: null, configured, restored: false, pinned, mismatch: null, next: null };
-  let totals: Totals | undefined;
-  let previous: StyleTotal | undefined;
-  try {
-    totals = await totalsFor(context, input);
-    style = { ...style, style: totals?.style ?? null, restored: totals?.restored ?? false };
-    // The common case needs no settings or style file.
-    const isPlain =
-      style.style && style.style === (ours.given ?? configured) && !style.restored && has(version, "verifiedMarkers");
-    if (!isPlain) style = await (await import("./style.ts")).styleStatus(context, input, totals, ours);
-    if (withPrevious && totals && style.style && transcript) {
-      const wanted = { transcript, cwd: totals.cwd ?? input.dir, style: style.style };
-      previous = otherStyleIn(totals, style.style) ?? projectBaseline(context, wanted);
+  const { transcript } = input;
+  // What is known still draws where the rest cannot be read.
+  const attempt = async <Result>(read: () => Result | Promise<Result>): Promise<Result | undefined> => {
+    try {
+      return await read();
+    } catch (error) {
+      return void recordError(context, "statusline", error);
     }
-  } catch (error) {
-    // What is known so far still draws.
-    recordError(context, "statusline", error);
-  }
-  return statusOf(input, style, ours.state, totals, previous);
+  };
+  const session = transcript ? sessionAt(transcript).id : "";
+  const evidence = await attempt(() => readEvidence(context, { ...input, session, reported: input.configured }));
+  const usage = await attempt(() => readUsage(context, input, evidence?.settings.launch.flags.resume));
+  const style = styleStatusOf(decide(evidence, usage), evidence?.settings);
+  const previous = await attempt((): StyleTotal | undefined => {
+    if (!withPrevious || !usage || !style.style || !transcript) return undefined;
+    const wanted = { transcript, cwd: usage.cwd ?? input.dir, style: style.style };
+    return otherStyleIn(usage, style.style) ?? projectBaseline(context, wanted);
+  });
+  return statusOf(input, style, evidence?.memory ?? {}, usage, previous);
 }

@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate/browser";
 import { factsOf } from "../../core/style/facts.ts";
 import { damageProblem } from "../../core/style/file-problems.ts";
-import { unshadowed } from "../../core/style/names.ts";
 import type { Overlay } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
 import { oneLine } from "../../core/style/problem.ts";
@@ -32,15 +31,6 @@ export function readStyleFile(path: string): StyleFile {
   const damage = style.damage && damageProblem(path, style.damage);
   if (damage) throw new Failure(`${path} ${oneLine(damage)}`);
   return { style, text };
-}
-
-export const DRAFT_PLUGIN = "draft";
-
-/** The installed style that has this file, else a draft. */
-export function styleAt(styles: Style[], path: string): Style {
-  const { style } = readStyleFile(path);
-  const installed = unshadowed(styles).find(({ file }) => file && realPath(file) === style.file);
-  return installed ?? { ...style, name: `${DRAFT_PLUGIN}:${style.name}` };
 }
 
 export function overlayAt(file: string): Overlay | undefined {

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import { signatureOf, statOf } from "../disk/read.ts";
-import { readState, statePath, writeState } from "../disk/state.ts";
+import { cachePath, readState, writeState } from "../disk/state.ts";
 import type { FoundFile } from "./folders.ts";
 
 type Parsers = typeof import("./first-read.ts");
@@ -14,7 +14,7 @@ export async function parsedOnce<Parsed>(
 ): Promise<Parsed[]> {
   if (files.length === 0) return [];
   const build = signatureOf(statOf(`${context.bundleDir}/run`));
-  const indexPath = statePath(context, "styles", key);
+  const indexPath = cachePath(context, "parsed", key);
   const stored = readState<Record<string, Parsed>>(indexPath) ?? {};
   const index: Record<string, Parsed> = {};
   for (const { path, signature } of files) {

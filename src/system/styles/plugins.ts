@@ -58,7 +58,7 @@ async function givenPlugins(context: Context, path: string): Promise<Plugin[]> {
   const stats = statOf(path);
   if (stats?.isFile()) {
     const zip = foundFile(path, stats);
-    const folder = statePath(context, "zips", `${path} ${zip.signature}`);
+    const folder = statePath(context, "copies", `${path} ${zip.signature}`);
     const roots = await parsedOnce(context, path, [zip], ({ unpackPlugin }) => unpackPlugin(path, folder));
     return roots.map((root) => pluginAt(root, basename(path, ".zip"), "inline"));
   }

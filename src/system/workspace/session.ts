@@ -7,11 +7,11 @@ import { type HeadlessResult, parseHeadless } from "../../core/host/headless.ts"
 import { has } from "../../core/host/versions.ts";
 import { asRecord, type JsonRecord } from "../../core/text/json.ts";
 import { printable } from "../../core/text/printable.ts";
-import { paidBy, type Stretch } from "../../core/usage/stretches.ts";
+import { spendingOf, type TurnPart } from "../../core/usage/spending.ts";
 import { type Context, type Environment, environmentWithout } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
-import { summaryAt } from "../history/history.ts";
+import { readTranscript } from "../history/scan.ts";
 import { runSupervised } from "../programs/supervise.ts";
 import { costIn, transcriptsUnder } from "./leftovers.ts";
 import type { Copy } from "./snapshot.ts";
@@ -39,7 +39,7 @@ type Ending = Pick<Charge, "cause" | "detail"> & { timedOut?: boolean };
 
 export interface Called extends Charge, Ending {
   results: HeadlessResult[];
-  stretches: Stretch[];
+  parts: TurnPart[];
   outputTokens: number;
   seconds: number;
 }
@@ -61,7 +61,7 @@ export const environmentOf = (context: Context, extra: Environment): Environment
 });
 
 /** Dollars for a million tokens at a dear model's prices, for a session that was ended before it gave its cost. */
-const assumedCost = ({ inputTokens, cacheWriteTokens, cacheReadTokens, outputTokens }: Stretch): number =>
+const assumedCost = ({ counts: { inputTokens, cacheWriteTokens, cacheReadTokens, outputTokens } }: TurnPart): number =>
   (10 * (inputTokens + 2 * cacheWriteTokens) + cacheReadTokens + 50 * outputTokens) / 1e6;
 
 /** From now on, Ctrl-C and its kin abort the signal and no longer end this process. */
@@ -137,9 +137,9 @@ export async function callClaude({ context, claude, version, signal: interrupted
 
   const name = `/${session}.jsonl`;
   const transcript = transcriptsUnder(context, folder).find((path) => path.endsWith(name)) ?? folder + name;
-  const { stretches, costUsd: recorded = null } = paidBy(summaryAt(transcript));
-  const costUsd = results.length < sent && stretches.length > 0 ? recorded : totalOf("costUsd");
-  const assumedUsd = costUsd === null ? Math.max(costIn(transcript), sum(stretches.map(assumedCost))) : undefined;
-  const outputTokens = Math.max(sum(stretches.map((stretch) => stretch.outputTokens)), totalOf("outputTokens"));
-  return { ...ending, results, stretches, seconds, outputTokens, costUsd, assumedUsd };
+  const { parts, costUsd: recorded = null } = spendingOf(readTranscript(transcript));
+  const costUsd = results.length < sent && parts.length > 0 ? recorded : totalOf("costUsd");
+  const assumedUsd = costUsd === null ? Math.max(costIn(transcript), sum(parts.map(assumedCost))) : undefined;
+  const outputTokens = Math.max(sum(parts.map(({ counts }) => counts.outputTokens)), totalOf("outputTokens"));
+  return { ...ending, results, parts, seconds, outputTokens, costUsd, assumedUsd };
 }

@@ -1,17 +1,24 @@
 import { describe, expect, test } from "vitest";
+import { latestTurnIn } from "../../../src/core/host/style-record.ts";
 import { idleEntries } from "../../../src/core/session/idle.ts";
-import { readEntry, wholeReadsIn } from "../../../src/core/session/reads.ts";
-import { standingOf, stillHolds } from "../../../src/core/session/standing.ts";
-import { followedIn } from "../../../src/core/session/state.ts";
+import {
+  followedIn,
+  isSameProcess,
+  newProcessMemory,
+  stillHolds,
+  wholeReadsIn,
+  witnessedUnder,
+} from "../../../src/core/session/memory.ts";
+import { sessionStyle, settingsKeyOf } from "../../../src/core/session/session-style.ts";
 import { step } from "../../../src/core/session/step.ts";
-import { turnRecordIn } from "../../../src/core/session/turn-record.ts";
+import { resolutionOf } from "../../../src/core/style/resolve.ts";
 
 const style = (name, more = {}) => ({ name, description: "", hash: "1", origin: "user", file: `/${name}.md`, ...more });
 const APPROVAL = { number: 1, on: "create", globs: ["**"], read: [], approval: true, action: "deny" };
 const A = style("A");
 const B = style("B", { subagents: true, rules: { write: [APPROVAL], reply: [{ number: 2 }], errors: [] } });
-const using = (predicted) => ({ predicted, configured: predicted?.name ?? "default" });
-const MISNAMED = { predicted: undefined, configured: "a", intent: { style: A, cause: "name" } };
+const using = (chosen) => ({ chosen, configured: chosen?.name ?? "default" });
+const MISNAMED = { chosen: undefined, configured: "A.md" };
 const EDITED = using({ ...A, hash: "2" });
 
 const start = (source = "startup") => ({ kind: "start", source });
@@ -36,23 +43,35 @@ function summary({ text = "", notices = [], decision }) {
   return [...said, decision?.action, notices.some(Boolean) && "notice"].filter(Boolean).join(", ");
 }
 
+function settingsIn({ chosen, configured, styles, version, flags = {} }) {
+  const others = styles.filter(({ name }) => name !== chosen?.name);
+  const layers = [{ scope: "user", values: { outputStyle: configured } }];
+  return resolutionOf({ launch: { flags, version }, layers, styles: chosen ? [...others, chosen] : others });
+}
+
 /** Plays rows of [event, what is said, what else is so]. The settings hold until a row changes them. */
-function play(settings, rows) {
-  let state = {};
-  let world = { now: 1000, seesLaunch: true, styles: [A, B], ...settings };
-  let idle = [];
-  const said = rows.map(([event, , now = {}]) => {
-    if ("configured" in now) world = { ...world, intent: undefined, ...now };
-    const outlook = { ...world, ...now };
-    const standing = standingOf(state, outlook, event.source);
+function play(given, rows) {
+  let [memory, processMemory, idle] = [{}, undefined, []];
+  let world = { styles: [A, B], ...given };
+  const said = rows.map(([event, , changes = {}]) => {
+    if ("configured" in changes) world = { ...world, ...changes };
+    const now = { ...world, ...changes };
+    const settings = settingsIn(now);
+    const settingsKey = settingsKeyOf(settings);
+    if (!processMemory || !isSameProcess(processMemory, now.started, event.source))
+      processMemory = newProcessMemory(now.started, 1000, settings.styles);
+    processMemory.witnessed = witnessedUnder(settingsKey, processMemory, memory, now.recorded);
+    const startedWith = event.source ? undefined : memory.startedWith;
+    const evidence = { ...now, settings, processMemory, startedWith, hasHooks: true, hasMod: Boolean(now.pin) };
+    const decided = sessionStyle(evidence);
     const target = { root: "/", path: "x", isNew: true };
-    const matches = standing.style?.rules?.write.map((rule) => ({ rule, target, required: [] }));
-    const next = step(state, event, { ...standing, version: outlook.version, body: "Body.", matches, ...now });
-    state = next.state;
-    idle = idleEntries(state, event, outlook, standing);
+    const matches = decided.style?.rules?.write.map((rule) => ({ rule, target, required: [] }));
+    const next = step(memory, { body: "Body.", settingsKey, matches, ...now, ...event }, decided);
+    memory = next.memory;
+    idle = idleEntries(event, evidence, decided, Boolean(now.recorded));
     return summary(next.answer);
   });
-  return { said, state, idle };
+  return { said, memory, processMemory, idle };
 }
 
 // biome-ignore format: a table
@@ -71,9 +90,9 @@ const TABLE = [
   ["an edit is delivered once, and again after a rewind or /clear", using(A), [
     [start(), "reminds A"], [prompt(), "restores A, notice", EDITED], [prompt(), "", { holdsRestoration: true }],
     [prompt(), "restores A, notice", { holdsRestoration: false }], [start("clear"), "restores A, notice"]]],
-  ["a compaction does not make Claude Code read an edit", using(A), [[start(), "reminds A"], [start("compact"), "restores A, notice", { ...EDITED, styles: [EDITED.predicted] }]]],
+  ["a compaction does not make Claude Code read an edit", using(A), [[start(), "reminds A"], [start("compact"), "restores A, notice", { ...EDITED, styles: [EDITED.chosen] }]]],
   ["what does not fit beside a restored text is left out", MISNAMED, [[start("compact"), "restores A, notice", { body: "x".repeat(9500), instructionFiles: ["/".repeat(500)] }]]],
-  ["a new process reads an edit itself", { ...using(A), started: "1" }, [[start(), "reminds A"], [start("resume"), "reminds A", { ...EDITED, styles: [EDITED.predicted], started: "2" }]]],
+  ["a new process reads an edit itself", { ...using(A), started: "1" }, [[start(), "reminds A"], [start("resume"), "reminds A", { ...EDITED, styles: [EDITED.chosen], started: "2" }]]],
   ["a file made since the start is restored, and an old one that a cd shows is not", using(A), [
     [start(), "reminds A"], [prompt(), "", { ...using(style("C")), changedAt: 1 }], [prompt(), "restores D, notice", { ...using(style("D")), changedAt: 2000 }]]],
   ["a misnamed style is restored until a switch, though the transcript shows Default", MISNAMED, [
@@ -83,9 +102,7 @@ const TABLE = [
     [prompt(), "resets", using(undefined)], [prompt(), "", using(B)]]],
   ["a restored text is not withdrawn for a style that we cannot find", MISNAMED, [[start(), "restores A, notice"], [prompt(), ""], [prompt(), "", { recorded: "x:y" }]]],
   ["a renamed style is restored, and a startup is a new process", { ...using(A), started: "1" }, [
-    [start(), "reminds A"], [prompt(), "restores C, notice", { ...using({ ...A, name: "C" }), styles: [{ ...A, name: "C" }] }], [start(), "reminds C"]]],
-  ["what an earlier process recorded does not bind a new one", { ...using(A), started: "1" }, [
-    [start(), "reminds A"], [prompt(), ""], [start("resume"), "reminds A", { started: "2", recorded: "B" }]]],
+    [start(), "reminds A"], [prompt(), "restores C, notice", { ...using({ ...A, name: "C" }), styles: [{ ...A, name: "C" }] }], [start(), "reminds C", { started: "2" }]]],
   ["a warning lets the call through", using({ ...A, rules: { write: [{ ...APPROVAL, action: "warn" }], reply: [] } }), [[tool(), "notice"]]],
   ["a style too long to restore gets one notice", MISNAMED, [[start(), "notice", { body: "x".repeat(10_000) }], [prompt(), "", { body: "x".repeat(10_000) }]]],
   ["a fork's inherited text is ended", using(undefined), [[start("fork"), ""], [prompt(), "resets", { holdsRestoration: true }]]],
@@ -93,13 +110,12 @@ const TABLE = [
     [start(), "reminds A"], [prompt(), ""], [tool(), "deny", { recorded: "B" }], [prompt(), "reminds B", { recorded: "B" }], [prompt(), ""],
     [tool(), "deny"], [start("clear"), "reminds B"], [tool(), "", using(undefined)]]],
   ["a switch in mid-turn is newer than the transcript", using(A), [[start(), "reminds A"], [prompt(), ""], [tool(), "deny", { ...using(B), recorded: "A" }]]],
-  ["an old host's transcript only echoes the setting", { ...using(A), version: "2.1.237" }, [[start(), "reminds A"], [prompt(), ""], [tool(), "", { recorded: "B" }]]],
-  ["an unseen launch gets nothing until the transcript speaks", { ...MISNAMED, seesLaunch: false }, [
+  ["an unseen launch gets nothing until the transcript speaks", { ...MISNAMED, isLaunchHidden: true }, [
     [start(), ""], [prompt(), ""], [prompt(), "reminds B", { recorded: "B" }], [prompt(), ""]]],
   ["a style that we cannot find gets no other's rules", using(B), [[start(), "reminds B"], [prompt(), ""], [tool(), "", { recorded: "x:y" }]]],
-  ["a pin overrules both", { ...using(A), pinned: { style: B } }, [[start(), "reminds B"], [prompt(), ""], [tool(), "deny", { recorded: "A" }]]],
+  ["a pin overrules both", { ...using(A), pin: { style: B } }, [[start(), ""], [prompt(), ""], [tool(), "deny", { recorded: "A" }]]],
   ["a start that may yet get a pin leaves the restoring to the prompt", MISNAMED, [[start("resume"), "", { awaitsPin: true }], [prompt(), "restores A, notice"]]],
-  ["the mod's notes end a restored text and bring it back", MISNAMED, [[start(), "restores A, notice"], [prompt(), "", { pinned: { style: B } }], [prompt(), "notice"]]],
+  ["a switch that a pin keeps out is explained once", { ...using(A), pin: { style: B } }, [[start(), ""], [prompt(), "notice", using(undefined)], [prompt(), ""]]],
   ["what the mod repeats is not said again", using(B), [[start(), "", { modReminds: true }], [reply, "", BROKE], [prompt(), "feeds back", { modReminds: true }]]],
   ["a subagent is reminded where the style asks", using(A), [[{ kind: "subagent" }, ""], [{ kind: "subagent" }, "reminds B", using(B)]]],
   ["a go-ahead answers a reply, and holds for its own turn alone", using(B), [
@@ -134,19 +150,19 @@ test("each turn counts once towards its style's share, also through compaction",
     [prompt()],
     [reply, "", RAN_AWAY],
   ];
-  const { state } = play(using(B), rows);
-  expect([followedIn(state, "B"), followedIn(state, "A")]).toEqual([{ followed: 1, turns: 2 }, undefined]);
+  const { memory } = play(using(B), rows);
+  expect([followedIn(memory, "B"), followedIn(memory, "A")]).toEqual([{ followed: 1, turns: 2 }, undefined]);
 });
 
 test("a short prompt keeps the earlier one's language, and only the last 30 lost files are named", () => {
   const instructionFiles = Array.from({ length: 31 }, (_, index) => `/${index}`);
-  const rows = [[prompt(), "", { promptLanguage: "fr" }], [prompt("ok")], [start("compact"), "", { instructionFiles }]];
-  expect(play(using(A), rows).state).toMatchObject({ promptLanguage: "fr", lostFiles: instructionFiles.slice(1) });
+  const rows = [[prompt(), "", { language: "fr" }], [prompt("ok")], [start("compact"), "", { instructionFiles }]];
+  expect(play(using(A), rows).memory).toMatchObject({ promptLanguage: "fr", lostFiles: instructionFiles.slice(1) });
 });
 
 test("a process still holds the styles that it found at its start", () => {
-  const { host } = play(using(A), [[start()], [prompt(), "", { styles: [] }]]).state;
-  expect([stillHolds(host, "A"), stillHolds(host, "C")]).toEqual([true, false]);
+  const { processMemory } = play(using(A), [[start()], [prompt(), "", { styles: [] }]]);
+  expect([stillHolds(processMemory, "A"), stillHolds(processMemory, "C")]).toEqual([true, false]);
 });
 
 describe("a hook is idle", () => {
@@ -154,13 +170,23 @@ describe("a hook is idle", () => {
   const confirmed = [[start()], [prompt()], [tool(), "", { recorded: "A" }]];
   test.each([
     ["at once, where no style has work for it", { ...using(A), styles: [A] }, [[start()]], ALL],
-    ["at once under a pin, which needs no transcript", { ...using(A), pinned: { style: A } }, [[start()]], ALL],
-    ["the mod too, for one prompt", { ...using(A), isOneShot: true }, [[start()]], ["mod-wanted"]],
-    ["but not for one that may inherit a pin", { ...using(A), isOneShot: true }, [[start("resume")]], []],
+    [
+      "at once under the mod's pin, which needs no transcript",
+      { ...using(undefined), pin: { style: A } },
+      [[start()]],
+      ALL,
+    ],
+    ["the mod too, for one prompt", { ...using(A), flags: { prints: true } }, [[start()]], ["mod-wanted"]],
+    ["but not for one that may inherit a pin", { ...using(A), flags: { prints: true } }, [[start("resume")]], []],
     ["never under a style that has", using(B), [[start()], [prompt()], [tool(), "", { recorded: "B" }]], []],
     ["not while another style could still be the one", using(A), [[start()], [prompt()], [tool()]], []],
     ["not while the settings name a style that the host has yet to load", using(B), confirmed, []],
-    ["nor where an app may switch the style unseen", { ...using(A), isSteered: true }, [...confirmed, [prompt()]], []],
+    [
+      "nor where an app may switch the style unseen",
+      { ...using(A), flags: { isSteered: true } },
+      [...confirmed, [prompt()]],
+      [],
+    ],
     ["once the transcript has borne the settings out", using(A), confirmed, ALL],
     [
       "for writes, only when it has in this turn",
@@ -179,7 +205,9 @@ test.each([
   [[[1, 10], [12]], false],
   [[[1, 20], [5, 6], [21]], true],
 ])("reads of the lines %j make a whole one: %s", (parts, isWhole) => {
-  expect(wholeReadsIn(parts.map(([first, last]) => readEntry("/a:b", first, last)))).toEqual(isWhole ? ["/a:b"] : []);
+  expect(wholeReadsIn(parts.map(([first, last]) => ({ kind: "read", file: "/a:b", first, last })))).toEqual(
+    isWhole ? ["/a:b"] : [],
+  );
 });
 
 test.each([
@@ -197,10 +225,10 @@ test.each([
     prompt: { promptId: "t" },
     result: { promptId: "t", message: { content: [{ type: "tool_result" }] } },
     reply: { type: "assistant" },
-    reset: { attachment: { type: "output_style_instructions", style: null } },
-    A: { attachment: { type: "output_style", style: "A" } },
-    B: { attachment: { type: "output_style_instructions", style: { name: "B" } } },
+    reset: { type: "attachment", attachment: { type: "output_style_instructions", style: null } },
+    A: { type: "attachment", attachment: { type: "output_style", style: "A" } },
+    B: { type: "attachment", attachment: { type: "output_style_instructions", style: { name: "B" } } },
   };
   const text = kinds.split(" ").map((kind) => `${JSON.stringify(lines[kind])}\n`);
-  expect(turnRecordIn(Buffer.from(text.join("")), "t").style).toBe(recorded);
+  expect(latestTurnIn(Buffer.from(text.join("")), "t").loaded).toBe(recorded);
 });

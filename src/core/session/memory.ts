@@ -1,0 +1,130 @@
+import type { Style } from "../style/style.ts";
+
+/** What we remember of one process of Claude Code, which can outlive a session. */
+export interface ProcessMemory {
+  /** Tells it from an earlier process with its id. */
+  started?: string;
+  /** It reads style files once. This is when, and what it found. */
+  at: number;
+  files: Record<string, readonly [name: string, hash: string]>;
+  /** The style that the transcript showed it to load, while the settings had this `settingsKey`. */
+  witnessed?: { settingsKey: string; style: string };
+  /** The session that it has open. */
+  session?: string;
+  transcript?: string;
+  hasPrompted?: boolean;
+  /** Set once the mod has shown that it runs here. With `reminds`, it keeps the style in view at every prompt. */
+  mod?: { reminds: boolean };
+}
+
+/** It has witnessed nothing: it may have been started with other options than the one that wrote the transcript. */
+export function newProcessMemory(started: string | undefined, now: number, styles: Style[]): ProcessMemory {
+  const files: ProcessMemory["files"] = {};
+  for (const { file, name, hash } of styles) if (file) files[file] = [name, hash];
+  return { started, at: now, files };
+}
+
+/** Where the system does not say when a process started, a session's `start` tells a new process from an old. */
+export const isSameProcess = (known: ProcessMemory, started: string | undefined, start?: string): boolean =>
+  started ? started === known.started : start === undefined || start === "clear" || start === "compact";
+
+/** A file that has since been deleted or renamed still loads. */
+export const stillHolds = ({ files }: ProcessMemory, name: string): boolean =>
+  Object.values(files).some(([heldName]) => heldName === name);
+
+/** How the replies under one style kept its reply rules. */
+export interface RuleTally {
+  style: string;
+  turns: number;
+  followed: number;
+  breaksInARow: number;
+}
+
+/** What our hooks remember of a session. It holds no prompt or reply text. */
+export interface SessionMemory {
+  /** The latest prompt, and the settings under which it was sent. */
+  turn?: { id?: string; settingsKey: string };
+  /** The style that the settings files named at the last start or prompt. */
+  configured?: string;
+  /** A hash of the style and the reminder that the model was last given, to tell when a new one is owed. */
+  reminded?: string;
+  /** A fork whose copied history we have not yet looked at. */
+  unchecked?: boolean;
+  /** The style that Claude Code loaded at the last start. Old hosts keep its text through a switch. */
+  startedWith?: string;
+  /** The model has been told of some style since the context was last emptied. */
+  styled?: boolean;
+  /** Our last word on the style: a restored text's hash, or RESET. Unset while Claude Code's own word stands. */
+  told?: string;
+  /** Set where that word came with a prompt, which a rewind can take back. */
+  toldWithPrompt?: boolean;
+  /** Hashes of the restored texts given at session starts. Claude Code drops a repeat. */
+  given?: string[];
+  /** The dropped style that the user was last told of. */
+  noticed?: string;
+  /** Instruction files that the last compaction dropped. */
+  lostFiles?: string[];
+  /** There is a reply that a go-ahead could answer. */
+  replied?: boolean;
+  /** Tied to its turn, so that one which could not be overwritten approves nothing later. */
+  approval?: { turn?: string; names: string[] };
+  /** The language that the user last wrote in, where a rule asks for it. */
+  promptLanguage?: string;
+  /** Of this turn's last message so far. The next prompt adds it to the tally. */
+  verdict?: { style: string; followed: boolean; feedback?: string };
+  tally?: RuleTally;
+  /** Why a reply could not be checked, as the user was last told. */
+  checkFault?: string;
+}
+
+export const RESET = "reset";
+
+/** The tally with this turn's verdict in it. It starts again when a reply under another style is checked. */
+export function tallyOf({ tally, verdict }: SessionMemory): RuleTally | undefined {
+  if (!verdict) return tally;
+  const earlier = tally?.style === verdict.style ? tally : { turns: 0, followed: 0, breaksInARow: 0 };
+  return {
+    style: verdict.style,
+    turns: earlier.turns + 1,
+    followed: earlier.followed + Number(verdict.followed),
+    breaksInARow: verdict.followed ? 0 : earlier.breaksInARow + 1,
+  };
+}
+
+/** Undefined until a reply under that style has been checked. */
+export function followedIn(memory: SessionMemory, style: string): { followed: number; turns: number } | undefined {
+  const tally = tallyOf(memory);
+  return tally?.style === style ? { followed: tally.followed, turns: tally.turns } : undefined;
+}
+
+/** A file that the model has met: read by the main conversation or an `agent`, or loaded as instructions. */
+export type FileNote =
+  | { kind: "read"; file: string; agent?: string; first: number; last?: number }
+  | { kind: "instructions"; file: string }
+  /** A compaction, which takes what was read out of the conversation. */
+  | { kind: "forgotten"; agent?: string };
+
+/** The files of which one agent has read every line, at once or in parts. A read with no `last` ran to the end. */
+export function wholeReadsIn(notes: FileNote[], agent: string | undefined): string[] {
+  const own = notes.filter((note) => note.kind !== "instructions" && note.agent === agent);
+  const reads = own
+    .slice(own.findLastIndex(({ kind }) => kind === "forgotten") + 1)
+    .filter((note) => note.kind === "read");
+  const reached = new Map<string, number>();
+  for (const { file, first, last = Infinity } of reads.sort((a, b) => a.first - b.first)) {
+    const line = reached.get(file) ?? 0;
+    if (first <= line + 1) reached.set(file, Math.max(line, last));
+  }
+  return [...reached].flatMap(([file, line]) => (line === Infinity ? file : []));
+}
+
+/** What the transcript has shown since the settings last changed. `loaded` is that of the session's latest turn. */
+export function witnessedUnder(
+  settingsKey: string,
+  { witnessed }: ProcessMemory,
+  { turn }: SessionMemory,
+  loaded: string | undefined,
+): ProcessMemory["witnessed"] {
+  if (loaded && turn?.settingsKey === settingsKey) return { settingsKey, style: loaded };
+  return witnessed?.settingsKey === settingsKey ? witnessed : undefined;
+}

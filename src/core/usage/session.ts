@@ -1,0 +1,49 @@
+import type { Batch } from "./reply.ts";
+
+export const THIS_HOST = "local";
+
+/** All that history keeps of a session, subagents included: numbers, names and ids. */
+export interface Session {
+  id: string;
+  /** The folder that it started in. */
+  project: string;
+  /** The main root of its repository, as found when the session was first read. */
+  root: string | null;
+  /** Seconds since the epoch; 0 where unknown. */
+  firstTime: number;
+  lastTime: number;
+  /** Claude Code's own running total, with the output that it covers. */
+  cost: { usd: number; outputTokens: number } | null;
+  replies: Batch[];
+  /** The machine or export that it came from, where that is not this one. */
+  host?: string;
+}
+
+/** A session as it was read on this machine. */
+export interface LocalSession extends Session {
+  /** Its transcript's name, without `.jsonl`. */
+  name: string;
+  /** The sums of the sizes and the times of the files that it was read from. */
+  source: { bytes: number; modified: number };
+  unreadableLines: number;
+}
+
+export interface History {
+  sessions: Session[];
+  unreadableLines: number;
+  /** What is missing from the totals, each with its cause. */
+  gaps: string[];
+  /** Why what was read could not be stored. */
+  unstored?: string;
+}
+
+/** A sync tool names its conflict copy by adding to the name of the original. */
+export const sessionIdIn = (fileName: string): string =>
+  /^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|.+?(?=\.sync-conflict| \())/.exec(fileName)?.[0] ?? fileName;
+
+export const sourceOf = (files: { size: number; modified: number }[]): LocalSession["source"] => ({
+  bytes: files.reduce((sum, { size }) => sum + size, 0),
+  modified: files.reduce((sum, { modified }) => sum + Math.floor(modified), 0),
+});
+
+export const replyCount = ({ replies }: Session): number => replies.reduce((sum, { id }) => sum + id.length, 0);

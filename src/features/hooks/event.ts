@@ -1,0 +1,135 @@
+import type { HookInput } from "../../core/host/hook.ts";
+import type { HookEvent } from "../../core/host/registration.ts";
+import { stillHolds, wholeReadsIn } from "../../core/session/memory.ts";
+import { type SessionStyle, sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
+import type { PromptEvent, SessionEvent, StartEvent, ToolEvent } from "../../core/session/step.ts";
+import { overlayMistakes } from "../../core/style/overlay.ts";
+import { oneLine } from "../../core/style/problem.ts";
+import { intentOf, loadsNothing, unreadRootLayer } from "../../core/style/resolve.ts";
+import { followsPrompt, type Verdict } from "../../core/style/rules.ts";
+import type { Context } from "../../system/context.ts";
+import { statOf } from "../../system/disk/read.ts";
+import { forkedTranscript } from "../../system/history/transcript-files.ts";
+import { ruleNotice } from "../../system/rules/problems.ts";
+import type { SessionEvidence } from "../../system/session/evidence.ts";
+import { fileNotesOf, memoryProblem } from "../../system/session/memory.ts";
+import { bodyOf } from "../../system/styles/catalogue.ts";
+
+// Gathers what only one kind of event needs, such as a prompt's language or the paths that a command writes.
+
+/** One run of a hook: what was read, and what was decided from it. */
+export interface HookRun {
+  context: Context;
+  input: HookInput;
+  evidence: SessionEvidence;
+  decided: SessionStyle;
+}
+
+const loadReplyCheck = (): Promise<typeof import("../../system/rules/reply-check.ts")> =>
+  import("../../system/rules/reply-check.ts");
+
+const textOf = ({ decided: { style } }: HookRun): string => (style ? bodyOf(style) : "");
+
+async function loadingProblem({ context, evidence }: HookRun): Promise<string | undefined> {
+  const [problem] = (await import("../../system/styles/problems.ts")).loadingProblems(context, evidence.settings);
+  return problem && oneLine(problem);
+}
+
+function mayNotLoad({ evidence: { settings, processMemory }, decided }: HookRun): boolean {
+  if (decided.source !== "settings") return false;
+  if (loadsNothing(settings) && !decided.dropped) return !stillHolds(processMemory, settings.configured);
+  const isHidden = settings.layers.some((layer) => layer.void) || unreadRootLayer(settings) !== undefined;
+  return isHidden || loadsNothing(settings);
+}
+
+async function startEvent(run: HookRun): Promise<StartEvent> {
+  const { context, input, evidence, decided } = run;
+  const { settings, processMemory, configured } = evidence;
+  const { source = "resume" } = input;
+  const [mistake] = overlayMistakes(context, settings.overlays).map(oneLine);
+  const notes = source === "compact" ? fileNotesOf(context, input.session) : [];
+  return {
+    kind: "start",
+    source,
+    body: textOf(run),
+    configured,
+    modReminds: processMemory.mod?.reminds,
+    awaitsPin: source === "fork" && evidence.hasMod && !processMemory.mod,
+    loadingProblem: mayNotLoad(run) ? await loadingProblem(run) : undefined,
+    ruleProblem: mistake ?? (decided.style && ruleNotice(context, decided.style, settings.launch.dir)),
+    storageProblem: decided.style?.rules?.write.length ? memoryProblem(context) : undefined,
+    instructionFiles: notes.flatMap((note) => (note.kind === "instructions" ? note.file : [])),
+  };
+}
+
+/** Whether a restored style is in force at the end of the conversation. Undefined where no transcript can tell yet. */
+async function holdsRestoration({
+  context,
+  input: { transcript = "" },
+  evidence,
+}: HookRun): Promise<boolean | undefined> {
+  const path = statOf(transcript) ? transcript : forkedTranscript(transcript, evidence.settings.launch.flags.resume);
+  if (!path) return undefined;
+  const { caughtUp, hasReply, record } = (await import("../../system/history/open-session.ts")).currentUsage(
+    context,
+    path,
+  );
+  return caughtUp && hasReply ? sessionStyle({ transcript: record }).sent.by === "hook" : undefined;
+}
+
+async function promptEvent(run: HookRun): Promise<PromptEvent> {
+  const { input, evidence, decided } = run;
+  const { settings, processMemory, memory, configured, version, hasMod } = evidence;
+  const rules = decided.style?.rules?.reply ?? [];
+  const languages = followsPrompt(rules) ? await loadReplyCheck() : undefined;
+  return {
+    kind: "prompt",
+    turn: input.turn,
+    text: input.prompt,
+    body: textOf(run),
+    configured,
+    modReminds: processMemory.mod?.reminds,
+    settingsKey: settingsKeyOf(settings),
+    version,
+    hasMod,
+    hasReply: evidence.latestTurn?.hasReply,
+    language: await languages?.promptLanguageOf(input.prompt ?? "", rules),
+    holdsRestoration: memory?.toldWithPrompt || memory?.unchecked ? await holdsRestoration(run) : undefined,
+    loadingProblem: intentOf(settings) && (await loadingProblem(run)),
+  };
+}
+
+async function toolEvent({ context, input, evidence, decided }: HookRun): Promise<ToolEvent> {
+  const event = { kind: "tool", turn: input.turn } as const;
+  const rules = decided.style?.rules?.write ?? [];
+  if (rules.length === 0) return event;
+  const { matches } = (await import("../../system/rules/matches.ts")).inspectCall(
+    context,
+    input,
+    rules,
+    evidence.settings,
+  );
+  if (matches.length === 0) return event;
+  const reads = wholeReadsIn(fileNotesOf(context, input.session), input.agent);
+  return { ...event, matches, reads, storageProblem: memoryProblem(context) };
+}
+
+async function checkReply({ input, evidence, decided }: HookRun): Promise<Verdict | undefined> {
+  const rules = decided.style?.rules?.reply ?? [];
+  if (rules.length === 0 || !input.reply.trim()) return undefined;
+  const check = await (await loadReplyCheck()).replyChecker(rules);
+  return check(input.reply, evidence.memory?.promptLanguage);
+}
+
+type Gatherer = (run: HookRun) => SessionEvent | Promise<SessionEvent>;
+
+/** Undefined where the hook only takes a note. */
+export function gathererFor(hook: HookEvent, { tool, agent, turn }: HookInput): Gatherer | undefined {
+  if (hook === "SessionStart") return startEvent;
+  if (hook === "UserPromptSubmit") return promptEvent;
+  if (hook === "PreToolUse") return toolEvent;
+  if (hook === "Stop") return async (run) => ({ kind: "reply", check: await checkReply(run) });
+  if (hook === "SubagentStart") return (run) => ({ kind: "subagent", body: textOf(run) });
+  // PostToolUse comes only after a tool succeeded, which here means that the user approved.
+  return tool === "ExitPlanMode" && !agent ? () => ({ kind: "plan-approved", turn }) : undefined;
+}
