@@ -1,4 +1,7 @@
-import type { Box } from "../tests/support/box.ts";
+import { readFileSync } from "node:fs";
+import type { Run } from "../src/core/comparison/experiment.ts";
+import { seededRandom } from "../src/core/stats/random.ts";
+import { type Box, FIXTURES } from "../tests/support/box.ts";
 import { writeCorpus } from "../tests/support/corpus.ts";
 import { Transcript } from "../tests/support/transcript.ts";
 import { type Contender, ONSTYLE, type Row, race } from "./measure.ts";
@@ -16,7 +19,20 @@ const COMMANDS = {
   "report --by version": "Total",
   "rules test --style terse-ssh --reply reply.md --json || true": '"broken"',
   "compare --replay 12 --dry-run": "Plan",
+  "compare --show --html page.html": "Ratio",
 };
+
+/** A saved comparison of this many tasks, each a copy of the fixture's first with other figures. */
+function comparisonOf(count: number, seed: number): { id: string } {
+  const saved = JSON.parse(readFileSync(`${FIXTURES}/comparison-format-1.json`, "utf8"));
+  const [random, [task]] = [seededRandom(seed), saved.tasks];
+  const tasks = Array.from({ length: count }, (_, index) => ({ ...task, name: `task-${index}` }));
+  const own = (saved.runs as Run[]).filter((run) => run.task === task.name);
+  const runs = tasks.flatMap(({ name }) =>
+    own.map((run) => ({ ...run, task: name, outputTokens: Math.ceil(random() * 1000), costUsd: random() })),
+  );
+  return { ...saved, tasks, runs };
+}
 
 async function boxOf(scale: number, seed: number): Promise<Box> {
   const box = await installedBox({
@@ -31,6 +47,8 @@ async function boxOf(scale: number, seed: number): Promise<Box> {
     own.prompt(`Explain what module ${index} is for, and who calls it.`).reply(100, { text: REPLY });
     box.write({ [own.path]: own.text });
   }
+  const comparison = comparisonOf(500 * scale, seed);
+  box.write({ [`home/.claude/onstyle/comparisons/${comparison.id}.json`]: comparison });
   await box.onstyle(["export", "--name", "web", "--output", "web.json"]);
   return box;
 }

@@ -48,7 +48,7 @@ export async function* hookCases(): AsyncGenerator<Row> {
     yield* await hook("SessionStart", "", { source: "startup" }, "Style 0");
     if (!header)
       yield* await hook("SessionStart", ", parsing afresh", { source: "startup" }, "Style 0", () =>
-        forget(box, "state/styles"),
+        forget(box, "state/cache"),
       );
     yield* await hook("Stop", "", { last_assistant_message: REPLY });
     if (header === LANGUAGE) {

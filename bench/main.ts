@@ -8,10 +8,11 @@ import { growthCases } from "./growth.ts";
 import { hookCases } from "./hooks.ts";
 import type { Row } from "./measure.ts";
 import { modCases } from "./mod.ts";
+import { realCases } from "./real.ts";
 import { hugeCases, reportCases, teamCases } from "./report.ts";
 import { statuslineCases } from "./statusline.ts";
 
-// npm run bench [-- GROUP…]. Each run draws a new seed, unless TEST_SEED gives one.
+// npm run bench [-- GROUP… /FOLDER…]. Each run draws a new seed, unless TEST_SEED gives one.
 
 const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
   hooks: hookCases,
@@ -28,6 +29,9 @@ const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
 
 const seed = Number(process.env.TEST_SEED) || Date.now() % 1_000_000;
 const named = process.argv.slice(2);
+for (const folder of named.filter((word) => word.startsWith("/"))) GROUPS[folder] = () => realCases(folder);
+const unknown = named.find((word) => !(word in GROUPS));
+if (unknown) throw new Error(`${unknown} is no group, and no absolute path of a folder of sessions.`);
 // `huge` writes 10 GB, so it runs only by name.
 const wanted = named.length > 0 ? named : Object.keys(GROUPS).filter((group) => group !== "huge");
 console.log(

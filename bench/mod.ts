@@ -1,4 +1,4 @@
-import { hostBox } from "../tests/support/host.ts";
+import { hostBox, VERSION } from "../tests/support/host.ts";
 import { emptyNode, type Row, race } from "./measure.ts";
 import { styleFiles } from "./setup.ts";
 
@@ -19,9 +19,9 @@ export async function* modCases(): AsyncGenerator<Row> {
   const bare = { ...session, command: styled("lined").replace("{", '{"enabledPlugins":{"onstyle@skills-dir":false},') };
   yield* await race(box, `${BASH_CALLS} Bash calls, each with our line`, ours, { "no mod": bare }, 7);
 
-  const workspace = { project_dir: box.proj };
-  const question = { event: "turn", hearsHooks: true, session_id: "s", cwd: box.proj, workspace, inherited: "lined" };
-  const input = JSON.stringify({ ...question, output_style: { name: "default" } });
+  const place = { session: "s", transcript: box.path("s.jsonl"), dir: box.proj, cwd: box.proj };
+  const input = JSON.stringify({ ...place, event: "prompt", hearsHooks: true, version: VERSION, reported: "default" });
+  box.write({ "home/.claude/onstyle/state/pins/s": '"lined"' });
   const answer = { command: 'exec sh "$HOME/.claude/onstyle/current/run" mod', input, expect: "Command first." };
   yield* await race(box, "The mod's question at a pinned prompt", answer, emptyNode(box));
 }

@@ -11,8 +11,8 @@ const staging = `${root}/dist.tmp`;
 
 /** Commands that share a bundle: those that need no large library, and the rest. */
 const SHARED: Record<string, string[]> = {
-  "cli.styles": ["list", "show", "why", "use", "completion", "statusline"],
-  "cli.setup": ["install", "doctor", "new", "run", "rules", "tmux", "export"],
+  "cli.styles": ["styles", "completion", "statusline"],
+  "cli.setup": ["setup", "doctor", "rules", "tmux", "export"],
 };
 
 const bundles = new Map<string, string>([

@@ -1,4 +1,4 @@
-import { optionValue } from "../src/core/text/arguments.ts";
+import { optionValue } from "../src/core/host/flags.ts";
 import { statusline } from "../src/features/status/statusline.ts";
 import { processContext } from "../src/system/context.ts";
 import { answerPayload } from "../src/system/host/stdio.ts";

@@ -1,4 +1,4 @@
-import { optionValue } from "../src/core/text/arguments.ts";
+import { optionValue } from "../src/core/host/flags.ts";
 import { tmuxSegment } from "../src/features/status/tmux-segment.ts";
 import { processContext } from "../src/system/context.ts";
 import { runEntry } from "../src/system/host/stdio.ts";

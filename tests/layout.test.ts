@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { DIST, ROOT } from "./support/box.ts";
@@ -34,6 +34,12 @@ const usesIn = (some, isBarred, pattern) =>
 
 test("every file is in a layer", () => {
   expect(files.map(({ path }) => path).filter((path) => !isEntry(path) && layerOf(path) < 0)).toEqual([]);
+});
+
+test("the tests' folders are those of the source, beside the real Claude Code's and the manual's", () => {
+  const tests = readdirSync(`${ROOT}/tests`, { recursive: true }).filter((path) => path.endsWith(".test.ts"));
+  const strays = tests.filter((path) => !/^(host|manual)\//.test(path) && !existsSync(`${ROOT}/src/${dirname(path)}`));
+  expect(strays).toEqual([]);
 });
 
 test("imports point towards the core, and the entries stop at the features", () => {

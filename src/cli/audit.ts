@@ -3,8 +3,7 @@ import { runAudit } from "../features/audit/audit.ts";
 import { auditDocument, auditRecords } from "../render/audit.ts";
 import type { Context } from "../system/context.ts";
 import { projectsDir } from "../system/history/transcript-files.ts";
-import { filterFrom } from "./filters.ts";
-import { withProgress } from "./history.ts";
+import { filterFrom, withProgress } from "./history.ts";
 import { type Formats, presentInFormat, tell } from "./output.ts";
 
 interface AuditOptions extends FilterOptions, Formats {

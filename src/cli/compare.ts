@@ -1,18 +1,17 @@
 import { estimateOf } from "../core/comparison/estimate.ts";
 import { type Experiment, finishedRuns, hasWorkLeft, plannedRuns } from "../core/comparison/experiment.ts";
-import { FINDINGS, type Finding, resultOf } from "../core/comparison/result.ts";
+import { FAIL_ON, type FailOn, resultOf } from "../core/comparison/result.ts";
 import { Failure } from "../core/text/failure.ts";
 import { dollars, plural } from "../core/text/numbers.ts";
-import { conduct, type Ground, resumed, survey } from "../features/compare/conduct.ts";
 import { gatherTasks, type PlanOptions, planExperiment } from "../features/compare/plan.ts";
+import { type Preparation, prepareRuns, resumed, runComparison } from "../features/compare/run.ts";
 import { requireNoSuite, writeSuite } from "../features/compare/tasks.ts";
 import { resultDocument, resultRecords } from "../render/compare.ts";
 import { headlineOf } from "../render/compare-headline.ts";
 import { describeEstimate, planDocument, replayDocument } from "../render/compare-plan.ts";
 import type { Context } from "../system/context.ts";
-import { requireClaude } from "../system/programs/claude.ts";
-import { clearLeftovers } from "../system/workspace/leftovers.ts";
-import { loadExperiment, requireWritable, savedPath } from "../system/workspace/saved.ts";
+import { requireClaude } from "../system/programs/run.ts";
+import { clearLeftovers, loadExperiment, requireWritable, savedPath } from "../system/workspace/saved.ts";
 import {
   askToGoOn,
   canAsk,
@@ -80,15 +79,15 @@ function saveSuite({ tasks }: Experiment, dir: string | undefined): void {
   );
 }
 
-async function spend(context: Context, experiment: Experiment, ground: Ground, yes = false): Promise<void> {
+async function spend(context: Context, experiment: Experiment, prepared: Preparation, yes = false): Promise<void> {
   requireClaude(context);
-  show(context, planDocument(context, experiment, ground), process.stderr);
+  show(context, planDocument(context, experiment, prepared), process.stderr);
   if (!yes && !canAsk())
     throw new Failure("compare spends money, and there is no terminal to ask on. Add --yes to go ahead.", 2);
   const question = `Spend up to ${dollars(Math.max(0, experiment.budgetUsd - experiment.spentUsd))}?`;
   if (!yes && !(await askToGoOn(context, question))) throw new Failure("Nothing was run.");
   tell("");
-  await conduct(context, experiment, ground, progressReporter(experiment, ground.jobs));
+  await runComparison(context, experiment, prepared, progressReporter(experiment, prepared.jobs));
   drawProgress(undefined);
 }
 
@@ -104,14 +103,14 @@ export async function compare(context: Context, styles: string[], options: Compa
       ? await resumed(context, options.resume, options)
       : await planned(context, styles, options);
   if (!options.show && hasWorkLeft(experiment)) {
-    const ground = await survey(context, experiment, options.jobs);
+    const prepared = await prepareRuns(context, experiment, options.jobs);
     if (options.dryRun) {
-      const { estimate, containment } = ground;
+      const { estimate, containment } = prepared;
       const plan = { ...experiment, plannedRuns: plannedRuns(experiment), sandbox: !containment.noSandbox, estimate };
-      present(context, options, plan, () => planDocument(context, experiment, ground));
+      present(context, options, plan, () => planDocument(context, experiment, prepared));
       return saveSuite(experiment, options.saveSuite);
     }
-    await spend(context, experiment, ground, options.yes);
+    await spend(context, experiment, prepared, options.yes);
   }
   saveSuite(experiment, options.saveSuite);
   const result = resultOf(experiment, savedPath(context, experiment.id));
@@ -122,7 +121,7 @@ export async function compare(context: Context, styles: string[], options: Compa
     page: async () => (await import("../render/pages.ts")).pages.compare(result, experiment),
   });
   const found = options.failOn?.filter((name) =>
-    result.comparisons.some((comparison) => FINDINGS[name as Finding](comparison, result)),
+    result.comparisons.some((comparison) => FAIL_ON[name as FailOn](comparison, result)),
   );
   if (found?.length) tell(`onstyle: the result is one that --fail-on names: ${found.join(", ")}.`);
   if (result.partial && (options.json || options.csv))

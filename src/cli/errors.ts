@@ -1,7 +1,7 @@
 import { codeOf, type Failure, messageOf } from "../core/text/failure.ts";
 import { printable } from "../core/text/printable.ts";
 import type { Context } from "../system/context.ts";
-import { writeOutput } from "../system/terminal.ts";
+import { writeOutput } from "../system/disk/write.ts";
 
 const DISK_FULL = "The disk is full. Free some space and try again.";
 const NOT_ALLOWED = "Check its owner and mode.";

@@ -1,7 +1,7 @@
 import { Failure } from "../core/text/failure.ts";
 import { withHome } from "../core/text/path.ts";
 import { examine } from "../features/doctor/examine.ts";
-import { framed } from "../features/remote/protocol.ts";
+import { framed } from "../features/remote/ssh.ts";
 import type { Context } from "../system/context.ts";
 import { statOf } from "../system/disk/read.ts";
 import { print } from "./output.ts";

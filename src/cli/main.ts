@@ -1,8 +1,6 @@
 #!/usr/bin/env node
 import { Failure } from "../core/text/failure.ts";
-import { processContext } from "../system/context.ts";
-import { restoreEnvironment } from "../system/host/environment.ts";
-import { hasPipedInput, tooOldNode } from "../system/terminal.ts";
+import { hasPipedInput, processContext, restoreEnvironment, tooOldNode } from "../system/context.ts";
 import { explainError } from "./errors.ts";
 
 const context = processContext();

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { SEGMENT_NAMES } from "../core/status/segments.ts";
+import { SEGMENT_NAMES } from "../core/status/line.ts";
 import { GROUPS, type Group } from "../core/usage/spending.ts";
 
 export const collect = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];

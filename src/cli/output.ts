@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
-import { painter } from "../core/text/colour.ts";
-import { printable } from "../core/text/printable.ts";
+import { painter, printable } from "../core/text/printable.ts";
 import type { Records } from "../render/csv.ts";
 import type { Document } from "../render/document.ts";
 import { toMarkdown } from "../render/markdown.ts";
 import { toTerminal } from "../render/terminal.ts";
 import type { Context } from "../system/context.ts";
-import { writeOutput } from "../system/terminal.ts";
+import { writeOutput } from "../system/disk/write.ts";
 
 export interface Formats {
   json?: boolean;

@@ -68,44 +68,44 @@ command("install", "set up the hooks, the statusline and the mod", "onstyle inst
   .option("--mod", "link the mod, which adds /style; the default for the user scope")
   .option("--no-mod", "leave the mod out, now and in later installs")
   .addOption(option.dryRun("what would change"))
-  .action(async (options) => (await import("./install.ts")).installCommand(context, options));
+  .action(async (options) => (await import("./setup.ts")).installCommand(context, options));
 
 command("uninstall", "remove the hooks, the statusline, the mod and the tmux block", "onstyle uninstall --purge")
   .addOption(option.scope().default("user" as const))
   .option("--purge", "from every scope, and delete the command, the history and the backups too")
   .addOption(option.dryRun("what would change"))
-  .action(async (options) => (await import("./install.ts")).uninstallCommand(context, options));
+  .action(async (options) => (await import("./setup.ts")).uninstallCommand(context, options));
 
 command("list", "list the styles, with * on the active one", "onstyle ls --json")
   .alias("ls")
-  .action(async (options) => (await import("./list.ts")).list(context, options));
+  .action(async (options) => (await import("./styles.ts")).list(context, options));
 
 command("show", "show a style, its rules and its exact reminder", "onstyle show concise")
   .argument("[name|file]", "by default the active style")
-  .action(async (name, options) => (await import("./show.ts")).showStyle(context, name, options));
+  .action(async (name, options) => (await import("./styles.ts")).showStyle(context, name, options));
 
 command("new", "write a new style file", "onstyle new ops --from terse-ssh --scope user")
   .argument("<name>")
   .option("--description <text>", "one line for the style picker")
   .addOption(option.scope("user: all your projects; project: this one (the default); local: kept out of git"))
   .option("--from <source>", "start from a style, a starter or a file")
-  .action(async (name, options) => (await import("./new.ts")).newStyle(context, name, options));
+  .action(async (name, options) => (await import("./setup.ts")).newStyle(context, name, options));
 
 command("use", "choose the style", "onstyle use concise --scope user")
   .argument("[name|file]", "in any case; none or default clears it")
   .addOption(option.scope())
   .option("--unset", "remove the setting from that file, so that a lower one applies")
-  .action(async (name, options) => (await import("./use.ts")).use(context, name, options));
+  .action(async (name, options) => (await import("./styles.ts")).use(context, name, options));
 
 bareCommand("run", "start claude with a style pinned to it", "onstyle run --output-style Concise -- --model sonnet")
   .usage("[--output-style <name|file>] [-- claude arguments]")
   .argument("[arguments...]", "after --, passed on to claude")
   .option("--output-style <name|file>", "by default a resumed session's pin, else the active style")
   .showHelpAfterError("Put claude's own options after --.")
-  .action(async (args, options) => (await import("./run.ts")).run(context, args, options));
+  .action(async (args, options) => (await import("./setup.ts")).run(context, args, options));
 
 command("why", "explain which style Claude Code loads here", "onstyle why --json").action(async (options) =>
-  (await import("./why.ts")).why(context, options),
+  (await import("./styles.ts")).why(context, options),
 );
 
 command(

@@ -1,14 +1,13 @@
 import type { FilterOptions } from "../core/usage/filter.ts";
 import { markBorrowed } from "../core/usage/merge.ts";
-import { unifyProjects } from "../core/usage/project.ts";
+import { unifyProjects } from "../core/usage/session.ts";
 import type { SshOptions } from "../features/remote/ssh.ts";
 import { diffSessions } from "../features/report/diff.ts";
 import { buildReport, type Groups } from "../features/report/report.ts";
 import { diffDocument } from "../render/diff.ts";
 import { reportDocument, reportRecords } from "../render/report.ts";
 import type { Context } from "../system/context.ts";
-import { filterFrom } from "./filters.ts";
-import { readHistoryVisibly, tellOfLosses, whyEmpty } from "./history.ts";
+import { filterFrom, readHistoryVisibly, tellOfLosses, whyEmpty } from "./history.ts";
 import { type Formats, present, presentInFormat, tell } from "./output.ts";
 
 // The commands that count the whole history, and so share a bundle.

@@ -3,13 +3,11 @@ import { plural } from "../core/text/numbers.ts";
 import { EVERYTHING, type FilterOptions } from "../core/usage/filter.ts";
 import { type History, THIS_HOST } from "../core/usage/session.ts";
 import { askHosts, type SshOptions } from "../features/remote/ssh.ts";
-import { type Export, exportOf, type Imported } from "../features/report/export.ts";
-import { importAnswer, importFile, merged } from "../features/report/merge.ts";
+import { type Export, exportOf, type Imported, importAnswer, importFile, merged } from "../features/report/export.ts";
 import { paragraph } from "../render/document.ts";
 import type { Context } from "../system/context.ts";
-import { writeOutput } from "../system/terminal.ts";
-import { filterFrom } from "./filters.ts";
-import { readHistoryVisibly, tellOfLosses, whyEmpty } from "./history.ts";
+import { writeOutput } from "../system/disk/write.ts";
+import { filterFrom, readHistoryVisibly, tellOfLosses, whyEmpty } from "./history.ts";
 import { type Formats, present, print, tell } from "./output.ts";
 
 // History that leaves this machine, or comes from another. Its libraries would slow every report.

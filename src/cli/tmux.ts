@@ -1,9 +1,8 @@
 import { Failure } from "../core/text/failure.ts";
 import { quoted } from "../core/text/printable.ts";
 import { paneStatus, tmuxSegment } from "../features/status/tmux-segment.ts";
-import { livePanes } from "../features/tmux/panes.ts";
-import { setUpTmux, type TmuxOptions } from "../features/tmux/setup.ts";
-import { historyOffer, panesDocument, tmuxSetUpDocument } from "../render/tmux.ts";
+import { livePanes, setUpTmux, type TmuxOptions } from "../features/tmux/tmux.ts";
+import { historyOffer, panesDocument, tmuxSetUpDocument } from "../render/install.ts";
 import type { Context } from "../system/context.ts";
 import { isPaneId } from "../system/status/pane.ts";
 import { askToGoOn, canAsk, type Formats, present, print, printJson } from "./output.ts";

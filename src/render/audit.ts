@@ -23,7 +23,7 @@ export const TRAIT_TITLES: Record<Trait, string> = {
 };
 
 /** Only none is 0%, and only all is 100%. */
-export const percent = (share: number): string =>
+export const followedPercent = (share: number): string =>
   `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100}%`;
 
 export const auditTitle = ({ from, to }: Audit): string =>
@@ -36,7 +36,7 @@ function shapes({ styles }: Audit): Document {
       styles.map(({ name, replies, lines, words, traits }) => [
         displayName(name),
         ...[replies, lines.median, words.median].map(fullCount),
-        ...TRAITS.map((trait) => percent(traits[traitKey(trait)] / replies)),
+        ...TRAITS.map((trait) => followedPercent(traits[traitKey(trait)] / replies)),
       ]),
     ),
     paragraph(METHOD, "dim"),
@@ -45,8 +45,8 @@ function shapes({ styles }: Audit): Document {
 
 const rateCells = ({ followed, replies, share, low, high }: Rate): Cell[] => [
   `${fullCount(followed)}/${fullCount(replies)}`,
-  percent(share),
-  `${percent(low)} to ${percent(high)}`,
+  followedPercent(share),
+  `${followedPercent(low)} to ${followedPercent(high)}`,
 ];
 
 function localTime(time: string): string {

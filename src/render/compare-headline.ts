@@ -1,4 +1,4 @@
-import { type Comparison, directionOf, type Measured, type Result, type Tally } from "../core/comparison/result.ts";
+import { type Comparison, directionOf, type HitCount, type Measured, type Result } from "../core/comparison/result.ts";
 import { isBehind, TASKS_TO_SHOW_KEPT } from "../core/stats/quality.ts";
 import { displayName } from "../core/style/style.ts";
 import { percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
@@ -7,7 +7,7 @@ const sizeOf = ({ ratio }: Measured): string => percentChange(ratio ?? 1).replac
 
 export const percent = (share: number): string => (Number.isNaN(share) ? UNKNOWN : `${Math.round(share * 100)}%`);
 
-const outOf = ({ hits, total }: Tally): string => `${hits} of ${total}`;
+const outOf = ({ hits, total }: HitCount): string => `${hits} of ${total}`;
 
 function tokensClause({ verdict, outputTokens, totalDisagrees }: Comparison, baseline: string): string {
   if (verdict === "inconclusive") return `showed no clear difference from ${baseline} in output tokens (inconclusive)`;

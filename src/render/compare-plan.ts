@@ -1,12 +1,12 @@
 import { mayHoldSecret } from "../core/comparison/containment.ts";
-import type { Estimate, Outlook } from "../core/comparison/estimate.ts";
+import type { Estimate, Forecast } from "../core/comparison/estimate.ts";
 import { type Experiment, finishedRuns, isForJudge, plannedRuns, type Task } from "../core/comparison/experiment.ts";
 import type { PassedOver } from "../core/comparison/replay.ts";
 import { TASKS_TO_GENERALISE } from "../core/stats/interval.ts";
 import { displayName } from "../core/style/style.ts";
 import { dollars, duration, plural } from "../core/text/numbers.ts";
 import { type Places, shortPath } from "../core/text/path.ts";
-import { labelled, type Row } from "./compare.ts";
+import { labelled, type ResultRow } from "./compare.ts";
 import { type Document, heading, paragraph, verbatim } from "./document.ts";
 
 const MAX_RULES_NAMED = 8;
@@ -49,27 +49,27 @@ export function describeEstimate(estimate: Estimate | null): string {
   return `about ${dollars(costUsd)} and ${duration(Math.ceil(seconds))} to go, from ${source}.${warning}`;
 }
 
-export function planDocument(places: Places, experiment: Experiment, outlook: Outlook): Document {
+export function planDocument(places: Places, experiment: Experiment, forecast: Forecast): Document {
   const { arms, tasks, dir, model, effort, allow, budgetUsd, spentUsd } = experiment;
-  const { noSandbox, leftOut } = outlook.containment;
+  const { noSandbox, leftOut } = forecast.containment;
   const place = dir ? shortPath(places, dir) : "the bundled project";
   const commands = noSandbox
     ? `There is no sandbox, so runs get none of your allow rules: ${noSandbox}.`
     : "The commands that your settings allow run in Claude Code's sandbox, with no network.";
   const spent = spentUsd ? `, ${dollars(spentUsd)} spent` : "";
-  const last = outlook.jobs > 1 ? "each job's last" : "the last";
+  const last = forecast.jobs > 1 ? "each job's last" : "the last";
   return [
     heading("Plan"),
     labelled([
       ["Styles", arms.map(({ label }, index) => displayName(label) + (index === 0 ? " (baseline)" : "")).join(", ")],
       ["Tasks", `${tasks.length}, on a copy of ${place}: ${tasks.map(({ name }) => name).join(", ")}`],
-      ["Runs", describeRuns(experiment, outlook.staleRuns)],
+      ["Runs", describeRuns(experiment, forecast.staleRuns)],
       ["Model", (model ?? "as in your settings") + (effort ? `, ${effort} effort` : "")],
       ["Tools", `Edits in the copy are accepted. ${commands}`],
       ["Allowed", allow.length > 0 && `${allow.join(", ")}. What you name here can reach outside the copy.`],
       ["Left out", leftOut.length > 0 && describeLeftOut(leftOut)],
       ["Quality", describeJudging(experiment)],
-      ["Estimate", describeEstimate(outlook.estimate)],
+      ["Estimate", describeEstimate(forecast.estimate)],
       ["Cap", `${dollars(budgetUsd)}${spent}. Claude Code checks it after each request, so ${last} may pass it.`],
     ]),
   ];
@@ -77,7 +77,7 @@ export function planDocument(places: Places, experiment: Experiment, outlook: Ou
 
 /** Each prompt in full, as it will be sent. */
 export function replayDocument(tasks: Task[], passedOver: PassedOver[], wanted: number): Document {
-  const rows = passedOver.slice(0, MAX_SESSIONS_NAMED).map(({ session, reason }): Row => [session, reason]);
+  const rows = passedOver.slice(0, MAX_SESSIONS_NAMED).map(({ session, reason }): ResultRow => [session, reason]);
   const others = passedOver.length - rows.length;
   return [
     ...tasks.flatMap(({ name, commit, prompts }) => [

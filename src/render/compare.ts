@@ -25,10 +25,10 @@ const SHOWN: Record<Measure, [label: string, format: (value: number | null) => s
 };
 
 /** A label, with no text, one line, or a list. */
-export type Row = [label: string, lines: string | string[] | false];
+export type ResultRow = [label: string, lines: string | string[] | false];
 
 /** Leaves out the labels that have no text, and cuts long lists. */
-export const labelled = (rows: Row[]): Block | undefined =>
+export const labelled = (rows: ResultRow[]): Block | undefined =>
   fields(
     rows.flatMap(([label, value]) => {
       const lines = [value || []].flat();
@@ -57,11 +57,11 @@ function passTable(passes: Passes[]): Block {
   );
 }
 
-function shareRows({ style, baseline, quality, followed }: Comparison): Row[] {
+function shareRows({ style, baseline, quality, followed }: Comparison): ResultRow[] {
   const both = (own: number, other: number): string =>
     `${displayName(baseline)} ${percent(other)}, ${displayName(style)} ${percent(own)}`;
   const signed = (share: number): string => `${share >= 0.005 ? "+" : ""}${Math.round(share * 100) || 0}`;
-  const rows: Row[] = [];
+  const rows: ResultRow[] = [];
   if (quality) {
     const { share, baselineShare, verdict, difference, low, high, tasks } = quality;
     const interval = `${signed(difference)} points, 95% interval ${signed(low)} to ${signed(high)}, over ${plural(tasks, "task")}`;

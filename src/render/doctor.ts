@@ -2,8 +2,7 @@ import type { Examined, Machine } from "../core/doctor/machine.ts";
 import type { Problem } from "../core/style/problem.ts";
 import { displayName } from "../core/style/style.ts";
 import { UNKNOWN } from "../core/text/numbers.ts";
-import { type Cell, type Document, fields, paragraph, table } from "./document.ts";
-import { hasProblem, problemBlock } from "./problems.ts";
+import { type Cell, type Document, fields, hasProblem, paragraph, problemBlock, table } from "./document.ts";
 
 const machineFacts = (machine: Machine): [label: string, value: string][] => [
   ["Folder", machine.dir],

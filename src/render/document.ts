@@ -1,4 +1,5 @@
-import type { Tone } from "../core/text/colour.ts";
+import type { Problem } from "../core/style/problem.ts";
+import type { Tone } from "../core/text/printable.ts";
 
 // What a command has to say, before it is laid out. Every string is plain text: each renderer makes it harmless.
 
@@ -53,4 +54,28 @@ export function textOf(cell: Cell | undefined, barColumns = BAR_COLUMNS): string
 export function toneOf(cell: Cell | undefined): Tone | undefined {
   if (isBar(cell)) return "cyan";
   return typeof cell === "object" ? cell.tone : undefined;
+}
+
+/** Problems and notes as scripts get them. */
+export function problemLists(all: Problem[]): Record<"problems" | "notes", object[]> {
+  const shown = ({ code, message, fix, file, repair }: Problem): object => ({
+    code,
+    message,
+    fix,
+    file: file ?? null,
+    fixable: Boolean(repair),
+  });
+  return { problems: all.filter(({ note }) => !note).map(shown), notes: all.filter(({ note }) => note).map(shown) };
+}
+
+export const hasProblem = (all: Problem[]): boolean => all.some(({ note }) => !note);
+
+export function problemBlock(all: Problem[]): Block | undefined {
+  const ordered = [...all.filter(({ note }) => !note), ...all.filter(({ note }) => note)];
+  return fields(
+    ordered.flatMap(({ note, message, fix }): [Cell, string][] => [
+      [note ? "note" : { text: "problem", tone: "red" }, message],
+      ["  fix", fix],
+    ]),
+  );
 }

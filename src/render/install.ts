@@ -1,13 +1,25 @@
 import type { Edits } from "../core/install/changes.ts";
+import { SEGMENTS } from "../core/status/line.ts";
 import { displayName } from "../core/style/style.ts";
-import { type Places, placeOf } from "../core/text/path.ts";
+import { compactCount, dollars, fullCount, UNKNOWN } from "../core/text/numbers.ts";
+import { fileName, type Places, placeOf } from "../core/text/path.ts";
 import { printable, quoted } from "../core/text/printable.ts";
-import type { Installed } from "../features/install/install.ts";
-import type { Uninstalled } from "../features/install/uninstall.ts";
-import { type Block, type Document, fields, heading, paragraph, verbatim } from "./document.ts";
+import type { Installed, Uninstalled } from "../features/install/install.ts";
+import type { Pane, TmuxSetUp } from "../features/tmux/tmux.ts";
+import {
+  type Block,
+  type Cell,
+  type Document,
+  fields,
+  heading,
+  numeric,
+  paragraph,
+  table,
+  verbatim,
+} from "./document.ts";
 
 /** `words` go before the file's name, where it changed and where it did not. */
-export const editBlocks = (places: Places, { files, dryRun }: Edits, words: [done: string, idle: string]): Block[] =>
+const editBlocks = (places: Places, { files, dryRun }: Edits, words: [done: string, idle: string]): Block[] =>
   files.map(({ file, changed, removed, added, backup }) => {
     const place = placeOf(places, file);
     if (!changed) return paragraph(`${words[1]} ${place}.`);
@@ -66,5 +78,48 @@ export function uninstallDocument(places: Places, result: Uninstalled): Document
     stillIn.length > 0 && paragraph(`It is still in ${stillIn.map((file) => placeOf(places, file)).join(" and ")}.`),
     purged && paragraph(`${folder} ${dryRun ? "would be" : "was"} deleted.`),
     !purged && paragraph(`The command and your history stay in ${folder}; --purge removes everything.`),
+  ];
+}
+
+export const historyOffer = (limit: number): string =>
+  `tmux keeps ${fullCount(limit)} lines of scrollback, which one long reply can fill.`;
+
+export function tmuxSetUpDocument(places: Places, result: TmuxSetUp): Document {
+  const { dryRun, running, installed, lowHistoryLimit: low } = result;
+  return [
+    ...editBlocks(places, result, ["Updated the onstyle block in", "The onstyle block is up to date in"]),
+    !dryRun && paragraph(running ? "The running tmux has it now." : "tmux takes it when it next starts."),
+    !installed && paragraph("The bar gets its figures from the hooks and the statusline. Run: onstyle install"),
+    low !== null && paragraph(`${historyOffer(low)} --history-limit raises it to 20,000 for new panes.`),
+  ];
+}
+
+export function panesDocument(panes: Pane[]): Document {
+  if (panes.length === 0)
+    return [paragraph("No tmux pane runs Claude Code. One shows here once it starts with onstyle installed.")];
+  const sockets = [...new Set(panes.map(({ socket }) => socket))];
+  const idOf = ({ pane, socket }: Pane): string =>
+    sockets.length > 1 ? `${sockets.indexOf(socket) + 1}:${pane}` : pane;
+  const isOdd = ({ mismatch, restored }: Pane): boolean => mismatch !== null || restored;
+  const rows = panes.map((pane): Cell[] => [
+    idOf(pane),
+    fileName(pane.project ?? UNKNOWN),
+    { text: (isOdd(pane) ? "!" : "") + displayName(pane.style ?? UNKNOWN), tone: SEGMENTS.style(pane).tone },
+    compactCount(pane.outputTokens),
+    dollars(pane.costUsd),
+  ]);
+  return [
+    table(
+      [
+        { title: "Pane" },
+        { title: "Project", flexible: true },
+        { title: "Style", flexible: true },
+        numeric("Out"),
+        numeric("Cost"),
+      ],
+      rows,
+    ),
+    fields(panes.filter(isOdd).map((pane) => [idOf(pane), SEGMENTS.style(pane).forms[0] ?? ""])),
+    fields(sockets.length > 1 ? sockets.map((socket, index) => [`${index + 1}:`, socket]) : []),
   ];
 }

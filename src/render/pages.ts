@@ -1,6 +1,142 @@
-import { auditPage } from "./audit-page.ts";
-import { resultPage } from "./compare-page.ts";
-import { reportPage } from "./report-page.ts";
+import { type Audit, type AuditCounts, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
+import type { Experiment, Run, Task } from "../core/comparison/experiment.ts";
+import { isEven, pairsOf } from "../core/comparison/pairs.ts";
+import { type Comparison, type Result, strataOf } from "../core/comparison/result.ts";
+import { welchRatio } from "../core/stats/interval.ts";
+import { TRAITS } from "../core/style/rules.ts";
+import { displayName, UNKNOWN_NAME } from "../core/style/style.ts";
+import { groupBy } from "../core/text/maps.ts";
+import { fullCount } from "../core/text/numbers.ts";
+import type { Usage } from "../core/usage/tally.ts";
+import type { GroupUsage, Report } from "../features/report/report.ts";
+import { auditBody, auditTitle, followedPercent, TRAIT_TITLES } from "./audit.ts";
+import { type Point, type Range, ratioChart, spreadChart, trendChart } from "./charts.ts";
+import { resultDocument } from "./compare.ts";
+import { type Document, fields, heading, paragraph, verbatim } from "./document.ts";
+import { escapeHtml, toHtml, toPage } from "./html.ts";
+import { type Look, reportBody, reportTitle } from "./report.ts";
+
+const CHARTED_STYLES = 8;
+
+const rangeOf = ({ name, tokensPerTurn: turn }: Usage): Range[] =>
+  turn ? [{ label: displayName(name), outer: [turn.p10, turn.p90], inner: [turn.q1, turn.q3], centre: turn.mean }] : [];
+
+const pointOf = ({ day = UNKNOWN_NAME, style = "", tokensPerTurn: turn }: GroupUsage): Point[] =>
+  turn && day !== UNKNOWN_NAME ? [{ day, series: displayName(style), value: turn.mean }] : [];
+
+/** `daily` has a row for each day and style. */
+function reportPage(report: Report, daily: GroupUsage[], look: Look): string {
+  const ranges = report.styles.slice(0, CHARTED_STYLES).flatMap(rangeOf);
+  const series = ranges.map(({ label }) => label);
+  const charts = [
+    spreadChart(ranges, "By style. The dot is the mean, the bar the middle half of turns, the line the middle 80%."),
+    trendChart(daily.flatMap(pointOf), series, "Over time: each day's mean."),
+  ];
+  const caveat =
+    report.total.unfinishedTurns > 0 && paragraph("These are lower bounds: some turns have no final count.", "dim");
+  const figures = [toHtml([heading("Output tokens a turn"), caveat]), `<div class="columns">${charts.join("")}</div>`];
+  const totals = toHtml([heading("Totals"), ...reportBody(report, look)]);
+  return toPage(reportTitle(report), ranges.length > 0 ? [...figures, totals] : [totals]);
+}
+
+const SHARES = { domain: [0, 1], tickFormat: followedPercent };
+
+/** One share, by style and by day. The bar of a style runs from nothing, unless it has an interval. */
+function section(
+  title: string,
+  all: StyleFindings[],
+  shareOf: (counts: AuditCounts) => number,
+  hasInterval = false,
+): string {
+  const styles = all.slice(0, CHARTED_STYLES);
+  const ranges = styles.map((style): Range => {
+    const [centre, { rate }] = [shareOf(style), style];
+    return { label: displayName(style.name), centre, inner: hasInterval && rate ? [rate.low, rate.high] : [0, centre] };
+  });
+  const points = styles
+    .flatMap(({ name, days }) => days.map((day) => ({ series: displayName(name), day: day.day, value: shareOf(day) })))
+    .filter(({ value }) => !Number.isNaN(value));
+  const labels = ranges.map(({ label }) => label);
+  const byStyle = spreadChart(ranges, hasInterval ? "By style. The bar is the 95% interval." : "By style.", SHARES);
+  const byDay = trendChart(points, labels, "Over time: each day's share.", SHARES);
+  return `${toHtml([heading(title)])}<div class="columns">${byStyle}${byDay}</div>`;
+}
+
+function auditPage(audit: Audit): string {
+  const { styles, gaps } = audit;
+  if (styles.length === 0) return toPage("No replies observed", [toHtml(gaps.map((gap) => paragraph(gap)))]);
+  const checked = styles.filter(({ rate }) => rate);
+  const shareFollowed = (counts: AuditCounts): number => (counts.followed ?? Number.NaN) / counts.checked;
+  const traitSections = TRAITS.flatMap((trait) => {
+    const shareOf = ({ traits, replies }: AuditCounts): number => traits[traitKey(trait)] / replies;
+    return styles.some(shareOf) ? section(`${TRAIT_TITLES[trait]}: share of replies`, styles, shareOf) : [];
+  });
+  return toPage(auditTitle(audit), [
+    checked.length > 0 ? section("Turns that followed the rules", checked, shareFollowed, true) : "",
+    toHtml(auditBody(audit)),
+    ...traitSections,
+  ]);
+}
+
+const spanOf = ({ low, high }: Record<"low" | "high", number | null>): [number, number] | undefined =>
+  low && high ? [low, high] : undefined;
+
+function intervalPlot({ style, baseline, outputTokens, alpha }: Comparison, runs: Run[]): string {
+  if (outputTokens.ratio === null) return "";
+  const tasks = strataOf(pairsOf(runs, { style, baseline }).filter(isEven), "outputTokens").map((stratum): Range => {
+    const ratio = welchRatio([stratum], alpha);
+    return { label: stratum.task, centre: ratio.ratio, outer: spanOf(ratio) };
+  });
+  const caption = `Output tokens under ${displayName(style)} against ${displayName(baseline)}, with 95% intervals. A task needs two runs of each style for an interval of its own.`;
+  const all = { label: "All tasks", centre: outputTokens.ratio, inner: spanOf(outputTokens) };
+  return ratioChart([...tasks, all], caption);
+}
+
+const column = (label: string, blocks: Document): string =>
+  `<div><h3>${escapeHtml(displayName(label))}</h3>${toHtml(blocks)}</div>`;
+
+function lossesOf({ style, baseline, quality }: Comparison): string[] {
+  return (quality?.lost ?? []).flatMap(({ task, points, reply, baselineReply }) => [
+    toHtml([
+      heading(`Lost under ${displayName(style)}, in ${task}`),
+      ...points.map((point) => paragraph(point, "yellow")),
+    ]),
+    `<div class="columns">${column(baseline, [verbatim(baselineReply)])}${column(style, [verbatim(reply)])}</div>`,
+  ]);
+}
+
+const marksOn = ({ marks = [] }: Run, { points, dropped }: Task): [string, string][] =>
+  marks
+    .filter(({ point }) => !dropped?.includes(point))
+    .map(({ point, mark, quote }) => [mark, `${points[point - 1]}${quote && ` "${quote}"`}`]);
+
+function repliesTo(task: Task, { arms }: Experiment, runs: Run[] = []): string {
+  const columns = arms.map(({ label }) => {
+    const own = runs.filter((run) => run.style === label).sort((a, b) => a.repeat - b.repeat);
+    const blocks = own.flatMap((run) => [
+      paragraph(`Run ${run.repeat}: ${run.outcome}, ${fullCount(run.outputTokens)} output tokens`, "dim"),
+      ...run.replies.map(verbatim),
+      fields(marksOn(run, task)),
+    ]);
+    return column(label, blocks);
+  });
+  const prompts = toHtml(task.prompts.map((prompt) => paragraph(prompt, "dim")));
+  return `<details><summary>${escapeHtml(task.name)}</summary>${prompts}<div class="columns">${columns.join("")}</div></details>`;
+}
+
+function allReplies(experiment: Experiment): string[] {
+  const byTask = groupBy(experiment.runs, ({ task }) => task);
+  return experiment.tasks.map((task) => repliesTo(task, experiment, byTask.get(task.name)));
+}
+
+const resultPage = (result: Result, experiment: Experiment): string =>
+  toPage(experiment.arms.map(({ label }) => displayName(label)).join(" vs "), [
+    toHtml([...resultDocument(result, false), heading("By task")]),
+    `<div class="columns">${result.comparisons.map((comparison) => intervalPlot(comparison, result.runs)).join("")}</div>`,
+    ...result.comparisons.flatMap(lossesOf),
+    toHtml([heading("Replies")]),
+    ...allReplies(experiment),
+  ]);
 
 /** The chart library is large, so every page is loaded through this one bundle. */
 export const pages = { audit: auditPage, report: reportPage, compare: resultPage };

@@ -1,4 +1,4 @@
-import type { Paint } from "../core/text/colour.ts";
+import type { Paint } from "../core/text/printable.ts";
 import { printable, printableLines } from "../core/text/printable.ts";
 import { truncate, truncateStart, widthOf } from "../core/text/width.ts";
 import { type Block, blocksOf, type Cell, type Document, type Table, textOf, toneOf } from "./document.ts";

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Places } from "../core/text/path.ts";
 
@@ -38,3 +39,19 @@ function workingFolder(): string {
 }
 
 export const processContext = (): Context => contextOf(process.env, workingFolder(), __dirname, process.argv.slice(2));
+
+/** False on a terminal, where a read would wait for typing. */
+export const hasPipedInput = (): boolean => !fstatSync(0).isCharacterDevice();
+
+/** The version of a Node that cannot run us. 21 and 22.2 are newer than the floor, and lack this function. */
+export const tooOldNode = (): string | undefined =>
+  typeof process.getBuiltinModule === "function" ? undefined : process.versions.node;
+
+/** The launcher blanks these for our own Node. The programs that we start need them back. */
+export function restoreEnvironment(context: Context): void {
+  for (const name of ["NODE_EXTRA_CA_CERTS", "NODE_OPTIONS"]) {
+    const saved = context.env[`ONSTYLE_SAVED_${name}`];
+    if (saved) context.env[name] = saved;
+    delete context.env[`ONSTYLE_SAVED_${name}`];
+  }
+}

@@ -17,7 +17,7 @@ const WORDS =
     " ",
   );
 
-/** Writes seeded sessions with tool calls, subagents, forks and switches. The sizes of things are guesses at real use. */
+/** Writes seeded sessions with tool calls, subagents, forks and switches. The mix of lines follows real ones: docs/performance.md. */
 export function writeCorpus(configDir: string, bytes: number, sessions: number, seed: number): Corpus {
   const random = seededRandom(seed);
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
@@ -39,18 +39,14 @@ export function writeCorpus(configDir: string, bytes: number, sessions: number, 
 
   function respond(transcript: Transcript, style: string, callsTool: boolean): void {
     if (style !== "default" && !transcript.sidechain) transcript.attach({ type: "output_style", style });
-    transcript.raw({
-      type: "api-request",
-      sessionId: transcript.id,
-      id: newId(),
-      params: { max_tokens: 128_000 },
-      tail: [hex().repeat(16), hex().repeat(16)],
-      requestDigest: hex().repeat(8),
-    });
     const tokens = skewed(260, 1);
     const id = `msg_${hex()}${hex()}${hex()}`;
     if (random() < 0.5)
-      transcript.reply(1, { id, stop: null, block: { type: "thinking", thinking: "", signature: hex().repeat(50) } });
+      transcript.reply(1, {
+        id,
+        stop: null,
+        block: { type: "thinking", thinking: prose(skewed(300, 1)), signature: hex().repeat(100) },
+      });
     if (!callsTool || random() < 0.6) transcript.reply(tokens, { id, text: prose(skewed(200, 1)) });
     if (callsTool)
       transcript.reply(tokens, {
@@ -79,7 +75,9 @@ export function writeCorpus(configDir: string, bytes: number, sessions: number, 
       }
       for (let calls = skewed(5, 1); calls > 0 && !isFull(); calls--) {
         respond(transcript, style, true);
-        transcript.toolResult(prose(Math.min(skewed(1500, 1.6), budget / 4)));
+        transcript.toolResult(prose(Math.min(skewed(900, 1.6), budget / 4)));
+        for (let left = skewed(1, 0.7) - 1; left > 0; left--)
+          transcript.progress({ type: "bash_progress", output: prose(skewed(150, 1)) });
       }
       respond(transcript, style, false);
     } while (!isFull());

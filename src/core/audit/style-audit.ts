@@ -1,10 +1,10 @@
 import { mean, median, sum } from "simple-statistics";
 import type { Prose } from "../rules/prose.ts";
-import { type Group, type Share, shareInterval } from "../stats/share.ts";
+import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
 import { type Break, FEEDBACK_OPENING, type ReplyRule, TRAITS, type Trait, type Verdict } from "../style/rules.ts";
+import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
-import { entryOf } from "./entry.ts";
 import { type Phrase, Phrases } from "./phrases.ts";
 
 /** The first turns of a session, against which the later ones show drift. */
@@ -19,10 +19,10 @@ export interface Rate extends Share {
 
 type Phase = "early" | "late" | "afterCompaction";
 type Part = Phase | "all" | "afterFeedback";
-type Groups = Partial<Record<Part, Group>>;
+type Groups = Partial<Record<Part, Cluster>>;
 type TraitKey = Exclude<Trait, "em-dash"> | "emDash";
 
-export interface Counts {
+export interface AuditCounts {
   replies: number;
   /** The replies that have a verdict. */
   checked: number;
@@ -31,7 +31,7 @@ export interface Counts {
   traits: Record<TraitKey, number>;
 }
 
-export interface StyleFindings extends Counts {
+export interface StyleFindings extends AuditCounts {
   name: string;
   sessions: number;
   lines: { median: number; mean: number };
@@ -44,16 +44,16 @@ export interface StyleFindings extends Counts {
   afterFeedback: Rate | null;
   phrases: (Phrase & { isAvoided: boolean })[];
   phrasesAreLowerBounds: boolean;
-  days: (Counts & { day: string })[];
+  days: (AuditCounts & { day: string })[];
 }
 
 export const traitKey = (trait: Trait): TraitKey => (trait === "em-dash" ? "emDash" : trait);
 
-const noCounts = (): Counts => ({
+const noCounts = (): AuditCounts => ({
   replies: 0,
   checked: 0,
   followed: null,
-  traits: Object.fromEntries(TRAITS.map((trait) => [traitKey(trait), 0])) as Counts["traits"],
+  traits: Object.fromEntries(TRAITS.map((trait) => [traitKey(trait), 0])) as AuditCounts["traits"],
 });
 
 function namesIn({ maxLines, maxWords, language, avoid, no, first }: ReplyRule): Break["rule"][] {
@@ -71,7 +71,7 @@ function partsOf({ index, afterCompaction, contexts }: Turn): Part[] {
 /** Adds up one style's replies. It keeps no text but the phrases. */
 export class StyleAudit {
   private readonly total = noCounts();
-  private readonly days = new Map<string, Counts>();
+  private readonly days = new Map<string, AuditCounts>();
   private readonly lines: number[] = [];
   private readonly words: number[] = [];
   private readonly sessions = new Map<string, Groups>();

@@ -1,6 +1,27 @@
 import { asArray, asRecord, type JsonRecord } from "../text/json.ts";
 import { isInside } from "../text/path.ts";
-import { fence } from "./fence.ts";
+import { shellWord } from "../text/printable.ts";
+
+// A hook of the user's may approve tool calls, whatever the rules say. Only another hook's refusal outranks it.
+
+const REFUSAL = 'echo "This session may change nothing outside its working folder." >&2; exit 2';
+
+const hookFor = (matcher: string, command: string): JsonRecord => ({ matcher, hooks: [{ type: "command", command }] });
+
+/** Shell patterns for a hook's input, in which an edit's path is absolute and normalised. */
+const editsAt = (place: string): string[] =>
+  ["file_path", "notebook_path"].map((key) => `*${shellWord(`"${key}":${JSON.stringify(place).slice(0, -1)}`)}[/\\"]*`);
+
+/** PreToolUse hooks that refuse an edit outside `places`, and an MCP tool that none of `tools` names. */
+export function refusingHooks(places: string[], tools: string[]): JsonRecord[] {
+  const mcpRules = tools.filter((tool) => tool.startsWith("mcp__"));
+  const named = mcpRules.map((rule) => `(?!${rule.replaceAll("*", ".*")}(__|$))`).join("");
+  const inside = places.flatMap((place) => editsAt(place.replace(/\/$/, ""))).join("|");
+  return [
+    hookFor(`^${named}mcp__`, REFUSAL),
+    hookFor("Edit|Write|MultiEdit|NotebookEdit", `case $(cat) in ${inside}) ;; *) ${REFUSAL};; esac`),
+  ];
+}
 
 // What a run may do. Claude Code adds up the permissions of all settings files, so `--settings` cannot take one away.
 // A policy handed over with `--managed-settings` can: it replaces their rules with those that are safe in a copy.
@@ -14,7 +35,7 @@ export interface Grantor {
   isTrusted: boolean;
 }
 
-export interface Situation {
+interface Situation {
   grantors: Grantor[];
   /** The rules given with `--allow`. */
   allow: string[];
@@ -39,7 +60,7 @@ export interface Containment {
   /** For `--settings`. Where an administrator's policy displaces ours, these close the same doors. */
   settings: { permissions: JsonRecord; sandbox: JsonRecord };
   /** PreToolUse hooks. */
-  fence: JsonRecord[];
+  refusingHooks: JsonRecord[];
 }
 
 export const RULE = /^([\w*-]+)(?:\((.+)\))?$/s;
@@ -169,7 +190,7 @@ export function contain(situation: Situation): Containment {
       permissions: { ...permissions, ask: [...permissions.ask, ...allowedBy(grantors).filter(isWithheld)] },
       sandbox: noSandbox ? { autoAllowBashIfSandboxed: false } : sandbox,
     },
-    fence: fence(editable, allow.map(toolOf)),
+    refusingHooks: refusingHooks(editable, allow.map(toolOf)),
   };
 }
 

@@ -17,7 +17,7 @@ export interface Estimate extends Sample {
 }
 
 /** What the plan says of the runs to come. */
-export interface Outlook {
+export interface Forecast {
   jobs: number;
   containment: Containment;
   /** Finished runs that are done again, because their tree has changed. */

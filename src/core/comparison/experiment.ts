@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { ReplyRule } from "../style/rules.ts";
 import { isRecord } from "../text/json.ts";
+import { groupBy } from "../text/maps.ts";
 import { dollars } from "../text/numbers.ts";
 
 // A comparison as it is saved after every run: all that is needed to go on with it, or to show it again.
@@ -64,11 +65,11 @@ const runSchema = z.object({
   followed: z.optional(z.record(z.string(), z.array(z.boolean()))),
 });
 
-export const FORMAT = 2;
+export const COMPARISON_FORMAT = 2;
 
 export const experimentSchema = z.object({
   /** Format 1 lacks every key that is optional or has a default here, and is otherwise the same. */
-  format: z.literal([1, FORMAT]),
+  format: z.literal([1, COMPARISON_FORMAT]),
   id: z.string().check(z.regex(/^[\w-]+$/)),
   /** The folder that it was started in; null for the bundled project. */
   dir: z.nullable(z.string()),
@@ -129,8 +130,8 @@ export const isForJudge = (task: Task): boolean =>
   countedPoints(task).length > 0 || (task.reference !== undefined && !task.dropped);
 
 export function unjudgedRuns(experiment: Experiment): Run[] {
-  const names = experiment.judgeModel ? experiment.tasks.filter(isForJudge).map(({ name }) => name) : [];
-  return finishedRuns(experiment).filter(({ task, marks }) => names.includes(task) && !marks);
+  const names = new Set(experiment.judgeModel ? experiment.tasks.filter(isForJudge).map(({ name }) => name) : []);
+  return finishedRuns(experiment).filter(({ task, marks }) => names.has(task) && !marks);
 }
 
 export const hasWorkLeft = (experiment: Experiment): boolean =>
@@ -139,7 +140,7 @@ export const hasWorkLeft = (experiment: Experiment): boolean =>
 /** A task's runs must all start from one tree. Where that has changed, tasks that were under way begin again. */
 export function runsToKeep(experiment: Experiment, fingerprint: string): Run[] {
   const finished = finishedRuns(experiment);
-  const isWhole = (name: string): boolean =>
-    finished.filter(({ task }) => task === name).length === experiment.arms.length * experiment.repeats;
+  const byTask = groupBy(finished, ({ task }) => task);
+  const isWhole = (name: string): boolean => byTask.get(name)?.length === experiment.arms.length * experiment.repeats;
   return fingerprint === experiment.fingerprint ? finished : finished.filter(({ task }) => isWhole(task));
 }

@@ -3,7 +3,7 @@ import type { Mark, Task } from "./experiment.ts";
 
 // What the judge is asked, and what of its answer we believe. It is never told the style, nor shown a second reply.
 
-export interface Question<Answer> {
+export interface JudgeQuestion<Answer> {
   instructions: string;
   prompt: string;
   schema: object;
@@ -58,7 +58,7 @@ function isQuoteOf(text: string, quote: string): boolean {
   return isTelling && plain(text).includes(words);
 }
 
-export const markingOf = ({ prompts, points }: Task, reply: string): Question<Mark[]> => ({
+export const markingOf = ({ prompts, points }: Task, reply: string): JudgeQuestion<Mark[]> => ({
   instructions: MARKING,
   prompt: asData({
     question: prompts.join("\n\n"),
@@ -76,7 +76,7 @@ export const markingOf = ({ prompts, points }: Task, reply: string): Question<Ma
   },
 });
 
-export const drawingOf = ({ prompts }: Task, answer: string): Question<string[]> => ({
+export const drawingOf = ({ prompts }: Task, answer: string): JudgeQuestion<string[]> => ({
   instructions: DRAWING,
   prompt: asData({ question: prompts.join("\n\n"), answer }),
   schema: jsonSchemaOf(pointsSchema),

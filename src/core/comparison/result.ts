@@ -2,8 +2,7 @@ import { median, sum } from "simple-statistics";
 import { moreTasksNeeded, type PairedRatio, pairedRatio } from "../stats/interval.ts";
 import { isBehind } from "../stats/quality.ts";
 import { type Experiment, finishedRuns, plannedRuns, type Run, unjudgedRuns } from "./experiment.ts";
-import { bySide, isEven, type Pair, pairsOf, type Sides } from "./pairs.ts";
-import { type Quality, qualityOf } from "./quality.ts";
+import { bySide, isEven, type Pair, pairsByTask, pairsOf, type Quality, qualityOf, type Sides } from "./pairs.ts";
 
 export const MEASURES = ["outputTokens", "costUsd", "replyLines", "seconds"] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -27,7 +26,7 @@ export interface Passes {
   deniedTools: string[];
 }
 
-export interface Tally {
+export interface HitCount {
   hits: number;
   total: number;
 }
@@ -44,9 +43,9 @@ export interface Comparison extends Sides<string>, Record<Measure, Measured> {
   pairsLeftOut: number;
   /** The typical task, which the ratio speaks of, went one way and the total the other. */
   totalDisagrees: boolean;
-  checks: Sides<Tally>;
+  checks: Sides<HitCount>;
   /** Replies that followed this style's reply rules; null where it has none. */
-  followed: Sides<Tally> | null;
+  followed: Sides<HitCount> | null;
   quality: Quality | null;
   recommended: boolean;
   extraInputTokens: number | null;
@@ -74,12 +73,9 @@ export interface Result
 
 /** Each task's figures, by its name. */
 export function strataOf(pairs: Pair[], measure: Measure): (Sides<number[]> & { task: string })[] {
-  return [...new Set(pairs.map(({ style }) => style.task))]
-    .sort()
-    .map((task) => ({
-      task,
-      ...bySide(pairs, (runs) => runs.flatMap((run) => (run.task === task && run[measure]) || [])),
-    }))
+  return [...pairsByTask(pairs)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([task, own]) => ({ task, ...bySide(own, (runs) => runs.flatMap((run) => run[measure] || [])) }))
     .filter(({ style, baseline }) => style.length > 0 && baseline.length > 0);
 }
 
@@ -99,7 +95,7 @@ function measured(pairs: Pair[], measure: Measure, alpha: number): Measured {
 export const directionOf = ({ low, high }: Measured): Comparison["verdict"] =>
   (high ?? 1) < 1 ? "fewer" : (low ?? 1) > 1 ? "more" : "inconclusive";
 
-const tallyOf = (trials: boolean[]): Tally => ({ hits: trials.filter(Boolean).length, total: trials.length });
+const hitsIn = (trials: boolean[]): HitCount => ({ hits: trials.filter(Boolean).length, total: trials.length });
 
 export const isFailure = ({ outcome }: Run): boolean => outcome === "failed" || outcome === "timeout";
 
@@ -129,7 +125,7 @@ function compareArms({ runs, tasks }: Experiment, labels: Sides<string>, alpha: 
   const isWorse = quality?.verdict === "lost" || passedLessOften || fewPassed;
   // A task with no check is checked only by the clock, and counts where that stopped a run.
   const checked = pairs.filter(({ style, baseline }) => style.outcome !== "done" || baseline.outcome !== "done");
-  const followed = bySide(pairs, (own) => tallyOf(own.flatMap((run) => run.followed?.[labels.style] ?? [])));
+  const followed = bySide(pairs, (own) => hitsIn(own.flatMap((run) => run.followed?.[labels.style] ?? [])));
   const extras = pairs.flatMap(({ style, baseline }) =>
     style.firstInputTokens && baseline.firstInputTokens ? style.firstInputTokens - baseline.firstInputTokens : [],
   );
@@ -146,7 +142,7 @@ function compareArms({ runs, tasks }: Experiment, labels: Sides<string>, alpha: 
     fewPassed,
     pairsLeftOut: pairs.length - even.length,
     totalDisagrees,
-    checks: bySide(checked, (own) => tallyOf(own.map((run) => !isFailure(run)))),
+    checks: bySide(checked, (own) => hitsIn(own.map((run) => !isFailure(run)))),
     followed: followed.style.total > 0 ? followed : null,
     quality,
     recommended: isCheaper && isAsGood && !isWorse && !partial,
@@ -191,7 +187,7 @@ export function resultOf(experiment: Experiment, file: string): Result {
 }
 
 /** What `--fail-on` can name. Each is about a challenger. */
-export const FINDINGS = {
+export const FAIL_ON = {
   more: ({ verdict }: Comparison): boolean => verdict === "more",
   lost: ({ quality }: Comparison): boolean => quality?.verdict === "lost",
   failed: ({ checks }: Comparison): boolean => checks.style.hits < checks.style.total,
@@ -199,4 +195,4 @@ export const FINDINGS = {
     verdict === "inconclusive" || quality?.verdict === "inconclusive" || judge.unjudgedRuns > 0,
 };
 
-export type Finding = keyof typeof FINDINGS;
+export type FailOn = keyof typeof FAIL_ON;

@@ -12,8 +12,8 @@ import {
   type Task,
   unjudgedRuns,
 } from "./experiment.ts";
-import { drawingOf, markingOf, type Question } from "./judge.ts";
-import { replyOf } from "./quality.ts";
+import { drawingOf, type JudgeQuestion, markingOf } from "./judge.ts";
+import { replyOf } from "./pairs.ts";
 
 // Which run goes next, and when to retry or stop. The executor does everything that touches the world.
 
@@ -42,13 +42,13 @@ export interface Executor {
   /** One task under one style, in a fresh session. Each job has a copy of its own. */
   run(task: Task, arm: Arm, job: number, allowance: Allowance): Promise<Attempt>;
   /** One call to the judge. */
-  ask(question: Question<unknown>, job: number, allowance: Allowance): Promise<Answered>;
+  ask(question: JudgeQuestion<unknown>, job: number, allowance: Allowance): Promise<Answered>;
   pause(milliseconds: number): Promise<void>;
   isInterrupted(): boolean;
 }
 
 /** A task's arms, which run back to back. */
-export interface Round {
+interface Round {
   task: Task;
   repeat: number;
   arms: Arm[];
@@ -149,7 +149,7 @@ export async function schedule(
   }
 
   /** Undefined where the judge fails, which stops no run. */
-  async function ask<Answer>(question: Question<Answer>, job: number): Promise<Answer | undefined> {
+  async function ask<Answer>(question: JudgeQuestion<Answer>, job: number): Promise<Answer | undefined> {
     if (!experiment.judgeModel || judgeFailures >= JUDGE_TRIES) return undefined;
     const paid = await spend((allowance) => executor.ask(question, job, allowance));
     if (!paid) return undefined;

@@ -1,13 +1,13 @@
 import { allDisabledBy, hookBar, type Layer, winningLayer } from "../host/layers.ts";
 import { HOOKS, type Hook, hookCommand, isOurCommand, ourHooksIn } from "../host/registration.ts";
-import { parseStatuslineCommand, statuslineCommand } from "../host/statusline-command.ts";
+import { parseStatuslineCommand, statuslineCommand } from "../host/statusline.ts";
 import { isIntact } from "../install/entries.ts";
 import type { Problem } from "../style/problem.ts";
 import { asRecord } from "../text/json.ts";
 import { type Places, placeOf, withHome } from "../text/path.ts";
 import { printable } from "../text/printable.ts";
-import { found, note, problem } from "./finding.ts";
 import type { Machine } from "./machine.ts";
+import { found, note, problem } from "./machine.ts";
 
 export const FROM_PLUGIN = "from the plugin";
 const MANAGED_ONLY = "allowManagedHooksOnly";

@@ -1,6 +1,14 @@
 import * as z from "zod/mini";
 import type { Problem } from "../style/problem.ts";
-import { found, problem } from "./finding.ts";
+
+type Finding = (code: string, message: string, fix: string, more?: Partial<Problem>) => Problem;
+
+export const problem: Finding = (code, message, fix, more) => ({ code, message, fix, ...more });
+
+export const note: Finding = (code, message, fix, more) => ({ code, message, fix, ...more, note: true });
+
+/** For lists whose members each have a condition. */
+export const found = (...list: (Problem | false | "" | undefined)[]): Problem[] => list.flatMap((item) => item || []);
 
 const maybeText = z.nullable(z.string());
 
@@ -51,3 +59,25 @@ export function fleetProblems(all: Examined[]): Problem[] {
   const fix = "Align the rows marked ! with `onstyle use`, or copy the style's file or onstyle.yaml.";
   return found(identities.size > 1 && problem("style-differs", message, fix), ...own);
 }
+
+const RUN = "`onstyle run NAME` gives a session its own style without it.";
+
+const NOT_LIVE = {
+  absent: ["The mod is not installed or is switched off, so there is no /style.", "To have it, run: onstyle install"],
+  "hooks-off": ["The mod does not run while the settings switch hooks off.", RUN],
+  unsupported: [
+    "This Claude Code does not run the mod, so /style cannot switch a session.",
+    `Run: claude update. ${RUN}`,
+  ],
+  unknown: ["Whether the mod is live is unknown, as no `claude` could be asked.", "Type /style in Claude Code."],
+  managed: [
+    "The mod has not been live under these managed settings, which keep a user's mod away from prompts.",
+    'An administrator must unpack the package, list its folder in the managed settings as "extraKnownMarketplaces": ' +
+      `{"onstyle": {"source": {"source": "directory", "path": FOLDER}}}, and set "enabledPlugins": {"onstyle@onstyle": true}. ${RUN}`,
+  ],
+} as const;
+
+export type ModState = keyof typeof NOT_LIVE | "live";
+
+export const modNote = (state: ModState): Problem | undefined =>
+  state === "live" ? undefined : note(`mod-${state}`, NOT_LIVE[state][0], NOT_LIVE[state][1]);

@@ -1,7 +1,7 @@
 import { parseJson } from "../text/json.ts";
 
 /** The options and variables of `claude` that bear on which style it loads, and in which session. */
-export interface Flags {
+interface Flags {
   settings?: string;
   settingSources?: string[];
   pluginDirs: string[];
@@ -108,4 +108,10 @@ export function argumentsInLine(line: string, exists: (path: string) => boolean)
     args.push(words.splice(0, Math.max(last, 0) + 1).join(" "));
   }
   return args;
+}
+
+/** For the entries that Claude Code and tmux start, which have no time to load an option parser. */
+export function optionValue(args: string[], name: string): string | undefined {
+  const index = args.indexOf(name);
+  return index < 0 ? undefined : args[index + 1];
 }

@@ -3,7 +3,7 @@ import { asAmount, asArray, asRecord, asString, isRecord, type JsonRecord, parse
 import { markOf } from "./context-marks.ts";
 
 /** A line's place in the conversation, as hashes. `parent` is null at a root, and undefined where the line names none. */
-export interface Link {
+interface Link {
   uuid?: number;
   parent?: number | null;
 }

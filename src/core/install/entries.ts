@@ -4,7 +4,7 @@ import {
   parseStatuslineCommand,
   type StatuslineSetup,
   statuslineCommand,
-} from "../host/statusline-command.ts";
+} from "../host/statusline.ts";
 import { asArray, asRecord, type JsonRecord, parseJson } from "../text/json.ts";
 import { editJson } from "./json-edit.ts";
 

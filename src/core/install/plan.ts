@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { FileScope } from "../host/layers.ts";
-import { foreignStatusline, type StatuslineSetup } from "../host/statusline-command.ts";
+import { foreignStatusline, type StatuslineSetup } from "../host/statusline.ts";
 import type { Edit } from "./changes.ts";
 import { statuslineSetupIn, valuesIn, withHooks, withoutHooks, withoutStatusline, withStatusline } from "./entries.ts";
 import { orEmptyObject } from "./json-edit.ts";
@@ -20,7 +20,7 @@ export const receiptSchema = z.object({
 export type Receipt = z.infer<typeof receiptSchema>;
 
 /** A settings file as it is now. */
-export interface Target {
+export interface SettingsTarget {
   file: string;
   before: string | null;
   hasFolder: boolean;
@@ -40,7 +40,7 @@ export interface Registration extends Edit {
   setup?: StatuslineSetup;
 }
 
-export function withoutUs({ before, receipt }: Target): string | null {
+export function withoutUs({ before, receipt }: SettingsTarget): string | null {
   if (before === receipt?.installed) return receipt.original;
   if (!before?.trim()) return before;
   const original = valuesIn(receipt?.original);
@@ -48,7 +48,7 @@ export function withoutUs({ before, receipt }: Target): string | null {
 }
 
 /** `teamStatusline` is the project's, which a local file would hide. */
-export function planRegistration(target: Target, wishes: Wishes, teamStatusline?: string): Registration {
+export function planRegistration(target: SettingsTarget, wishes: Wishes, teamStatusline?: string): Registration {
   const { file, before } = target;
   const original = withoutUs(target);
   const earlier = original === before ? undefined : target.receipt;

@@ -1,6 +1,5 @@
 import { francAll } from "franc-min";
-import { LANGUAGES } from "../style/languages.ts";
-import { countWords } from "./words.ts";
+import { countWords, LANGUAGES } from "../text/languages.ts";
 
 /** With fewer words than this, franc is often wrong. */
 const MIN_WORDS = 10;

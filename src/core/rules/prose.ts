@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Token } from "marked";
 import type { Trait } from "../style/rules.ts";
-import { countWords } from "./words.ts";
+import { countWords } from "../text/languages.ts";
 
 /** What a reply says in its own words: code, URLs and quoted material are left out. */
 export interface Prose {

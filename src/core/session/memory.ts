@@ -33,7 +33,7 @@ export const stillHolds = ({ files }: ProcessMemory, name: string): boolean =>
   Object.values(files).some(([heldName]) => heldName === name);
 
 /** How the replies under one style kept its reply rules. */
-export interface RuleTally {
+interface RuleTally {
   style: string;
   turns: number;
   followed: number;

@@ -44,7 +44,7 @@ export interface Pin {
 }
 
 /** Who gives the model a style's text: Claude Code, our hooks in restoring it, or our mod. */
-export type Sender = "host" | "hook" | "mod";
+type Sender = "host" | "hook" | "mod";
 
 /** What was decided. */
 export interface SessionStyle {

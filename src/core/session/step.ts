@@ -1,7 +1,6 @@
 import type { Answer } from "../host/hook.ts";
 import { has } from "../host/versions.ts";
-import { approvalName, approvalsIn } from "../rules/approval.ts";
-import { decide, type Match } from "../rules/decide.ts";
+import { approvalName, approvalsIn, decide, type Match } from "../rules/decide.ts";
 import { writtenReminder } from "../style/overlay.ts";
 import { feedbackOf, type Verdict } from "../style/rules.ts";
 import { DEFAULT, folded, isSent, type Style } from "../style/style.ts";
@@ -72,7 +71,7 @@ export type SessionEvent =
   | { kind: "reply"; check?: Verdict }
   | { kind: "subagent"; body: string };
 
-export interface Step {
+interface Step {
   memory: SessionMemory;
   answer: Answer;
 }

@@ -1,5 +1,5 @@
 import { mean, sumNthPowerDeviations } from "simple-statistics";
-import { betaQuantile, tErrors } from "./distributions.ts";
+import { betaQuantile, tErrors } from "./interval.ts";
 
 /** A style may convey this much less of the key points and still have kept its quality. */
 const QUALITY_MARGIN = 0.1;

@@ -41,3 +41,18 @@ export function ratioWithin(strata: Stratum[], errorsFor: (freedom: number) => n
   const errors = errorsFor(variance ** 2 / sum(parts.map((part) => part.variance ** 2 / (part.size - 1))));
   return around(errors === null ? null : errors * Math.sqrt(variance));
 }
+
+/**
+ * A confidence sequence: as figures keep arriving, the chance that any of its intervals misses is `alpha`.
+ * It holds the ratios that a t test, mixed over effects of about one standard deviation, does not bet 1/alpha against.
+ * This is the Gaussian mixture of Wang and Ramdas, "Anytime-valid t-tests and confidence sequences for Gaussian means
+ * with unknown variance" (arXiv:2310.03722), with Welch's degrees of freedom for two samples.
+ */
+export function anytimeRatio(stratum: Stratum, alpha: number): Ratio {
+  const evidence = 1 / (1 / stratum.style.length + 1 / stratum.baseline.length);
+  const priorWeight = 1 / (1 + evidence);
+  return ratioWithin([stratum], (freedom) => {
+    const bound = (alpha ** 2 * priorWeight) ** (1 / (freedom + 1));
+    return bound > priorWeight ? Math.sqrt((freedom * (1 - bound)) / (bound - priorWeight)) : null;
+  });
+}

@@ -1,8 +1,8 @@
 import { sum } from "simple-statistics";
-import { betaQuantile } from "./distributions.ts";
+import { betaQuantile } from "./interval.ts";
 
 /** Turns that belong together, such as one session's. */
-export interface Group {
+export interface Cluster {
   hits: number;
   total: number;
 }
@@ -15,7 +15,7 @@ export interface Share {
 }
 
 /** How many independent turns the groups are worth: the more they differ, the nearer to one turn a group. */
-function effectiveSize(groups: Group[], share: number, total: number): number {
+function effectiveSize(groups: Cluster[], share: number, total: number): number {
   const count = groups.length;
   // The jackknife: how far the share moves as each group is left out.
   const variance = sum(groups.map((group) => ((group.hits - share * group.total) / (total - group.total)) ** 2));
@@ -25,7 +25,7 @@ function effectiveSize(groups: Group[], share: number, total: number): number {
 }
 
 /** The exact binomial interval, at the size that the groups are worth. One group alone says nothing about the next. */
-export function shareInterval(all: Group[], alpha = 0.05): Share | null {
+export function shareInterval(all: Cluster[], alpha = 0.05): Share | null {
   const groups = all.filter((group) => group.total > 0);
   if (groups.length === 0) return null;
   const total = sum(groups.map((group) => group.total));

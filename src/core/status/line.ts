@@ -1,7 +1,83 @@
-import type { Paint } from "../text/colour.ts";
+import { displayName } from "../style/style.ts";
+import { atLeast, compactCount, dollars, UNKNOWN } from "../text/numbers.ts";
+import { type Paint, printable, type Tone } from "../text/printable.ts";
 import { truncate, widthOf } from "../text/width.ts";
-import { SEGMENT_NAMES, SEGMENTS, type SegmentName } from "./segments.ts";
 import type { Status } from "./status.ts";
+
+/** The ways to draw a segment, longest first. None where it has nothing to say. */
+interface Segment {
+  forms: string[];
+  tone?: Tone;
+}
+
+const MAX_NAME_COLUMNS = 40;
+
+const nameOf = (name: string | null, columns = MAX_NAME_COLUMNS): string =>
+  name === null ? UNKNOWN : truncate(printable(displayName(name).slice(0, 200)), columns);
+
+function style({ style: loaded, configured, restored, pinned, mismatch, next }: Status): Segment {
+  const name = nameOf(loaded);
+  const shrinking = (draw: (columns: number) => string): string[] => [MAX_NAME_COLUMNS, 16, 12, 9, 7, 5].map(draw);
+  const pair = (sign: string, other: string | null): string[] =>
+    shrinking((columns) => `${nameOf(loaded, columns)}${sign}${nameOf(other, columns)}`);
+  const marked = (word: string, sign: string): string[] => [
+    `${name} (${word})`,
+    ...shrinking((columns) => nameOf(loaded, columns) + sign),
+  ];
+  switch (mismatch) {
+    case "pending":
+      return { forms: [`${name} -> ${nameOf(next)} (next prompt)`, ...pair(" -> ", next)], tone: "yellow" };
+    case "not-found":
+      return { forms: [`${name} ! "${nameOf(configured)}" not found`, ...pair(" ! ", configured)], tone: "red" };
+    case "forced":
+      return { forms: [`${name} ! forced over ${nameOf(configured)}`, ...pair(" ! ", configured)], tone: "yellow" };
+    default:
+      if (pinned) return { forms: marked("pinned", "^"), tone: "cyan" };
+      return restored
+        ? { forms: marked("restored", "*"), tone: "yellow" }
+        : { forms: shrinking((columns) => nameOf(loaded, columns)), tone: "cyan" };
+  }
+}
+
+const tokens = (count: number | null, isLowerBound: boolean): string => atLeast(isLowerBound, compactCount(count));
+
+function turn({ tokensPerTurn, turnLowerBound, previous }: Status): Segment {
+  if (tokensPerTurn === null) return { forms: [] };
+  const own = `${tokens(tokensPerTurn, turnLowerBound)}/turn`;
+  if (!previous) return { forms: [own] };
+  return {
+    forms: [`${own} (${nameOf(previous.style, 20)} ${tokens(previous.tokensPerTurn, previous.turnLowerBound)})`, own],
+  };
+}
+
+const optional = (text: string | false, tone?: Tone): Segment => ({ forms: text ? [text] : [], tone });
+
+/** Most useful first, which is the reverse of the order in which a narrow screen loses them. */
+export const SEGMENTS = {
+  style,
+  tokens: (status) => optional(`out ${tokens(status.outputTokens, status.lowerBound)}`),
+  followed: ({ followed: rate }) => optional(rate !== null && `followed ${rate.followed}/${rate.turns}`),
+  turn,
+  cost: ({ costUsd }) => optional(costUsd !== null && dollars(costUsd)),
+  subagents: ({ subagentOutputTokens: count, subagentsLowerBound }) =>
+    optional((Boolean(count) || subagentsLowerBound) && `agents ${tokens(count, subagentsLowerBound)}`),
+  advisor: ({ advisorOutputTokens: count }) => optional(Boolean(count) && `advisor ${compactCount(count)}`),
+  context: ({ contextPercent }) => optional(contextPercent !== null && `ctx ${Math.round(contextPercent)}%`, "dim"),
+  model: ({ model }) => optional(model !== null && nameOf(model), "dim"),
+  last: ({ lastReplyTokens }) => optional(lastReplyTokens !== null && `last ${compactCount(lastReplyTokens)}`, "dim"),
+} satisfies Record<string, (status: Status) => Segment>;
+
+export type SegmentName = keyof typeof SEGMENTS;
+
+export const SEGMENT_NAMES = Object.keys(SEGMENTS) as SegmentName[];
+const DEFAULT_SEGMENTS: SegmentName[] = ["style", "tokens", "subagents", "advisor", "turn", "followed", "cost"];
+
+const isSegmentName = (name: string): name is SegmentName => Object.hasOwn(SEGMENTS, name);
+
+export function segmentsIn(list: string | undefined, fallback = DEFAULT_SEGMENTS): SegmentName[] {
+  const names = list?.split(",").filter(isSegmentName) ?? [];
+  return names.length > 0 ? names : fallback;
+}
 
 const SEPARATOR = " | ";
 /** Claude Code indents the line, and keeps as much free on its right. */

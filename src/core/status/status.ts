@@ -1,11 +1,11 @@
-import type { StatusInput } from "../host/status-payload.ts";
+import type { StatusInput } from "../host/statusline.ts";
 import { followedIn, type SessionMemory } from "../session/memory.ts";
 import type { SessionStyle } from "../session/session-style.ts";
 import { loadsNothing, type Resolution } from "../style/resolve.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import { knownOutput, type StyleTotal, type Totals } from "../usage/totals.ts";
 
-export interface StyleStatus {
+interface StyleStatus {
   /** Loaded. */
   style: string | null;
   configured: string | null;

@@ -7,7 +7,7 @@ import { baseName, type Damage, folded, MAX_STYLE_BYTES, type Style } from "./st
 // Style files that Claude Code skips or misreads.
 
 /** What is on the disk beside the styles that loaded. */
-export interface FileSurvey {
+export interface StyleFiles {
   /** Every file in each folder that Claude Code searches. */
   folders: { path: string; size: number }[][];
   /** The files in folders that look like such a folder and are not. */
@@ -89,7 +89,7 @@ function unimported({ styles, places }: Resolution, strays: string[]): Problem[]
     }));
 }
 
-export function fileProblems(resolution: Resolution, { folders, strays }: FileSurvey): Problem[] {
+export function fileProblems(resolution: Resolution, { folders, strays }: StyleFiles): Problem[] {
   const { styles, style: loaded, places } = resolution;
   const problems = [
     // A plugin's files are its author's to mend, so only the one in use is checked.

@@ -8,7 +8,7 @@ import type { Damage } from "./style.ts";
 const MAX_HEADER_SIZE = 2 ** 21;
 const MAX_DEPTH = 64;
 
-export interface Frontmatter {
+interface Frontmatter {
   data: JsonRecord;
   /** The rest of the file, as written. */
   content: string;

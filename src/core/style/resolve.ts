@@ -8,7 +8,7 @@ import { defaultWithKeys, type Overlay } from "./overlay.ts";
 import { DEFAULT, displayName, type Style } from "./style.ts";
 
 /** All that was read from the disk for one launch. */
-export interface Found {
+interface Found {
   /** For the paths in messages. */
   places: Places;
   launch: Launch;

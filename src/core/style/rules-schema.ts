@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { messageOf } from "../text/failure.ts";
 import { isRecord } from "../text/json.ts";
+import { LANGUAGES } from "../text/languages.ts";
 import { quoted } from "../text/printable.ts";
-import { LANGUAGES } from "./languages.ts";
 import { patternIn, type Rules, TRAITS } from "./rules.ts";
 
 const MAX_RULES = 200;

@@ -7,7 +7,7 @@ export type Figure = keyof ReturnType<typeof figuresOf>;
 type Figures = Record<Figure, number | null>;
 
 /** A session, or its part under one style. */
-export interface Side extends Figures {
+interface Side extends Figures {
   id: string;
   project: string;
   /** Most output first. */

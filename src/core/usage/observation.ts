@@ -1,5 +1,5 @@
 import type { Ratio } from "../stats/ratio.ts";
-import { anytimeRatio } from "../stats/sequence.ts";
+import { anytimeRatio } from "../stats/ratio.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import type { Row } from "./tally.ts";
 

@@ -30,7 +30,7 @@ const LABELS = ["thread", "style", "version", "model", "final", "weakId", "origi
 const PLACES = ["id", "line", "time", "turn"] as const;
 const NUMBERS = [...PLACES, ...COUNTS];
 
-export type Labels = Pick<Reply, (typeof LABELS)[number]>;
+type Labels = Pick<Reply, (typeof LABELS)[number]>;
 
 /**
  * Consecutive replies with the same labels, as history and exports hold them: each other key is a list with one number
@@ -40,7 +40,7 @@ export type Labels = Pick<Reply, (typeof LABELS)[number]>;
 export type Batch = Labels & Record<(typeof PLACES)[number], number[]> & Partial<Record<keyof Counts, number[]>>;
 
 /** Of history and of exports. */
-export const FORMAT = 3;
+export const HISTORY_FORMAT = 3;
 
 /** Every reply is made here and written out, so that all have one shape in memory. */
 export const newReply = (id: number, labels: Labels): Reply => ({

@@ -1,9 +1,8 @@
 import { COUNTS, type Counts, noCounts } from "../host/transcript-line.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import { EVERYTHING, type Filter, localDay, type ReplySource } from "./filter.ts";
-import { rootOf } from "./project.ts";
 import type { Batch } from "./reply.ts";
-import { type Session, THIS_HOST } from "./session.ts";
+import { rootOf, type Session, THIS_HOST } from "./session.ts";
 
 const BYTES_PER_TOKEN = 4;
 // Every time zone's midnight falls on a quarter of an hour.

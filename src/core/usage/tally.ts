@@ -6,7 +6,7 @@ import { type Group, isMain, type Spending, type TurnPart } from "./spending.ts"
 /** tmux's default `history-limit`. */
 export const SCROLLBACK_LINES = 2000;
 
-export type Spread = Record<"mean" | "p10" | "q1" | "median" | "q3" | "p90", number>;
+type Spread = Record<"mean" | "p10" | "q1" | "median" | "q3" | "p90", number>;
 
 /** One row of a report. Token counts are null where the replies came with none. */
 export interface Usage {

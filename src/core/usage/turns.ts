@@ -2,7 +2,7 @@ import type { Line, LineText, ReplyLine } from "../host/transcript-line.ts";
 import { has } from "../host/versions.ts";
 import { sessionStyle } from "../session/session-style.ts";
 import { type Conversation, type Place, START } from "./conversation.ts";
-import { originOf } from "./count.ts";
+import { originOf } from "./follow.ts";
 
 /** One prompt, and the last message in answer to it. */
 export interface Turn {

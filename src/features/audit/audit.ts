@@ -1,7 +1,7 @@
-import { entryOf } from "../../core/audit/entry.ts";
 import { type Audit, auditOf, StyleAudit } from "../../core/audit/style-audit.ts";
+import { entryOf } from "../../core/text/maps.ts";
 import type { Filter } from "../../core/usage/filter.ts";
-import { rootOf } from "../../core/usage/project.ts";
+import { rootOf } from "../../core/usage/session.ts";
 import type { Turn } from "../../core/usage/turns.ts";
 import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";

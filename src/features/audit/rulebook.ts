@@ -1,4 +1,3 @@
-import { entryOf } from "../../core/audit/entry.ts";
 import type { ProseCheck } from "../../core/rules/reply.ts";
 import { type Overlay, overlayMistakes, withOverlays } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
@@ -6,12 +5,12 @@ import type { Resolution } from "../../core/style/resolve.ts";
 import type { ReplyRule } from "../../core/style/rules.ts";
 import { DEFAULT, NO_STYLE, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
+import { entryOf } from "../../core/text/maps.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";
 import { launchIn } from "../../system/host/launch.ts";
-import { styleOrFile } from "../../system/rules/draft-rules.ts";
-import { readInput } from "../../system/rules/input.ts";
+import { readInput, styleOrFile } from "../../system/rules/input.ts";
 import { proseChecker } from "../../system/rules/reply-check.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 
@@ -21,7 +20,7 @@ export interface Checker {
 }
 
 /** Which rules a past reply is held to. */
-export interface Rulebook {
+interface Rulebook {
   /** What `--rules` named. */
   draft: string | null;
   /** Undefined where there are no reply rules. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sum } from "simple-statistics";
 import type { Arm, Experiment, Task } from "../../core/comparison/experiment.ts";
-import type { Question } from "../../core/comparison/judge.ts";
-import { replyOf } from "../../core/comparison/quality.ts";
+import type { JudgeQuestion } from "../../core/comparison/judge.ts";
+import { replyOf } from "../../core/comparison/pairs.ts";
 import type { Allowance, Answered, Attempt, Executor } from "../../core/comparison/schedule.ts";
 import { pluginHooks } from "../../core/host/registration.ts";
 import { factsOf } from "../../core/style/facts.ts";
@@ -17,7 +17,7 @@ import { promptLanguageOf, replyChecker } from "../../system/rules/reply-check.t
 import { asDraft, pluginArguments, type Selection } from "../../system/styles/draft.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { rewind } from "../../system/workspace/git.ts";
-import { forgetRuns } from "../../system/workspace/leftovers.ts";
+import { forgetRuns } from "../../system/workspace/saved.ts";
 import { type Called, callClaude, environmentOf, type Host, NODE_DIR } from "../../system/workspace/session.ts";
 import { containmentFor, type SetUp } from "../../system/workspace/setup.ts";
 import { MEMORY } from "../../system/workspace/snapshot.ts";
@@ -108,7 +108,7 @@ export class ClaudeExecutor implements Executor {
     workspace.reset();
     if (task.commit) await rewind(host.context, workspace.root, task.commit);
     const selection = await this.select(arm, workspace.dir);
-    const { permissionMode, policy, settings, fence } = containmentFor(host.context, setUp, allow, workspace);
+    const { permissionMode, policy, settings, refusingHooks } = containmentFor(host.context, setUp, allow, workspace);
     const ours = asRecord(arm.reminder && pluginHooks(shellWord(`${host.context.bundleDir}/run`)).hooks);
     const called = await callClaude(host, {
       ...workspace,
@@ -122,7 +122,7 @@ export class ClaudeExecutor implements Executor {
       settings: {
         ...setUp.access,
         ...settings,
-        hooks: { ...ours, PreToolUse: [...fence, ...asArray(ours.PreToolUse)] },
+        hooks: { ...ours, PreToolUse: [...refusingHooks, ...asArray(ours.PreToolUse)] },
         outputStyle: selection.name,
         autoMemoryDirectory: `${workspace.folder}/${MEMORY}`,
         disabledMcpjsonServers: setUp.disabledServers,
@@ -158,7 +158,11 @@ export class ClaudeExecutor implements Executor {
   }
 
   /** In a folder of its own, with no tools, style, hooks, servers or instructions of the user's. */
-  async ask({ instructions, prompt, schema }: Question<unknown>, job: number, allowance: Allowance): Promise<Answered> {
+  async ask(
+    { instructions, prompt, schema }: JudgeQuestion<unknown>,
+    job: number,
+    allowance: Allowance,
+  ): Promise<Answered> {
     const folder = `${this.workspaces[job]?.folder}judge`;
     const options = [
       ...["--safe-mode", "--strict-mcp-config", "--tools", "", "--permission-mode", "default"],

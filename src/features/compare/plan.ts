@@ -1,20 +1,29 @@
 import { randomInt } from "node:crypto";
 import { resolve } from "node:path";
 import { RULE } from "../../core/comparison/containment.ts";
-import { type Arm, type Experiment, FORMAT, plannedRuns, type Task } from "../../core/comparison/experiment.ts";
+import {
+  type Arm,
+  COMPARISON_FORMAT,
+  type Experiment,
+  plannedRuns,
+  type Task,
+} from "../../core/comparison/experiment.ts";
+import { type PassedOver, taskOf, whyNotAlone } from "../../core/comparison/replay.ts";
 import { TASKS_TO_GENERALISE } from "../../core/stats/interval.ts";
 import { obstacleTo } from "../../core/style/resolve.ts";
 import { DEFAULT, displayName, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { plural } from "../../core/text/numbers.ts";
+import { fileName, shortPath } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { readText, realPath } from "../../system/disk/read.ts";
-import { projectRoot } from "../../system/host/repository.ts";
+import { projectFolderOf, transcriptsByAge } from "../../system/history/transcript-files.ts";
+import { turnsIn } from "../../system/history/turns.ts";
+import { projectRoot, repositoryOf } from "../../system/host/repository.ts";
 import { findStyle, meansFile, resolveHere } from "../../system/styles/find.ts";
 import { readStyleFile } from "../../system/styles/first-read.ts";
-import { hasCommit } from "../../system/workspace/git.ts";
-import { type Replay, replayOf } from "./replay.ts";
+import { checkoutHistory, hasCommit } from "../../system/workspace/git.ts";
 import { readSuite, tasksFrom } from "./tasks.ts";
 
 export interface PlanOptions {
@@ -111,7 +120,7 @@ export async function planExperiment(
   const { styles, launch } = await resolveHere(context);
   const isBundled = !options.task && !options.suite && !options.replay;
   const experiment: Experiment = {
-    format: FORMAT,
+    format: COMPARISON_FORMAT,
     id: new Date().toISOString().replace(/[-:Z]/g, "").replace(/[T.]/g, "-"),
     dir: isBundled ? null : launch.dir,
     startedIn: launch.dir,
@@ -137,4 +146,41 @@ export async function planExperiment(
   if (plannedRuns(experiment) > MAX_RUNS)
     throw new Failure(`That is ${plural(plannedRuns(experiment), "run")}, and the limit is 10,000. Lower --runs.`, 2);
   return experiment;
+}
+
+interface Replay {
+  tasks: Task[];
+  passedOver: PassedOver[];
+}
+
+/** Tasks from the opening prompts of the latest sessions that were started in a folder. */
+async function replayOf(context: Context, dir: string, count: number): Promise<Replay> {
+  const root = repositoryOf(dir)?.root;
+  if (!root) throw new Failure("--replay runs each prompt at its own commit. Run it inside a git repository.");
+  const commitAt = await checkoutHistory(context, root);
+  const { tasks, passedOver }: Replay = { tasks: [], passedOver: [] };
+
+  const read = (transcript: string): Task | string => {
+    const [opening] = turnsIn(transcript);
+    if (!opening) return "no answered prompt can be read in it";
+    // Different paths can share one transcript folder.
+    if (opening.cwd && opening.cwd !== dir) return "it was started in another folder";
+    const commit = commitAt(opening.time);
+    if (!commit) return whyNotAlone(opening) ?? "git's reflog does not say which commit was checked out then";
+    const task = taskOf(opening, dir, commit);
+    const isRepeat = tasks.some(({ prompts }) => prompts[0] === task.prompts[0]);
+    return whyNotAlone(opening) ?? (isRepeat ? "a later session opens with the same prompt" : task);
+  };
+  for (const { transcript } of transcriptsByAge(projectFolderOf(context, dir))) {
+    if (tasks.length === count) break;
+    const task = read(transcript);
+    if (typeof task === "string") passedOver.push({ session: fileName(transcript).slice(0, 8), reason: task });
+    else tasks.push(task);
+  }
+
+  if (tasks.length > 0) return { tasks, passedOver };
+  const reasons = [...new Set(passedOver.map(({ reason }) => reason))].slice(0, 5).join("; ") || "there is none";
+  throw new Failure(
+    `No session started in ${shortPath(context, dir)} can be replayed: ${reasons}. Use --task or --suite.`,
+  );
 }

@@ -1,5 +1,4 @@
 import { version as onstyleVersion } from "../../../package.json";
-import { found, note, problem } from "../../core/doctor/finding.ts";
 import {
   commandsToTry,
   FROM_PLUGIN,
@@ -8,7 +7,7 @@ import {
   statuslineSources,
 } from "../../core/doctor/installation.ts";
 import type { Machine } from "../../core/doctor/machine.ts";
-import { modNote } from "../../core/doctor/mod.ts";
+import { found, modNote, note, problem } from "../../core/doctor/machine.ts";
 import type { Layer } from "../../core/host/layers.ts";
 import { launcherPath } from "../../core/host/registration.ts";
 import { has } from "../../core/host/versions.ts";
@@ -28,11 +27,11 @@ import { checkedLayers } from "../../system/host/settings-verdict.ts";
 import { writeErrorIn } from "../../system/install/files.ts";
 import { isModSeated, modState } from "../../system/install/mod.ts";
 import { runOnSample } from "../../system/install/sample.ts";
-import { installedVersion } from "../../system/programs/claude.ts";
+import { installedVersion } from "../../system/programs/run.ts";
 import { ruleProblems } from "../../system/rules/problems.ts";
 import { styleProblems } from "../../system/styles/problems.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
-import { findLeftovers } from "../../system/workspace/leftovers.ts";
+import { findLeftovers } from "../../system/workspace/saved.ts";
 
 const RECENT_MS = 86_400_000;
 

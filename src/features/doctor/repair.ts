@@ -8,7 +8,7 @@ import type { Context } from "../../system/context.ts";
 import { installApp } from "../../system/install/app.ts";
 import { deleteFile, renameFile } from "../../system/install/files.ts";
 import { applyEdit, editSettings, readForEdit } from "../../system/install/safe-edit.ts";
-import { clearLeftovers } from "../../system/workspace/leftovers.ts";
+import { clearLeftovers } from "../../system/workspace/saved.ts";
 import { examine } from "./examine.ts";
 
 /** Makes one repair and says what it did. */

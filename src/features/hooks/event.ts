@@ -13,7 +13,7 @@ import { forkedTranscript } from "../../system/history/transcript-files.ts";
 import { ruleNotice } from "../../system/rules/problems.ts";
 import type { SessionEvidence } from "../../system/session/evidence.ts";
 import { fileNotesOf, memoryProblem } from "../../system/session/memory.ts";
-import { bodyOf } from "../../system/styles/catalogue.ts";
+import { bodyOf } from "../../system/styles/resolve.ts";
 
 // Gathers what only one kind of event needs, such as a prompt's language or the paths that a command writes.
 

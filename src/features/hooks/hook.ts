@@ -6,7 +6,8 @@ import { type SessionEvent, step } from "../../core/session/step.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import type { Context } from "../../system/context.ts";
 import { appendToList, bestEffort, discard, sweepState } from "../../system/disk/state.ts";
-import { hostPid } from "../../system/host/process.ts";
+import { hostPid } from "../../system/host/launch.ts";
+import { registeredCommands } from "../../system/host/settings.ts";
 import type { Payload } from "../../system/host/stdio.ts";
 import { launchOf, readEvidence } from "../../system/session/evidence.ts";
 import { endIdling, letIdle } from "../../system/session/idle-file.ts";
@@ -17,7 +18,6 @@ import {
   saveSessionMemory,
   unendedTranscripts,
 } from "../../system/session/memory.ts";
-import { registeredCommands } from "../../system/session/registered.ts";
 import { notePane } from "../../system/status/pane.ts";
 import { gathererFor, type HookRun } from "./event.ts";
 

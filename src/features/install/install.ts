@@ -1,24 +1,27 @@
 import { dirname } from "node:path";
 import { type FileScope, winningLayer } from "../../core/host/layers.ts";
 import { hookCommand, isOurCommand } from "../../core/host/registration.ts";
-import { foreignStatusline, statuslineCommand } from "../../core/host/statusline-command.ts";
+import { foreignStatusline, statuslineCommand } from "../../core/host/statusline.ts";
 import { type Edits, outcomeOf } from "../../core/install/changes.ts";
-import { planRegistration, type Registration, type Wishes } from "../../core/install/plan.ts";
+import { planRegistration, type Registration, type Wishes, withoutUs } from "../../core/install/plan.ts";
 import { styleSetting } from "../../core/style/resolve.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { asRecord, type JsonRecord } from "../../core/text/json.ts";
 import type { Context } from "../../system/context.ts";
-import { statOf } from "../../system/disk/read.ts";
+import { physicalPath, statOf } from "../../system/disk/read.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { readLayer, readLayers, settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
-import { commandPath, installApp, linkToCurrent } from "../../system/install/app.ts";
+import { commandPath, installApp, linkToCurrent, purge } from "../../system/install/app.ts";
 import { deleteFile } from "../../system/install/files.ts";
 import { isModSeated, seatMod, unseatMod } from "../../system/install/mod.ts";
-import { readTarget, register } from "../../system/install/receipts.ts";
+import { installedFiles, readReceipt, readTarget, register, unregister } from "../../system/install/receipts.ts";
+import { applyEdit } from "../../system/install/safe-edit.ts";
 import { runOnSample } from "../../system/install/sample.ts";
-import { installedVersion } from "../../system/programs/claude.ts";
+import { blockRemovals, removeFromServer } from "../../system/install/tmux.ts";
+import { installedVersion } from "../../system/programs/run.ts";
+import { clearLeftovers } from "../../system/workspace/saved.ts";
 
 export interface InstallOptions extends Wishes {
   link?: boolean;
@@ -96,4 +99,50 @@ export async function install(context: Context, options: InstallOptions): Promis
     winningLayer(readLayers(context, launchIn(context, context.cwd, [], version)), "outputStyle"),
   );
   return { dryRun, scope, statusline, mod, files, link, sample: await trySample(context, setup?.segments), style };
+}
+
+export interface UninstallOptions {
+  scope: FileScope;
+  purge?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Uninstalled extends Edits {
+  /** Other settings files that keep our entries. */
+  stillIn: string[];
+  /** Our own folder, with the command and the history. */
+  folder: string;
+  purged: boolean;
+  modRemoved: boolean;
+}
+
+export async function uninstall(
+  context: Context,
+  { scope, purge: purged = false, dryRun = false }: UninstallOptions,
+): Promise<Uninstalled> {
+  const local = settingsFile(context, "local", context.cwd);
+  // The project's file may have made the folder, which goes once it is empty, so it comes last.
+  const own = [
+    ...(scope === "project" && readReceipt(context, local)?.withProject ? [local] : []),
+    settingsFile(context, scope, context.cwd),
+  ];
+  const others = installedFiles(context).filter(
+    (file) => !own.some((path) => physicalPath(path) === physicalPath(file)),
+  );
+  // Purging deletes the receipts, so every file must be given back first.
+  const targets = [...own, ...(purged ? others.sort().reverse() : [])].map((file) => readTarget(context, file));
+  const edits = targets.map((target) => ({ ...target, after: withoutUs(target) }));
+  const blocks = scope === "user" || purged ? blockRemovals(context) : [];
+  const modRemoved = isModSeated(context) && (scope === "user" || purged || others.length === 0);
+  const result = { dryRun, modRemoved, stillIn: purged ? [] : others, folder: context.ownDir, purged };
+  if (dryRun) return { ...result, files: [...edits, ...blocks].map(outcomeOf) };
+
+  const files = [...edits.map((edit) => unregister(context, edit)), ...blocks.map((edit) => applyEdit(context, edit))];
+  if (modRemoved) unseatMod(context);
+  if (blocks.length > 0) await removeFromServer(context);
+  if (purged) {
+    clearLeftovers(context);
+    purge(context);
+  }
+  return { ...result, files: purged ? files.map((file) => ({ ...file, backup: null })) : files };
 }

@@ -7,10 +7,9 @@ import { printable, quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { realPath } from "../../system/disk/read.ts";
 import { projectRoot } from "../../system/host/repository.ts";
-import { createFile } from "../../system/install/files.ts";
-import { keepOutOfGit } from "../../system/install/git-exclude.ts";
+import { createFile, keepOutOfGit } from "../../system/install/files.ts";
 import { styleFolderIn, userStyleFolder } from "../../system/styles/folders.ts";
-import { personalOverlayFile } from "../../system/styles/overlays.ts";
+import { personalOverlayFile } from "../../system/styles/resolve.ts";
 
 export const overlayHint = (context: Context): string =>
   `To give a built-in style rules or a reminder of your own, name it in ${placeOf(context, personalOverlayFile(context))}.`;

@@ -19,7 +19,7 @@ import { asDraft, pluginArguments } from "../../system/styles/draft.ts";
 import { meansFile, pinFor, resolveHere } from "../../system/styles/find.ts";
 import { readStyleFile } from "../../system/styles/first-read.ts";
 
-export interface PinnedLaunch {
+interface PinnedLaunch {
   args: string[];
   name: string;
 }

@@ -13,7 +13,7 @@ import type { Context } from "../../system/context.ts";
 import { readText, realPath } from "../../system/disk/read.ts";
 import { settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
-import { keepOutOfGit } from "../../system/install/git-exclude.ts";
+import { keepOutOfGit } from "../../system/install/files.ts";
 import { editSettings } from "../../system/install/safe-edit.ts";
 import { findStyle, meansFile, resolveHere } from "../../system/styles/find.ts";
 import { addStyleFile, checkName } from "./add.ts";

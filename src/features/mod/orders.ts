@@ -7,10 +7,10 @@ import { shortHash } from "../../core/text/hash.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { realPath, statOf } from "../../system/disk/read.ts";
-import { hostPid } from "../../system/host/process.ts";
+import { hostPid } from "../../system/host/launch.ts";
 import { builtInWording, type Wording } from "../../system/host/scratch-claude.ts";
-import { requireClaude } from "../../system/programs/claude.ts";
-import { bodyOf } from "../../system/styles/catalogue.ts";
+import { requireClaude } from "../../system/programs/run.ts";
+import { bodyOf } from "../../system/styles/resolve.ts";
 
 /** The very program that runs this session where the system shows it, else the one on PATH. */
 function runningClaude(context: Context): string {

@@ -1,9 +1,19 @@
+import { type Examined, machineSchema } from "../../core/doctor/machine.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { parseJson } from "../../core/text/json.ts";
+import { shortPath } from "../../core/text/path.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { runSupervised } from "../../system/programs/supervise.ts";
-import { END, LINE_MARK } from "./protocol.ts";
+
+/** Opens each line of an answer, which sets it apart from login banners. The number is the protocol's version. */
+const LINE_MARK = "onstyle-export 1 ";
+/** The last line, without which an answer is taken to be cut short. */
+export const END = "end";
+
+const MISMATCH = "its answer was not understood; install the same onstyle version on both machines";
+
+export const framed = (answer: unknown): string => `${LINE_MARK}${JSON.stringify(answer)}\n${LINE_MARK}${END}`;
 
 export interface SshOptions {
   host?: string[];
@@ -12,7 +22,7 @@ export interface SshOptions {
   sshConfig?: string;
 }
 
-export type Answer = { host: string; records: unknown[]; failure?: undefined } | { host: string; failure: string };
+type HostAnswer = { host: string; records: unknown[]; failure?: undefined } | { host: string; failure: string };
 
 const NOT_INSTALLED = 86;
 
@@ -51,7 +61,7 @@ async function ask(
   host: string,
   words: string[],
   { timeout, sshConfig }: SshOptions,
-): Promise<Answer> {
+): Promise<HostAnswer> {
   const options = ["BatchMode=yes", "RemoteCommand=none", "ClearAllForwardings=yes"].flatMap((option) => [
     "-o",
     option,
@@ -77,8 +87,22 @@ async function ask(
 }
 
 /** Runs `onstyle export …` on every host at once, over the user's own ssh. */
-export function askHosts(context: Context, words: string[], options: SshOptions): Promise<Answer[]> {
+export function askHosts(context: Context, words: string[], options: SshOptions): Promise<HostAnswer[]> {
   const hosts = [...new Set(options.host)];
   hosts.forEach(checkHost);
   return Promise.all(hosts.map((host) => ask(context, host, words, options)));
+}
+
+/** A folder under this home means the same place under each host's home. */
+export async function examineHosts(
+  context: Context,
+  dir: string,
+  isRequired: boolean,
+  options: SshOptions,
+): Promise<Examined[]> {
+  const words = ["machine", `--dir=${shortPath(context, dir)}`, ...(isRequired ? [] : ["--or-home"])];
+  return (await askHosts(context, words, options)).map((answer) => {
+    const machine = answer.failure === undefined ? machineSchema.safeParse(answer.records[0]).data : undefined;
+    return machine ? { host: answer.host, machine } : { host: answer.host, failure: answer.failure ?? MISMATCH };
+  });
 }

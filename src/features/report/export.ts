@@ -1,14 +1,16 @@
 import { crc32 } from "node:zlib";
 import * as z from "zod/mini";
 import { UNKNOWN_NAME } from "../../core/style/style.ts";
+import { Failure } from "../../core/text/failure.ts";
 import { shortHash } from "../../core/text/hash.ts";
-import { asRecord } from "../../core/text/json.ts";
+import { asRecord, parseJson } from "../../core/text/json.ts";
 import { plural } from "../../core/text/numbers.ts";
+import { quoted } from "../../core/text/printable.ts";
 import type { Filter } from "../../core/usage/filter.ts";
-import { projectName, rootOf } from "../../core/usage/project.ts";
-import { FORMAT } from "../../core/usage/reply.ts";
-import type { History, Session } from "../../core/usage/session.ts";
+import { HISTORY_FORMAT } from "../../core/usage/reply.ts";
+import { type History, projectName, rootOf, type Session } from "../../core/usage/session.ts";
 import { spendingOf } from "../../core/usage/spending.ts";
+import { readText } from "../../system/disk/read.ts";
 
 // A history as it leaves its machine, in a file or over ssh. docs/teams.md has the layout.
 
@@ -105,7 +107,7 @@ export function exportOf(history: History, name: string, filter: Filter, home: s
     .map((session) => exportedSession(session, home));
   return {
     kind: KIND,
-    format: FORMAT,
+    format: HISTORY_FORMAT,
     name,
     unreadableLines,
     gaps: gaps.length,
@@ -122,15 +124,15 @@ function sessionsIn(written: unknown, checksum: number): Session[] | undefined {
 }
 
 /** `host` takes the place of the name in the export. */
-export async function importOf(value: unknown, host?: string): Promise<Imported | "foreign" | "newer" | "damaged"> {
+async function importOf(value: unknown, host?: string): Promise<Imported | "foreign" | "newer" | "damaged"> {
   const { kind, format, sessions: written } = asRecord(value);
   if (kind !== KIND) return "foreign";
-  if (Number(format) > FORMAT) return "newer";
+  if (Number(format) > HISTORY_FORMAT) return "newer";
   const { data } = envelopeSchema.safeParse(value);
   if (!data) return "damaged";
   const { gaps, checksum, unreadableLines } = data;
   const sessions =
-    format === FORMAT
+    format === HISTORY_FORMAT
       ? sessionsIn(written, checksum)
       : (await import("../../system/history/old-formats.ts")).loadOldExport(value);
   if (!sessions) return "damaged";
@@ -138,4 +140,49 @@ export async function importOf(value: unknown, host?: string): Promise<Imported 
   for (const session of sessions) session.host = name;
   const gap = `${name}: ${plural(gaps, "part")} of its history could not be read; \`onstyle report\` on that machine says why.`;
   return { name, checksum, sessions, unreadableLines, gaps: gaps > 0 ? [gap] : [] };
+}
+
+/** Below the longest string that Node can hold, and about five million replies. */
+const MAX_EXPORT_BYTES = 400 * 2 ** 20;
+
+const REFUSALS = {
+  unread: "is not a readable file of up to 400 MiB. Check its path and permissions.",
+  foreign: "is not a whole onstyle export. Make it again with `onstyle export --name NAME`.",
+  damaged: "is damaged. Make it again with `onstyle export --name NAME`.",
+  newer: "was written by a newer onstyle. Upgrade this one.",
+};
+
+export async function importFile(file: string): Promise<Imported> {
+  const text = readText(file, MAX_EXPORT_BYTES);
+  const imported = text === undefined ? "unread" : await importOf(parseJson(text));
+  if (typeof imported === "string") throw new Failure(`${quoted(file)} ${REFUSALS[imported]}`, 1, "bad-export");
+  return imported;
+}
+
+const HOST_FAULTS = {
+  foreign: "its answer was not understood; upgrade onstyle there",
+  damaged: "its answer was damaged; try again",
+  newer: "it runs a newer onstyle; upgrade this one",
+};
+
+/** A host that cannot be had becomes a gap, so that the others still report. */
+export async function importAnswer(answer: { host: string; records?: unknown[]; failure?: string }): Promise<Imported> {
+  const { host, records: [value] = [], failure } = answer;
+  const imported = await importOf(value, host);
+  if (typeof imported !== "string") return imported;
+  const cause = failure ?? HOST_FAULTS[imported];
+  return { name: host, checksum: 0, sessions: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };
+}
+
+/** Replies that several histories hold are left for `markBorrowed`. Of one name's exports, the fullest gives the notes. */
+export function merged(own: History, imports: Imported[]): History {
+  const distinct = [...new Map(imports.map((part) => [`${part.checksum} ${part.name}`, part])).values()];
+  const bySize = distinct.toSorted((a, b) => a.sessions.length - b.sessions.length);
+  const noted = [own, ...new Map(bySize.map((part) => [part.name, part])).values()];
+  return {
+    sessions: [own, ...distinct].flatMap(({ sessions }) => sessions),
+    unreadableLines: noted.reduce((sum, { unreadableLines }) => sum + unreadableLines, 0),
+    gaps: noted.flatMap(({ gaps }) => gaps),
+    unstored: own.unstored,
+  };
 }

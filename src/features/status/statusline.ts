@@ -1,11 +1,10 @@
-import { statusInputOf } from "../../core/host/status-payload.ts";
-import { drawLine, statuslineColumns } from "../../core/status/line.ts";
-import { segmentsIn } from "../../core/status/segments.ts";
-import { painter } from "../../core/text/colour.ts";
+import { statusInputOf } from "../../core/host/statusline.ts";
+import { drawLine, segmentsIn, statuslineColumns } from "../../core/status/line.ts";
+import { painter } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { runningLaunch } from "../../system/host/launch.ts";
+import { registeredCommands } from "../../system/host/settings.ts";
 import type { Payload } from "../../system/host/stdio.ts";
-import { registeredCommands } from "../../system/session/registered.ts";
 import { notePane } from "../../system/status/pane.ts";
 import { readStatus } from "../../system/status/read.ts";
 

@@ -1,11 +1,8 @@
-import { drawLine, TMUX_COLUMNS } from "../../core/status/line.ts";
-import { type SegmentName, segmentsIn } from "../../core/status/segments.ts";
+import { drawLine, type SegmentName, segmentsIn, TMUX_COLUMNS } from "../../core/status/line.ts";
 import type { Status } from "../../core/status/status.ts";
-import { painter } from "../../core/text/colour.ts";
-import { tmuxText } from "../../core/text/printable.ts";
+import { painter, tmuxText } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
-import { keepingBar } from "../../system/status/bar.ts";
-import { livePane, type PaneRecord } from "../../system/status/pane.ts";
+import { keepingBar, livePane, type PaneRecord } from "../../system/status/pane.ts";
 import { readStatus } from "../../system/status/read.ts";
 
 const TMUX_SEGMENTS: SegmentName[] = ["style", "tokens"];

@@ -4,11 +4,13 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  readlinkSync,
   readSync,
   realpathSync,
   type Stats,
   statSync,
 } from "node:fs";
+import { dirname, join } from "node:path";
 import { asRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
 
 // To Claude Code a path that cannot be read is a path that is not there, and these readers agree.
@@ -96,4 +98,33 @@ export function readTail(path: string, length: number): Buffer | undefined {
   const stats = statOf(path);
   const start = Math.max((stats?.size ?? 0) - length, 0);
   return stats?.isFile() ? withOpenFile(path, (fd) => readAt(fd, start, stats.size - start)) : undefined;
+}
+
+const MAX_LINKS = 40;
+
+export function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a write to an absolute path lands. Unlike realpath, it works for what does not exist yet. */
+export function physicalPath(path: string): string {
+  const remaining = path.split("/").reverse();
+  let reached = "/";
+  let links = 0;
+  for (let part = remaining.pop(); part !== undefined; part = remaining.pop()) {
+    const next = part === ".." ? dirname(reached) : join(reached, part);
+    const target = links < MAX_LINKS ? linkTarget(next) : undefined;
+    if (target === undefined) {
+      reached = next;
+      continue;
+    }
+    links++;
+    if (target.startsWith("/")) reached = "/";
+    remaining.push(...target.split("/").reverse());
+  }
+  return reached;
 }

@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, mkdtempSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "../../core/text/failure.ts";
+import type { Context } from "../context.ts";
 
 type Data = string | Uint8Array | Uint8Array[];
 
@@ -35,3 +36,21 @@ export function replaceFile(path: string, data: Data, mode: number, beforeRename
 
 export const writePrivate = (path: string, data: Data): void =>
   creatingPrivateFolder(path, () => replaceFile(path, data, 0o600));
+
+/** A temporary folder with these files in it, for as long as `use` takes. */
+export async function inScratchFolder<Result>(
+  { env }: Context,
+  files: Record<string, string>,
+  use: (dir: string) => Promise<Result>,
+): Promise<Result> {
+  const dir = mkdtempSync(`${env.TMPDIR || "/tmp"}/onstyle-scratch-`);
+  try {
+    for (const [path, text] of Object.entries(files)) writePrivate(`${dir}/${path}`, text);
+    return await use(dir);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** Writes at once, as an exit may follow. A number is a file descriptor. */
+export const writeOutput = (target: string | 1 | 2, text: string): void => writeFileSync(target, text);

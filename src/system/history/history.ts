@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/text/maps.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { joinReadings } from "../../core/usage/merge.ts";
 import type { History, LocalSession } from "../../core/usage/session.ts";
@@ -14,11 +15,8 @@ const CAUSES = {
 };
 
 /** A conflict copy, or a transcript that moved to another project, is the same session. */
-function joinedById(sessions: LocalSession[]): LocalSession[] {
-  const byId = new Map<string, LocalSession[]>();
-  for (const session of sessions) byId.set(session.id, [...(byId.get(session.id) ?? []), session]);
-  return [...byId.values()].map((readings) => joinReadings(readings));
-}
+const joinedById = (sessions: LocalSession[]): LocalSession[] =>
+  [...groupBy(sessions, ({ id }) => id).values()].map((readings) => joinReadings(readings));
 
 /** Every session: those with transcripts, brought up to date, and those that only the store remembers. */
 export async function readHistory(

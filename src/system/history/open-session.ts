@@ -4,6 +4,7 @@ import type { StyleRecord } from "../../core/host/style-record.ts";
 import type { Line } from "../../core/host/transcript-line.ts";
 import { has } from "../../core/host/versions.ts";
 import { codeOf } from "../../core/text/failure.ts";
+import { groupBy } from "../../core/text/maps.ts";
 import {
   type Conversation,
   indexReply,
@@ -60,11 +61,8 @@ interface OpenSession {
   olderTotals: Totals;
 }
 
-function toPlaces(entries: [number, Place][]): OpenLine["places"] {
-  const linesAt = new Map<Place, number[]>();
-  for (const [uuid, place] of entries) linesAt.get(place)?.push(uuid) ?? linesAt.set(place, [uuid]);
-  return [...linesAt].map(([place, lines]) => ({ ...place, lines }));
-}
+const toPlaces = (entries: [number, Place][]): OpenLine["places"] =>
+  [...groupBy(entries, ([, place]) => place)].map(([place, own]) => ({ ...place, lines: own.map(([uuid]) => uuid) }));
 
 /** Puts the replies and places of some lines before those that a conversation has. */
 function prepend(conversation: Conversation, lines: Pick<OpenLine, "replies" | "places">[]): void {

@@ -91,7 +91,7 @@ export function mainRootOf(folder: string): string | null {
   return roots.get(folder) ?? null;
 }
 
-export interface Scanned {
+interface Scanned {
   hasChanged: boolean;
   /** False where time ran out before the end. The next scan goes on from there. */
   caughtUp: boolean;

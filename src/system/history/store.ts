@@ -2,7 +2,7 @@ import { accessSync, constants, readFileSync, rmSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { messageOf } from "../../core/text/failure.ts";
 import { shortPath } from "../../core/text/path.ts";
-import { FORMAT } from "../../core/usage/reply.ts";
+import { HISTORY_FORMAT } from "../../core/usage/reply.ts";
 import type { LocalSession } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
 import { listFolder, withOpenFile } from "../disk/read.ts";
@@ -22,7 +22,7 @@ const CHECKSUM_KEY = ',"checksum":';
 const NEWLINE = 10;
 
 export function toStoredLine(value: object): string {
-  const text = JSON.stringify({ format: FORMAT, ...value }).slice(0, -1);
+  const text = JSON.stringify({ format: HISTORY_FORMAT, ...value }).slice(0, -1);
   return `${text}${CHECKSUM_KEY}${crc32(text)}}\n`;
 }
 
@@ -47,9 +47,9 @@ export function linesOf(bytes: Buffer): Buffer[] {
 /** Such a file is never replaced. The checksum tells a later format from a damaged number, unless its kind has changed too. */
 export function isNewerFormat(bytes: Buffer): boolean {
   const [opening, format] = /^\{"format":(\d+)/.exec(bytes.toString("latin1", 0, 20)) ?? [];
-  if (!opening || Number(format) <= FORMAT) return false;
+  if (!opening || Number(format) <= HISTORY_FORMAT) return false;
   const asOurs = Buffer.concat([
-    Buffer.from(`{"format":${FORMAT}`),
+    Buffer.from(`{"format":${HISTORY_FORMAT}`),
     linesOf(bytes)[0]?.subarray(opening.length) ?? bytes,
   ]);
   return fromStoredLine(asOurs) === undefined;

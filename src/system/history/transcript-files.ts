@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import { listFolder, readAt, statOf, withOpenFile } from "../disk/read.ts";
 
 /** Where the transcripts of one session are. */
-export interface SessionFiles {
+interface SessionFiles {
   folder: string;
   id: string;
   /** Before 2.1, subagents wrote beside the main files. */

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
-import { foreignStatusline } from "../../core/host/statusline-command.ts";
+import { foreignStatusline } from "../../core/host/statusline.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import type { Context } from "../context.ts";
-import { restoreEnvironment } from "./environment.ts";
+import { restoreEnvironment } from "../context.ts";
 import { readLayer, settingsFile } from "./settings.ts";
 
 const TIMEOUT_MS = 10_000;

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { readText, realPath, statOf } from "../disk/read.ts";
 
-export interface Repository {
+interface Repository {
   root: string;
   /** Differs from `root` in a linked worktree. */
   mainRoot: string;

@@ -2,8 +2,8 @@ import { Failure } from "../../core/text/failure.ts";
 import { asArray, asRecord, asString, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText } from "../disk/read.ts";
-import { inScratchFolder } from "../disk/scratch.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
+import { inScratchFolder } from "../disk/write.ts";
 import { runSupervised } from "../programs/supervise.ts";
 
 /** Managed settings can still supply a login, so a mod answers in the model's place. */

@@ -1,19 +1,18 @@
-import { probeFor, type Verdict, verdictIn } from "../../core/host/doctor-output.ts";
 import type { Launch } from "../../core/host/flags.ts";
 import type { Layer } from "../../core/host/layers.ts";
+import { probeFor, type SettingsVerdict, verdictIn } from "../../core/host/layers.ts";
 import { refuseFaulty } from "../../core/host/settings-fault.ts";
 import { fileName } from "../../core/text/path.ts";
 import { type Context, environmentWithout } from "../context.ts";
-import { inScratchFolder } from "../disk/scratch.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
-import { requireClaude } from "../programs/claude.ts";
-import { shellFor } from "../programs/run.ts";
+import { inScratchFolder } from "../disk/write.ts";
+import { requireClaude, shellFor } from "../programs/run.ts";
 import { readLayer, readLayers } from "./settings.ts";
 
 const CREDENTIAL = /^ANTHROPIC_|^CLAUDE_CODE_(OAUTH|USE)_/;
 
 /** `claude doctor` reads the folder that it starts in without asking, so it gets a copy in an empty one, and no login. */
-const ask = (context: Context, probe: string): Promise<Verdict> =>
+const ask = (context: Context, probe: string): Promise<SettingsVerdict> =>
   inScratchFolder(context, { ".claude/settings.json": probe }, async (cwd) => {
     const env = {
       ...environmentWithout(context, CREDENTIAL),
@@ -31,7 +30,7 @@ async function checked(context: Context, layer: Layer, version: string | undefin
   const probe = probeFor(layer.values);
   if (!version || !probe || layer.scope === "managed") return layer;
   const path = cachePath(context, "verdict", `${version} ${probe}`);
-  const known = readState<Verdict>(path);
+  const known = readState<SettingsVerdict>(path);
   const verdict = known ?? (await ask(context, probe));
   if (!known && verdict !== "unknown") writeState(context, path, verdict);
   return typeof verdict === "string" ? { ...layer, verdict } : { ...layer, verdict, values: {}, void: true };

@@ -1,8 +1,11 @@
 import { resolve } from "node:path";
 import { type Launch, readsSource } from "../../core/host/flags.ts";
-import { type FileScope, type Layer, layerOf, type Scope } from "../../core/host/layers.ts";
+import { type FileScope, hookBar, type Layer, layerOf, type Scope } from "../../core/host/layers.ts";
+import { type HookEvent, launcherPath, ourHooksIn } from "../../core/host/registration.ts";
+import { asRecord } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
-import { listFolder, readText, realPath } from "../disk/read.ts";
+import { listFolder, readText, realPath, statOf } from "../disk/read.ts";
+import { readHostRecord } from "../styles/plugins.ts";
 import { repositoryOf } from "./repository.ts";
 
 export const readLayer = (scope: Scope, file: string | null, text = readText(file ?? "")): Layer =>
@@ -46,4 +49,23 @@ export function readLayers(context: Context, launch: Launch): Layer[] {
   }
   if (flags.settings !== undefined) layers.push(flagLayer(flags.settings, dir));
   return [...layers, ...managedFiles(context).map((file) => readLayer("managed", file))];
+}
+
+/** The commands of ours that the settings will run for an event. */
+export function registeredCommands(context: Context, launch: Launch, event: HookEvent): string[] {
+  if (!statOf(launcherPath(context))) return [];
+  const layers = readLayers(context, launch);
+  const running = hookBar(layers) ? layers.filter(({ scope }) => scope === "managed") : layers;
+  return running.flatMap(({ values }) => ourHooksIn(values, event)).map(({ command }) => command);
+}
+
+const PROFILES = "/Library/Managed Preferences";
+
+/** Where managed settings may come from that are in no file that we read. */
+export function unseenPolicy(context: Context): string | undefined {
+  const folders = [PROFILES, ...listFolder(PROFILES).map(({ name }) => `${PROFILES}/${name}`)];
+  if (folders.some((folder) => statOf(`${folder}/com.anthropic.claudecode.plist`))) return "an MDM profile";
+  const plan = String(asRecord(readHostRecord(context).oauthAccount).organizationType);
+  const isServed = statOf(`${context.configDir}/remote-settings.json`) || /team|enterprise/.test(plan);
+  return isServed ? "your organisation's server" : undefined;
 }

@@ -1,9 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { codeOf } from "../../core/text/failure.ts";
 import { asString, isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
-import { type Context, contextOf } from "../context.ts";
+import { type Context, contextOf, tooOldNode } from "../context.ts";
 import { recordError } from "../disk/state.ts";
-import { tooOldNode } from "../terminal.ts";
 
 const PATIENCE_MS = 500;
 const MAX_PAYLOAD_BYTES = 128 * 2 ** 20;

@@ -5,8 +5,7 @@ import { launcherPath } from "../../core/host/registration.ts";
 import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { linkTarget } from "../disk/physical.ts";
-import { listFolder, statOf } from "../disk/read.ts";
+import { linkTarget, listFolder, statOf } from "../disk/read.ts";
 import { replaceFile, writePrivate } from "../disk/write.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */

@@ -1,10 +1,12 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
+import { commonDirOf, gitDirIn, repositoryOf } from "../host/repository.ts";
+import { applyEdit, readForEdit } from "./safe-edit.ts";
 
 // Changes to whole files, none of which overwrites another.
 
@@ -32,4 +34,18 @@ export function writeErrorIn(context: Context, dir: string): string | undefined 
   } catch (error) {
     return `${placeOf(context, dir)} cannot be written (${codeOf(error)})`;
   }
+}
+
+/** Adds a file to its clone's own ignore list. Git is not started: a folder's config can make it run code. */
+export function keepOutOfGit(context: Context, path: string): void {
+  const root = statOf(path) && repositoryOf(dirname(path))?.root;
+  if (!root) return;
+  const gitDir = resolve(root, gitDirIn(`${root}/.git`) ?? ".git");
+  if (!statOf(`${gitDir}/HEAD`)) return;
+  const file = `${commonDirOf(gitDir) ?? gitDir}/info/exclude`;
+  const pattern = path.slice(root.length).replace(/[\\*?[]/g, "\\$&");
+  const before = readForEdit(file);
+  const text = before ?? "";
+  if (!text.split(/\r?\n/).includes(pattern))
+    applyEdit(context, { file, before, after: `${text}${/[^\n]$/.test(text) ? "\n" : ""}${pattern}\n` });
 }

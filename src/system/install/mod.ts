@@ -1,16 +1,15 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import type { ModState } from "../../core/doctor/mod.ts";
+import type { ModState } from "../../core/doctor/machine.ts";
 import { allDisabledBy } from "../../core/host/layers.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import type { Context } from "../context.ts";
-import { linkTarget } from "../disk/physical.ts";
-import { listFolder, statOf } from "../disk/read.ts";
+import { linkTarget, listFolder, statOf } from "../disk/read.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
-import { requireClaude } from "../programs/claude.ts";
+import { unseenPolicy } from "../host/settings.ts";
+import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins } from "../styles/plugins.ts";
-import { unseenPolicy } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
 
 /** Claude Code loads a plugin from here with no settings edit. */

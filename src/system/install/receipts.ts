@@ -1,14 +1,13 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Edit, EditOutcome } from "../../core/install/changes.ts";
-import { type Receipt, type Registration, receiptSchema, type Target } from "../../core/install/plan.ts";
+import { type Receipt, type Registration, receiptSchema, type SettingsTarget } from "../../core/install/plan.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
-import { physicalPath } from "../disk/physical.ts";
-import { listFolder, readText, statOf } from "../disk/read.ts";
+import { listFolder, physicalPath, readText, statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
-import { keepOutOfGit } from "./git-exclude.ts";
+import { keepOutOfGit } from "./files.ts";
 import { applyEdit, readSettingsForEdit } from "./safe-edit.ts";
 
 const receiptsDir = (context: Context): string => `${context.ownDir}/receipts`;
@@ -28,7 +27,7 @@ export const installedFiles = (context: Context): string[] =>
     .flatMap(({ name }) => (name.endsWith(".json") && receiptAt(`${receiptsDir(context)}/${name}`)?.file) || [])
     .filter((file) => statOf(file));
 
-export const readTarget = (context: Context, file: string): Target => ({
+export const readTarget = (context: Context, file: string): SettingsTarget => ({
   file,
   before: readSettingsForEdit(file),
   hasFolder: statOf(dirname(file)) !== undefined,

@@ -20,8 +20,7 @@ import { orEmptyObject } from "../../core/install/json-edit.ts";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import type { Context } from "../context.ts";
-import { physicalPath } from "../disk/physical.ts";
-import { listFolder, statOf } from "../disk/read.ts";
+import { listFolder, physicalPath, statOf } from "../disk/read.ts";
 import { replaceFile, writePrivate } from "../disk/write.ts";
 
 const MAX_BYTES = 16 * 2 ** 20;

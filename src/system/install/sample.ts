@@ -2,8 +2,8 @@ import { symlinkSync } from "node:fs";
 import type { SampleRun } from "../../core/doctor/installation.ts";
 import { asRecord, asString, parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
-import { inScratchFolder } from "../disk/scratch.ts";
 import { lastErrorIn } from "../disk/state.ts";
+import { inScratchFolder } from "../disk/write.ts";
 import { type Ran, shellFor } from "../programs/run.ts";
 
 const TURNS = [100, 200, 300].flatMap((tokens) => [

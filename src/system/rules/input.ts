@@ -1,6 +1,10 @@
 import { createReadStream } from "node:fs";
+import { folded, type Style } from "../../core/style/style.ts";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
+import type { Context } from "../context.ts";
+import { findStyle, meansFile, starterFile } from "../styles/find.ts";
+import { readStyleFile } from "../styles/first-read.ts";
 
 const MAX_BYTES = 16 * 2 ** 20;
 
@@ -21,4 +25,11 @@ export async function readInput(path: string): Promise<string> {
   const bytes = Buffer.concat(chunks);
   if (bytes.includes(0)) throw new Failure(`${quoted(path)} is not UTF-8 text. Save it as UTF-8.`);
   return bytes.toString();
+}
+
+/** The style whose rules are to be tried, which need not be installed: a file or a starter will do. */
+export function styleOrFile(context: Context, styles: Style[], word: string): Style | undefined {
+  if (meansFile(styles, word)) return readStyleFile(word).style;
+  const starter = styles.some(({ name }) => folded(name) === folded(word)) ? undefined : starterFile(context, word);
+  return starter ? readStyleFile(starter).style : findStyle(context, styles, word);
 }

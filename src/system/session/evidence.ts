@@ -17,8 +17,7 @@ import type { Context } from "../context.ts";
 import { type PathsRead, readRecord, readTail, recordingPaths, statOf } from "../disk/read.ts";
 import { readState } from "../disk/state.ts";
 import { projectFolderOf } from "../history/transcript-files.ts";
-import { runningLaunch } from "../host/launch.ts";
-import { hostPid, startOf } from "../host/process.ts";
+import { hostPid, runningLaunch, startOf } from "../host/launch.ts";
 import { repositoryOf } from "../host/repository.ts";
 import { resolveStyle } from "../styles/resolve.ts";
 import { processPath, readSessionMemory, saveProcessMemory } from "./memory.ts";
@@ -27,7 +26,7 @@ import { pinOf, type RunRequest, readPin, runRequestIn, savePin } from "./pins.t
 // Reads all that decides the style of a running session, in the same way for everyone who asks.
 
 /** A session, as the one who asks knows it. */
-export interface Asker {
+interface Asker {
   session: string;
   transcript?: string;
   dir?: string;

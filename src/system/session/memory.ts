@@ -18,7 +18,7 @@ import {
   writeState,
 } from "../disk/state.ts";
 import { writePrivate } from "../disk/write.ts";
-import { startOf } from "../host/process.ts";
+import { startOf } from "../host/launch.ts";
 
 // What the hooks and the mod keep of each session, and of each process of Claude Code.
 

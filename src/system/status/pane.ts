@@ -1,10 +1,12 @@
-import type { StatusInput } from "../../core/host/status-payload.ts";
+import type { StatusInput } from "../../core/host/statusline.ts";
 import { hostVersion } from "../../core/host/versions.ts";
 import { shortHash } from "../../core/text/hash.ts";
+import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { realPath } from "../disk/read.ts";
+import { realPath, recordingPaths, statOf } from "../disk/read.ts";
 import { readState, statePath, writeStateIfChanged } from "../disk/state.ts";
-import { hostPid, startOf } from "../host/process.ts";
+import { hostPid, startOf } from "../host/launch.ts";
+import { writeWatching } from "../session/idle-file.ts";
 
 /** The Claude Code last seen in a tmux pane. */
 export interface PaneRecord {
@@ -55,4 +57,31 @@ export function lastTranscriptInPane(context: Context): string | undefined {
   const { TMUX, TMUX_PANE: pane = "" } = context.env;
   if (!TMUX || !isPaneId(pane)) return undefined;
   return readState<PaneRecord>(panePath(context, serverSocket(context), pane))?.input.transcript;
+}
+
+interface Bar {
+  text: string;
+  /** Of the Claude Code that it speaks of. */
+  pid?: number;
+}
+
+/** Draws a pane's segment, and lets the launcher print it again with no Node until something that it rests on changes. */
+export async function keepingBar(context: Context, pane: string, draw: () => Promise<Bar>): Promise<string> {
+  const now = Date.now();
+  const [{ text, pid }, paths] = await recordingPaths(() => {
+    // An upgrade may draw it otherwise.
+    statOf(`${context.ownDir}/current/run`);
+    return draw();
+  });
+  const server = context.env.TMUX?.replace(/,[^,]*$/, "");
+  if (!server || !isPaneId(pane)) return text;
+  const conditions = [
+    `[ "\${TMUX%,*} $*" = ${shellWord([server, ...context.args].join(" "))} ]`,
+    ...(pid ? [`kill -0 ${pid}`] : []),
+  ];
+  const answer = text ? `printf '%s\\n' ${shellWord(text)}` : ":";
+  const path = statePath(context, "idle", `bar-${server.split(",").at(-1)}-${pane.slice(1)}`);
+  // A scan that has more to read has just written its history, which fails these tests at once.
+  writeWatching(context, path, paths, now, (tests) => `${[...conditions, ...tests, answer].join(" &&\n")} && exit 0\n`);
+  return text;
 }

@@ -3,15 +3,14 @@ import { nearestNames } from "../../core/style/look-alike.ts";
 import { eitherOf, stylesMeantBy, unshadowed } from "../../core/style/names.ts";
 import { defaultWithKeys } from "../../core/style/overlay.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
-import { DEFAULT, displayName, folded, type Style } from "../../core/style/style.ts";
+import { baseName, DEFAULT, displayName, folded, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { statOf } from "../disk/read.ts";
+import { listFolder, statOf } from "../disk/read.ts";
 import { launchIn } from "../host/launch.ts";
-import { installedVersion } from "../programs/claude.ts";
+import { installedVersion } from "../programs/run.ts";
 import { resolveStyle } from "./resolve.ts";
-import { starterFile } from "./starters.ts";
 
 /** What a `claude` started here with these arguments would load. */
 export const resolveHere = async (context: Context, args: string[] = []): Promise<Resolution> =>
@@ -40,3 +39,11 @@ export const meansFile = (styles: Style[], word: string): boolean =>
 /** A word that names the same style from any folder. */
 export const pinFor = (context: Context, styles: Style[], word: string): string =>
   meansFile(styles, word) ? resolve(word) : (findStyle(context, styles, word)?.name ?? DEFAULT);
+
+export const starterNames = (context: Context): string[] =>
+  listFolder(`${context.bundleDir}/starters`).map(({ name }) => baseName(name));
+
+export const starterFile = (context: Context, name: string): string | undefined =>
+  starterNames(context).includes(name.toLowerCase())
+    ? `${context.bundleDir}/starters/${name.toLowerCase()}.md`
+    : undefined;

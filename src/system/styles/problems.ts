@@ -1,17 +1,17 @@
 import type { Launch } from "../../core/host/flags.ts";
-import { answersTo, type FileSurvey, fileProblems } from "../../core/style/file-problems.ts";
+import { answersTo, fileProblems, type StyleFiles } from "../../core/style/file-problems.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { overlayStrangers, settingProblems, styleNotes, whyNotLoaded } from "../../core/style/setting-problems.ts";
 import type { Context } from "../context.ts";
 import { readText } from "../disk/read.ts";
+import { unseenPolicy } from "../host/settings.ts";
 import { filesUnder, projectDirs, styleFolders } from "./folders.ts";
-import { unseenPolicy } from "./policy.ts";
 
 const MISSPELT_FOLDERS = ["output-style", "output_styles", "outputStyles"];
 
-function surveyFiles(context: Context, launch: Launch): FileSurvey {
+function readStyleFiles(context: Context, launch: Launch): StyleFiles {
   const dirs = projectDirs(context, launch.cwd);
   const claudeDirs = [...dirs.map((dir) => `${dir}/.claude`), context.configDir];
   const unread = [
@@ -28,7 +28,7 @@ function surveyFiles(context: Context, launch: Launch): FileSurvey {
 export function loadingProblems(
   context: Context,
   resolution: Resolution,
-  files = fileProblems(resolution, surveyFiles(context, resolution.launch)),
+  files = fileProblems(resolution, readStyleFiles(context, resolution.launch)),
 ): Problem[] {
   const lostFile = files.find(({ file = "" }) => answersTo(resolution.configured, file, readText(file)));
   return whyNotLoaded(resolution, lostFile);
@@ -36,7 +36,7 @@ export function loadingProblems(
 
 /** Every way in which a style is lost here, each once. */
 export function styleProblems(context: Context, resolution: Resolution): Problem[] {
-  const files = fileProblems(resolution, surveyFiles(context, resolution.launch));
+  const files = fileProblems(resolution, readStyleFiles(context, resolution.launch));
   const loading = loadingProblems(context, resolution, files);
   const others = [
     ...settingProblems(resolution),

@@ -1,14 +1,77 @@
 import { type Launch, readsSource, stylesOffBy, withVariables } from "../../core/host/flags.ts";
 import type { Layer } from "../../core/host/layers.ts";
-import { withOverlays } from "../../core/style/overlay.ts";
+import { has } from "../../core/host/versions.ts";
+import { type Overlay, withOverlays } from "../../core/style/overlay.ts";
 import { type Resolution, resolutionOf } from "../../core/style/resolve.ts";
+import { asBody, baseName, builtInStyles, MAX_STYLE_BYTES, type Origin, type Style } from "../../core/style/style.ts";
 import type { Context } from "../context.ts";
-import { realPath } from "../disk/read.ts";
+import { readText, realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
 import { readLayer, readLayers, settingsFile } from "../host/settings.ts";
-import { readCatalogue } from "./catalogue.ts";
-import { readOverlays } from "./overlays.ts";
-import { enabledPlugins } from "./plugins.ts";
+import { filesUnder, foundFile, styleFolders } from "./folders.ts";
+import { parsedOnce } from "./parsed.ts";
+import { enabledPlugins, type Plugin } from "./plugins.ts";
+
+async function stylesUnder(context: Context, folder: string, origin: Origin, version?: string): Promise<Style[]> {
+  // In a plugin, .MD loads too and symlinks do not.
+  const extension = origin === "plugin" ? /\.md$/i : /\.md$/;
+  const files = filesUnder(folder, { followLinks: origin !== "plugin" }).filter(
+    ({ path, size }) => extension.test(path) && size <= MAX_STYLE_BYTES,
+  );
+  const found = await parsedOnce(context, folder, files, ({ factsAt }, path) => factsAt(path));
+  return found.map((facts): Style => {
+    if (!facts.fragile || has(version, "tolerantHeaders")) return { ...facts, origin };
+    const { file, hash, bodyAt, bodyLength } = facts;
+    return {
+      name: baseName(file),
+      description: "",
+      damage: { kind: "old-host" },
+      file,
+      hash,
+      bodyAt,
+      bodyLength,
+      origin,
+    };
+  });
+}
+
+/** Every style that Claude Code finds, lowest priority first: the last of a name wins. */
+async function readCatalogue(context: Context, launch: Launch, plugins: Plugin[]): Promise<Style[]> {
+  if (launch.flags.bare) return [];
+  const styles = [...builtInStyles(launch.version)];
+  if (launch.flags.safeMode) return styles;
+  for (const plugin of plugins) {
+    for (const path of plugin.stylePaths) {
+      const found = await stylesUnder(context, path, "plugin", launch.version);
+      styles.push(...found.map((style) => ({ ...style, name: `${plugin.name}:${style.name}` })));
+    }
+  }
+  for (const { path, origin } of styleFolders(context, launch))
+    styles.push(...(await stylesUnder(context, path, origin, launch.version)));
+  return styles;
+}
+
+/** Empty for a built-in, whose text is Claude Code's own. */
+export const bodyOf = ({ file, bodyAt }: Style): string =>
+  file ? asBody((readText(file, MAX_STYLE_BYTES) ?? "").slice(bodyAt)) : "";
+
+export const personalOverlayFile = (context: Context): string => `${context.configDir}/onstyle.yaml`;
+
+async function overlayAt(context: Context, file: string): Promise<Overlay | undefined> {
+  const stats = statOf(file);
+  if (!stats) return undefined;
+  const [overlay] = await parsedOnce(context, file, [foundFile(file, stats)], ({ overlayAt }) => overlayAt(file));
+  return overlay ?? { file, entries: [], errors: ["nothing can be used: it is not a readable file of up to 1 MiB"] };
+}
+
+/** The personal onstyle.yaml and the repository's, lowest priority first. */
+async function readOverlays(context: Context, launch: Launch): Promise<Overlay[]> {
+  const personal = readsSource(launch, "user") ? await overlayAt(context, personalOverlayFile(context)) : undefined;
+  const file = `${projectRoot(launch.dir)}/.claude/onstyle.yaml`;
+  const isPersonal = personal && realPath(file) === realPath(personal.file);
+  const shared = readsSource(launch, "project") && !isPersonal ? await overlayAt(context, file) : undefined;
+  return [personal, shared].filter((overlay) => overlay !== undefined);
+}
 
 function rootLayerOf(context: Context, launch: Launch): Layer | undefined {
   const root = readsSource(launch, "project") ? projectRoot(launch.dir) : launch.dir;

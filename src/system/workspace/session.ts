@@ -13,7 +13,7 @@ import { statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { readTranscript } from "../history/scan.ts";
 import { runSupervised } from "../programs/supervise.ts";
-import { costIn, transcriptsUnder } from "./leftovers.ts";
+import { costIn, transcriptsUnder } from "./saved.ts";
 import type { Copy } from "./snapshot.ts";
 
 /** The Claude Code that a comparison calls. */

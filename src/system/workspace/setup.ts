@@ -7,7 +7,7 @@ import { asArray, asRecord, asString, type JsonRecord } from "../../core/text/js
 import { withHome } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { physicalPath } from "../disk/physical.ts";
+import { physicalPath } from "../disk/read.ts";
 import { asFolderName, projectsDir } from "../history/transcript-files.ts";
 import { launchIn } from "../host/launch.ts";
 import { ancestry, repositoryOf } from "../host/repository.ts";

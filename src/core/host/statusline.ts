@@ -1,0 +1,67 @@
+import { asAmount, asRecord, asString, type JsonRecord } from "../text/json.ts";
+import { shellWord } from "../text/printable.ts";
+import { FROM_PAYLOAD, hookCommand, isOurCommand, LOCATE, launch } from "./registration.ts";
+
+/** What Claude Code tells a statusline, less what is misleading. Anything may be missing. */
+export interface StatusInput {
+  transcript?: string;
+  dir?: string;
+  cwd?: string;
+  version?: string;
+  /** The raw setting, whether or not it loads. */
+  configured?: string;
+  costUsd?: number;
+  model?: string;
+  contextPercent?: number;
+  /** Whether the conversation has a reply, which a fork's may have before its transcript exists. */
+  hasReply?: boolean;
+  /** Of Claude Code, where that is not the process that started us. */
+  pid?: number;
+}
+
+export function statusInputOf(payload: JsonRecord): StatusInput {
+  const context = asRecord(payload.context_window);
+  const lastOutput = asAmount(context.total_output_tokens);
+  return {
+    transcript: asString(payload.transcript_path),
+    dir: asString(asRecord(payload.workspace).project_dir),
+    cwd: asString(payload.cwd),
+    version: asString(payload.version),
+    configured: asString(asRecord(payload.output_style).name),
+    costUsd: asAmount(asRecord(payload.cost).total_cost_usd),
+    model: asString(asRecord(payload.model).display_name),
+    contextPercent: asAmount(context.used_percentage),
+    hasReply: lastOutput === undefined ? undefined : lastOutput > 0 && context.current_usage !== null,
+  };
+}
+
+export interface StatuslineSetup {
+  segments?: string;
+  /** A statusline command to show above ours. */
+  with?: string;
+  /** Show the statusline of the user's own settings above ours. */
+  withUser?: boolean;
+}
+
+export function statuslineCommand(setup: StatuslineSetup): string {
+  const words = `statusline${setup.segments ? ` --segments ${setup.segments}` : ""}${setup.withUser ? " --with-user" : ""}`;
+  if (!setup.with) return hookCommand(words);
+  // Where onstyle is absent, the earlier statusline runs alone.
+  const alone = `printf '%s\\n' "$onstyle_input" | /bin/sh -c "$w"; exit`;
+  return `${LOCATE}; w=${shellWord(setup.with)}; ${FROM_PAYLOAD}; [ -f "$onstyle" ] || { ${alone}; }; ${launch(`${words} --with "$w"`)}`;
+}
+
+export function parseStatuslineCommand(command: string): StatuslineSetup {
+  const [, word, rest = command] = /^[^;]*; w=((?:'[^']*'|\\'|[^';])+)(;.*)$/s.exec(command) ?? [];
+  return {
+    segments: / --segments ([a-z,]+)/.exec(rest)?.[1],
+    with: word?.replace(/'([^']*)'|\\(')/g, "$1$2"),
+    withUser: rest.includes(" --with-user"),
+  };
+}
+
+/** The statusline of a settings file that is not ours, also where ours wraps it. */
+export function foreignStatusline(settings: JsonRecord): string | undefined {
+  const command = asString(asRecord(settings.statusLine).command);
+  return command && isOurCommand(command) ? parseStatuslineCommand(command).with : command;
+}
