@@ -5,10 +5,8 @@ import { CCUSAGE, emptyNode, ONSTYLE, type Row, race } from "./measure.ts";
 import { forget, grow, installedBox } from "./setup.ts";
 
 const CORPORA = [
-  ["100 MB", 1e8, 60],
   ["1 GB", 1e9, 600],
   ["3,000 small sessions, 150 MB", 1.5e8, 3000],
-  ["20,000 small sessions, 200 MB", 2e8, 20_000],
 ] as const;
 
 export async function* reportCases(seed: number): AsyncGenerator<Row> {

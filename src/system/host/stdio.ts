@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { codeOf } from "../../core/text/failure.ts";
 import { asString, isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import { type Context, contextOf, tooOldNode } from "../context.ts";
@@ -21,8 +21,10 @@ function withConfigDir(context: Context, { transcript_path }: JsonRecord): Conte
   return isScrubbed ? contextOf({ ...env, CLAUDE_CONFIG_DIR: folder }, cwd, bundleDir, args) : context;
 }
 
-/** All of stdin, or what has come once it falls silent: a pipe that is left open must not hold Claude Code up. */
-function readStdin(): Promise<string> {
+/** All of stdin, or what has come once it falls silent: another program that runs our statusline may leave the pipe open. */
+async function readStdin({ env }: Context): Promise<string> {
+  // Claude Code closes it at once, and a stream takes a fifth as long to load as Node does to start.
+  if (env.CLAUDE_PID) return readFileSync(0, "utf8");
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
@@ -40,7 +42,7 @@ function readStdin(): Promise<string> {
 }
 
 async function readPayload(context: Context, entry: string): Promise<Payload> {
-  const text = await readStdin();
+  const text = await readStdin(context).catch(() => "");
   const values = parseJson(text);
   if (isRecord(values)) return { text, values };
   recordError(context, entry, `stdin held ${text.length} characters and no JSON object`);
