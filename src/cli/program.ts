@@ -4,6 +4,7 @@ import { FAIL_ON } from "../core/doctor/fail-on.ts";
 import { codeOf } from "../core/text/failure.ts";
 import { printableLines } from "../core/text/printable.ts";
 import { processContext } from "../system/context.ts";
+import { withCompareOptions } from "./compare-options.ts";
 import { explainError, printErrorObject } from "./errors.ts";
 import * as option from "./options.ts";
 
@@ -155,49 +156,13 @@ command("diff", "two sessions, or the two parts of one that switched style", "on
   .argument("[b]", "the second session; without it, the parts of the first")
   .action(async (a, b, options) => (await import("./report.ts")).diff(context, [a, b], options));
 
-const PLANNING = ["task", "check", "suite", "replay", "drop", "runs", "model", "effort", "allow", "seed", "reminder"];
-
-commandWithPage(
-  "compare",
-  "measure styles against each other in paired runs",
-  'onstyle compare default Concise --task "Fix the failing test" --check "npm test"',
-)
-  .argument("[styles...]", "names or files, the baseline first; by default Default and Concise")
-  .option("--task <text>", "a prompt to run on this repository (repeatable)", option.collect)
-  .option("--check <command>", "passes a --task when it exits 0", option.collect)
-  .addOption(new Option("--suite <dir>", "a folder of Markdown tasks to run on this repository").conflicts("task"))
-  .addOption(
-    new Option("--replay <n>", "run the opening prompts of this folder's last n sessions, each at its own commit")
-      .argParser(option.wholeNumber(1, 500))
-      .conflicts(["task", "suite"]),
-  )
-  .option("--drop <task>", "leave out the task of this name (repeatable)", option.collect)
-  .option("--save-suite <dir>", "also write the tasks as a suite to edit and commit")
-  .option("--runs <n>", "for each task and style (default: 1, or 3 below five tasks)", option.wholeNumber(1, 1000))
-  .option("--model <model>", "passed to claude")
-  .addOption(
-    new Option("--effort <level>", "passed to claude").choices(["low", "medium", "high", "xhigh", "max"] as const),
-  )
-  .option("--allow <rule>", 'a permission rule for the runs, such as "Bash(npm test)" (repeatable)', option.collect)
-  .option("--budget <usd>", "the spending cap (default: 10)", option.amount)
-  .option("--timeout <seconds>", "for each run (default: 600)", option.amount)
-  .option("--jobs <n>", "tasks to run at once", option.wholeNumber(1, 16), 1)
-  .option("--seed <n>", "repeats an order of runs", option.wholeNumber(0, 2 ** 31 - 1))
-  .addOption(
-    new Option("--reminder <mode>", "whether our hooks run (default: off)").choices(["off", "on", "both"] as const),
-  )
-  .option("--judge-model <model>", "the model that marks key points (default: haiku)")
-  .addOption(new Option("--no-judge", "do not judge quality").conflicts("judgeModel"))
-  .option(
-    "--fail-on <list>",
-    "exit 1 on any of: more, lost, failed, inconclusive",
-    option.listOf(["more", "lost", "failed", "inconclusive"]),
-  )
-  .addOption(new Option("--resume [id]", "go on with a saved comparison, by default the latest").conflicts(PLANNING))
-  .addOption(new Option("--show [id]", "render a saved comparison again").conflicts([...PLANNING, "resume"]))
-  .addOption(option.dryRun("the plan"))
-  .option("-y, --yes", "spend without asking")
-  .action(async (styles, options) => (await import("./compare.ts")).compare(context, styles, options));
+withCompareOptions(
+  commandWithPage(
+    "compare",
+    "measure styles against each other in paired runs",
+    'onstyle compare default Concise --task "Fix the failing test" --check "npm test"',
+  ),
+).action(async (styles, options) => (await import("./compare.ts")).compare(context, styles, options));
 
 const rules = bareCommand("rules", "work with a style's rules", "onstyle rules test projects/new/README.md");
 

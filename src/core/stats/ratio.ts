@@ -45,8 +45,7 @@ export function ratioWithin(strata: Stratum[], errorsFor: (freedom: number) => n
 /**
  * A confidence sequence: as figures keep arriving, the chance that any of its intervals misses is `alpha`.
  * It holds the ratios that a t test, mixed over effects of about one standard deviation, does not bet 1/alpha against.
- * This is the Gaussian mixture of Wang and Ramdas, "Anytime-valid t-tests and confidence sequences for Gaussian means
- * with unknown variance" (arXiv:2310.03722), with Welch's degrees of freedom for two samples.
+ * This is the sequential t test of Lindon and others (2022, arXiv:2210.08589), with Welch's degrees of freedom.
  */
 export function anytimeRatio(stratum: Stratum, alpha: number): Ratio {
   const evidence = 1 / (1 / stratum.style.length + 1 / stratum.baseline.length);
