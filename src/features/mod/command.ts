@@ -9,10 +9,10 @@ import { placeOf, shortPath, withHome } from "../../core/text/path.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { stateDir } from "../../system/disk/state.ts";
-import { unseenPolicy } from "../../system/host/settings.ts";
 import type { SessionEvidence } from "../../system/session/evidence.ts";
 import { pinOf, readPin, savePin } from "../../system/session/pins.ts";
 import { pinFor } from "../../system/styles/find.ts";
+import { unseenPolicy } from "../../system/styles/policy.ts";
 import { ordersFor } from "./orders.ts";
 
 const USAGE = "/style NAME or FILE pins one to this session; /style off follows the settings.";

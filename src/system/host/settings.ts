@@ -2,10 +2,8 @@ import { resolve } from "node:path";
 import { type Launch, readsSource } from "../../core/host/flags.ts";
 import { type FileScope, hookBar, type Layer, layerOf, type Scope } from "../../core/host/layers.ts";
 import { type HookEvent, launcherPath, ourHooksIn } from "../../core/host/registration.ts";
-import { asRecord } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText, realPath, statOf } from "../disk/read.ts";
-import { readHostRecord } from "../styles/plugins.ts";
 import { repositoryOf } from "./repository.ts";
 
 export const readLayer = (scope: Scope, file: string | null, text = readText(file ?? "")): Layer =>
@@ -57,15 +55,4 @@ export function registeredCommands(context: Context, launch: Launch, event: Hook
   const layers = readLayers(context, launch);
   const running = hookBar(layers) ? layers.filter(({ scope }) => scope === "managed") : layers;
   return running.flatMap(({ values }) => ourHooksIn(values, event)).map(({ command }) => command);
-}
-
-const PROFILES = "/Library/Managed Preferences";
-
-/** Where managed settings may come from that are in no file that we read. */
-export function unseenPolicy(context: Context): string | undefined {
-  const folders = [PROFILES, ...listFolder(PROFILES).map(({ name }) => `${PROFILES}/${name}`)];
-  if (folders.some((folder) => statOf(`${folder}/com.anthropic.claudecode.plist`))) return "an MDM profile";
-  const plan = String(asRecord(readHostRecord(context).oauthAccount).organizationType);
-  const isServed = statOf(`${context.configDir}/remote-settings.json`) || /team|enterprise/.test(plan);
-  return isServed ? "your organisation's server" : undefined;
 }

@@ -6,10 +6,10 @@ import type { Resolution } from "../../core/style/resolve.ts";
 import type { Context } from "../context.ts";
 import { linkTarget, listFolder, statOf } from "../disk/read.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
-import { unseenPolicy } from "../host/settings.ts";
 import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins } from "../styles/plugins.ts";
+import { unseenPolicy } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
 
 /** Claude Code loads a plugin from here with no settings edit. */

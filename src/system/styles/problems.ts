@@ -6,8 +6,8 @@ import type { Resolution } from "../../core/style/resolve.ts";
 import { overlayStrangers, settingProblems, styleNotes, whyNotLoaded } from "../../core/style/setting-problems.ts";
 import type { Context } from "../context.ts";
 import { readText } from "../disk/read.ts";
-import { unseenPolicy } from "../host/settings.ts";
 import { filesUnder, projectDirs, styleFolders } from "./folders.ts";
+import { unseenPolicy } from "./policy.ts";
 
 const MISSPELT_FOLDERS = ["output-style", "output_styles", "outputStyles"];
 
