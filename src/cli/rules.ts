@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { userWordsIn } from "../core/host/user-words.ts";
 import { approvalName, approvalsIn, decide } from "../core/rules/decide.ts";
 import { overlayMistakes } from "../core/style/overlay.ts";
 import { type Resolution, styleInForce } from "../core/style/resolve.ts";
@@ -71,9 +72,10 @@ function testCall(context: Context, here: Resolution, style: Style, subject: str
   return [data, callFields(style.name, data, rules.length > 0)];
 }
 
-export async function testRules(context: Context, words: string[], options: TestOptions): Promise<void> {
-  if (words.length > 0 === (options.reply !== undefined))
+export async function testRules(context: Context, words: string[], given: TestOptions): Promise<void> {
+  if (words.length > 0 === (given.reply !== undefined))
     throw new Failure("There must be one thing to test. Give a path, a command, or --reply FILE.", 2);
+  const options = { ...given, prompt: userWordsIn(given.prompt ?? "")?.typed };
   const here = await resolveHere(context);
   const style = (options.style ? styleOrFile(context, here.styles, options.style) : styleInForce(here)) ?? NO_STYLE;
   const problems = [...overlayMistakes(context, here.overlays), ...ruleProblems(context, style, here.launch.dir)];

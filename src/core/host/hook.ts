@@ -1,4 +1,5 @@
 import { asAmount, asRecord, asString, type JsonRecord } from "../text/json.ts";
+import { userWordsIn } from "./user-words.ts";
 
 /** Past this, Claude Code gives the model a preview in place of the text. */
 export const MAX_CONTEXT_CHARACTERS = 10_000;
@@ -15,7 +16,7 @@ export interface HookInput {
   /** Why a session starts, and why it ends. */
   source?: string;
   reason?: string;
-  /** Undefined where a background task's notice, not the user, starts the turn. */
+  /** What the user typed. Undefined where a notice or another agent starts the turn. */
   prompt?: string;
   reply: string;
   tool?: string;
@@ -41,7 +42,7 @@ export const hookInputOf = (values: JsonRecord, sessionOtherwise = "unknown"): H
   agent: asString(values.agent_id),
   source: asString(values.source),
   reason: asString(values.reason),
-  prompt: asString(values.prompt)?.startsWith("<task-notification>") ? undefined : (asString(values.prompt) ?? ""),
+  prompt: userWordsIn(asString(values.prompt) ?? "")?.typed,
   reply: asString(values.last_assistant_message) ?? "",
   tool: asString(values.tool_name),
   toolInput: asRecord(values.tool_input),

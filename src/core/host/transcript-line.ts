@@ -1,6 +1,7 @@
 import { hashOf, shortHash } from "../text/hash.ts";
 import { asAmount, asArray, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../text/json.ts";
 import { markOf } from "./context-marks.ts";
+import { userWordsIn } from "./user-words.ts";
 
 /** A line's place in the conversation, as hashes. `parent` is null at a root, and undefined where the line names none. */
 interface Link {
@@ -61,7 +62,7 @@ export const UNREADABLE: Line = { kind: "unreadable" };
 export const NOTHING: Line = { kind: "other" };
 
 const MAX_COUNT = 2 ** 32 - 1;
-const NOT_A_PROMPT = /^\s*(<(local-command-|command-name>|bash-std|task-notification>)|\[Request interrupted)/;
+const NOT_A_PROMPT = /^\s*(<(local-command-|command-name>|bash-std)|\[Request interrupted)/;
 
 const count = (value: unknown): number => Math.min(Math.floor(asAmount(value) ?? 0), MAX_COUNT);
 
@@ -145,11 +146,17 @@ function replyOf(line: JsonRecord, link: Link, thread: ReplyLine["thread"]): Lin
   };
 }
 
+const hasImage = (blocks: JsonRecord[]): boolean => blocks.some(({ type }) => type === "image");
+
+const isFromUser = (blocks: JsonRecord[]): boolean =>
+  hasImage(blocks) || userWordsIn(textsOf(blocks).join("\n")) !== undefined;
+
 function isPrompt(line: JsonRecord): boolean {
   const blocks = blocksOf(asRecord(line.message).content);
   if (line.isMeta || line.isCompactSummary || blocks.some((block) => block.type === "tool_result")) return false;
   const origin = asRecord(line.origin).kind;
-  return origin === undefined ? !NOT_A_PROMPT.test(textsOf(blocks)[0] ?? "") : origin === "human";
+  const isHuman = origin === undefined ? !NOT_A_PROMPT.test(textsOf(blocks)[0] ?? "") : origin === "human";
+  return isHuman && isFromUser(blocks);
 }
 
 const promptOf = (line: JsonRecord, link: Link, midTurn: boolean): Line => ({
@@ -173,7 +180,7 @@ function markIn(text: string, link: Link): Line | undefined {
 const stringsIn = (list: unknown): string[] => asArray(list).filter((item) => typeof item === "string");
 
 function attachmentOf(line: JsonRecord, link: Link): Line {
-  const { type, style, content, origin, row, askedOf } = asRecord(line.attachment);
+  const { type, style, content, origin, prompt, row, askedOf } = asRecord(line.attachment);
   const other: Line = { kind: "other", ...link };
   const mark = (): Line | undefined =>
     stringsIn(content)
@@ -183,8 +190,8 @@ function attachmentOf(line: JsonRecord, link: Link): Line {
     case "output_style":
       return { kind: "style", ...link, name: asString(style) ?? null, instructions: false };
     case "output_style_instructions": {
-      const { name, prompt } = asRecord(style);
-      const [textHash, altered] = [textHashOf(asString(prompt)), line.textRewritten !== undefined];
+      const { name, prompt: text } = asRecord(style);
+      const [textHash, altered] = [textHashOf(asString(text)), line.textRewritten !== undefined];
       return { kind: "style", ...link, name: asString(name) ?? null, instructions: true, textHash, altered };
     }
     case "attachment_answer": {
@@ -193,7 +200,7 @@ function attachmentOf(line: JsonRecord, link: Link): Line {
       return isForeign && asRecord(row).type === "output_style_instructions" ? { kind: "alteration", ...link } : other;
     }
     case "queued_command":
-      return asRecord(origin).kind === "human" ? promptOf(line, link, true) : other;
+      return asRecord(origin).kind === "human" && isFromUser(blocksOf(prompt)) ? promptOf(line, link, true) : other;
     case "hook_additional_context":
       return mark() ?? { kind: "context", ...link };
     case "plugin_note":
@@ -244,7 +251,10 @@ function lineOf(line: JsonRecord): Line {
 }
 
 export interface LineText {
+  /** Of a prompt: what the user typed and pasted, without the notes of editors and agents. */
   texts: string[];
+  /** Of a prompt: what they typed. */
+  typed?: string;
   hasImage: boolean;
 }
 
@@ -254,5 +264,8 @@ export function textIn(text: string, uuid: number | undefined): LineText {
   const line = asRecord(parseJson(text) ?? splitTorn(text).map(parseJson).find(isWanted));
   const { content, prompt } = asRecord(line.attachment);
   const blocks = blocksOf(asRecord(line.message).content ?? prompt);
-  return { texts: [...stringsIn(content), ...textsOf(blocks)], hasImage: blocks.some(({ type }) => type === "image") };
+  if (line.type !== "user" && prompt === undefined)
+    return { texts: [...stringsIn(content), ...textsOf(blocks)], hasImage: hasImage(blocks) };
+  const { typed = "", withPastes = "" } = userWordsIn(textsOf(blocks).join("\n")) ?? {};
+  return { texts: withPastes ? [withPastes] : [], typed, hasImage: hasImage(blocks) };
 }

@@ -42,7 +42,7 @@ export interface StartEvent extends Opening {
 export interface PromptEvent extends Opening {
   kind: "prompt";
   turn?: string;
-  /** Undefined where a background task's notice starts the turn. */
+  /** Undefined where a notice or another agent starts the turn. */
   text?: string;
   language?: string;
   settingsKey: string;
