@@ -1,0 +1,76 @@
+import type { Excerpt } from "./call.ts";
+import { type Change, excerptOf, lineStart, newlinesIn } from "./changes.ts";
+import { commentSpans, type Span } from "./lexer.ts";
+import { type Syntax, startsInComment } from "./syntax.ts";
+
+const BLOCK_OPENING = /^(?:\/\*+!?|<!--|<#|--\[=*\[|=begin|(?:@\w*doc\s+(?:~[sS])?|[rRuU]?)(?:"""|'''|"|'))/;
+const BLOCK_CLOSING = /(?:\*+\/|-->|#>|\]=*\]|^=end|"""|'''|"|')$/;
+const LINE_OPENING = /^(?:\/\/[/!]*|#+'?|--+)/;
+const HAS_LETTER = /[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]/;
+
+const LICENCE =
+  /SPDX-(License|FileCopyright)|\bcopyright:? +(\(c\)|©|\d{4})|©\s*\d{4}|@(license|copyright)\b|\blicensed (under|to) |all rights reserved|permission is hereby granted|(general|mozilla) public\s+licen[sc]e|source code is governed by/i;
+
+/** Lines that are addressed to a tool. */
+const DIRECTIVE = new RegExp(
+  `^(?:${[
+    String.raw`!\s?/|-\*-|vim?:|(?:en)?coding[:=]|frozen_string_literal:|typed:|syntax=|\$schema|<reference |<amd-`,
+    String.raw`eslint(?:-\w| [\w@/-]+:)|(?:biome|prettier|deno-lint|deno-fmt|dprint|svelte|tfsec)-ignore|(?:ox|style)lint-`,
+    String.raw`@(?:ts-|flow\b|jsx|vite-|vitest-|jest-|type \{|formatter:|phpstan-|psalm-)|[@#]__\w+__|webpack[A-Z]\w+:`,
+    String.raw`(?:istanbul|[cv]8) ignore|globals? [\w$]+(?:[,:]|$)|[#@] ?source(?:Mapping)?URL=|#?(?:end)?region(?:$| [A-Z])`,
+    String.raw`noqa\b|nosec\b|#nosec\b|nolint|NOLINT|NOSONAR|nosemgrep|noinspection |type: ?ignore|pragma[: ]|fmt: ?(?:on|off|skip)`,
+    "(?:[tj]slint|pylint|pyright|mypy|ruff|flake8|isort|rubocop|swiftlint|phpcs|cspell|checkov|revive|lint|credo|luacheck|ignore|ignore_for_file|yaml-language-server|renovate|CHECKSTYLE):",
+    String.raw`go:[a-z]|\+build |\+kubebuilder:|shellcheck \w+=|hadolint ignore|yamllint (?:dis|en)able|clang-format o|ktlint-|ReSharper (?:disable|restore)|@diagnostic |Requires -`,
+  ].join("|")})`,
+);
+
+interface Comment extends Span {
+  isBlock: boolean;
+  /** No code comes before it on its line. */
+  isAlone: boolean;
+}
+
+/** Line comments that follow one another are one comment. */
+function joined(text: string, spans: Span[]): Comment[] {
+  const comments: Comment[] = [];
+  for (const { start, end } of spans) {
+    const isBlock = BLOCK_OPENING.test(text.slice(start, end));
+    const isAlone = !text.slice(lineStart(text, start), start).trim();
+    const last = comments.at(-1);
+    if (last?.isAlone && !last.isBlock && !isBlock && /^\n[ \t]*$/.test(text.slice(last.end, start))) last.end = end;
+    else comments.push({ start, end, isBlock, isAlone });
+  }
+  return comments;
+}
+
+function withoutMarks(source: string, isBlock: boolean): string[] {
+  if (!isBlock) return source.split("\n").map((line) => line.trim().replace(LINE_OPENING, "").trim());
+  const lines = source.replace(BLOCK_OPENING, "").split("\n");
+  lines.push((lines.pop() ?? "").replace(BLOCK_CLOSING, ""));
+  return lines.map((line) => (source.startsWith("/*") ? line.replace(/^\s*\*+(?!\S)/, "") : line).trim());
+}
+
+/** The new lines of each comment and docstring, without licences and directives. */
+export function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
+  const lead = startsInComment(change, syntax) ? "/*\n" : "";
+  const text = lead + change.text;
+  let line = change.firstLine;
+  let counted = 0;
+  return joined(text, commentSpans(text, syntax.grammar)).flatMap(({ start, end, isBlock, isAlone }) => {
+    const source = text.slice(start, end);
+    const starts = [lineStart(text, start)];
+    for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) starts.push(start + at + 1);
+    const isNew = starts.map((at) => change.added.has(at - lead.length));
+    // The code on its line may be all that changed.
+    const wasThere = (): boolean => (!isAlone || isBlock) && change.old.includes(source);
+    if (!isNew.includes(true) || wasThere() || LICENCE.test(source)) return [];
+    line &&= line + newlinesIn(text, counted, start);
+    counted = start;
+    const isProse = (words: string, index: number): boolean =>
+      isNew[index] === true && HAS_LETTER.test(words) && !DIRECTIVE.test(words);
+    return excerptOf(
+      withoutMarks(source, isBlock).map((words, index) => (isProse(words, index) ? words : "")),
+      line,
+    );
+  });
+}

@@ -1,0 +1,104 @@
+import type { Grammar, Token, TokenStream } from "prismjs";
+import Prism from "prismjs/components/prism-core.js";
+// A grammar comes after those that it extends.
+import "prismjs/components/prism-markup.js";
+import "prismjs/components/prism-css.js";
+import "prismjs/components/prism-clike.js";
+import "prismjs/components/prism-javascript.js";
+import "prismjs/components/prism-jsx.js";
+import "prismjs/components/prism-typescript.js";
+import "prismjs/components/prism-tsx.js";
+import "prismjs/components/prism-go.js";
+import "prismjs/components/prism-rust.js";
+import "prismjs/components/prism-java.js";
+import "prismjs/components/prism-kotlin.js";
+import "prismjs/components/prism-scala.js";
+import "prismjs/components/prism-swift.js";
+import "prismjs/components/prism-c.js";
+import "prismjs/components/prism-cpp.js";
+import "prismjs/components/prism-csharp.js";
+import "prismjs/components/prism-objectivec.js";
+import "prismjs/components/prism-dart.js";
+import "prismjs/components/prism-scss.js";
+import "prismjs/components/prism-markup-templating.js";
+import "prismjs/components/prism-php.js";
+import "prismjs/components/prism-hcl.js";
+import "prismjs/components/prism-bash.js";
+import "prismjs/components/prism-yaml.js";
+import "prismjs/components/prism-toml.js";
+import "prismjs/components/prism-r.js";
+import "prismjs/components/prism-docker.js";
+import "prismjs/components/prism-makefile.js";
+import "prismjs/components/prism-python.js";
+import "prismjs/components/prism-elixir.js";
+import "prismjs/components/prism-ruby.js";
+import "prismjs/components/prism-powershell.js";
+import "prismjs/components/prism-sql.js";
+import "prismjs/components/prism-lua.js";
+import { entryOf } from "../text/maps.ts";
+import { lineEnd, lineStart } from "./changes.ts";
+
+/** Where a comment or docstring is, with its marks. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const COMMENT = /^(doc-)?comment$/;
+/** In these a `#` inside a word is part of the word. */
+const NEEDS_SPACE = new Set(["yaml", "bash", "docker"]);
+
+const isComment = ({ type, alias }: Token): boolean => COMMENT.test(type) || alias === "comment";
+
+const grammars = new Map<string, Grammar>();
+
+/** Prism tries its rules in order, and only a greedy one can undo an earlier match. The rest cannot change a comment. */
+function commentRules(name: string): Grammar {
+  // Kotlin's strings are not greedy, so a `//` in one would start a comment.
+  const rules = Object.entries(Prism.languages[name] ?? {}).map(([type, rule]): [string, unknown] => [
+    type,
+    type === "string-literal" ? [rule].flat().map((one) => ({ ...one, greedy: true })) : rule,
+  ]);
+  const last = rules.findLastIndex(([type]) => COMMENT.test(type));
+  const isGreedy = (rule: unknown): boolean => [rule].flat().some((one) => (one as { greedy?: boolean })?.greedy);
+  return Object.fromEntries(rules.filter(([, rule], index) => index <= last || isGreedy(rule))) as Grammar;
+}
+
+const HEADER_END = /(?:\)|->.*|\bclass \w+(?:\[.*\])?) ?:[ \t]*(?:#.*)?$/;
+
+/** A string that is the first statement of a Python module, class or function. */
+function isDocstring(text: string, { start, end }: Span): boolean {
+  let at = lineStart(text, start);
+  if (text.slice(at, start).trim() || !/^\s*(#|$)/.test(text.slice(end, lineEnd(text, end)))) return false;
+  while (at > 0) {
+    const line = text.slice(lineStart(text, at - 1), at - 1);
+    if (!/^\s*(#|$)/.test(line)) return HEADER_END.test(line);
+    at -= line.length + 1;
+  }
+  return true;
+}
+
+export function commentSpans(text: string, grammar: string): Span[] {
+  const spans: Span[] = [];
+  let at = 0;
+  function walk(stream: TokenStream): void {
+    if (typeof stream === "string") at += stream.length;
+    else if (Array.isArray(stream)) for (const token of stream) walk(token);
+    else {
+      const span = { start: at, end: at + stream.length };
+      const isFound = isComment(stream)
+        ? !NEEDS_SPACE.has(grammar) || !text.charAt(at - 1).trim()
+        : grammar === "python" && /^(triple-quoted-)?string$/.test(stream.type) && isDocstring(text, span);
+      if (isFound) spans.push(span);
+      else walk(stream.content);
+      at = span.end;
+    }
+  }
+  walk(
+    Prism.tokenize(
+      text,
+      entryOf(grammars, grammar, () => commentRules(grammar)),
+    ),
+  );
+  return spans;
+}

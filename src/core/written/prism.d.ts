@@ -1,0 +1,4 @@
+declare module "prismjs/components/*" {
+  const Prism: typeof import("prismjs");
+  export default Prism;
+}
