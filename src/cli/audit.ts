@@ -14,11 +14,13 @@ export async function audit(context: Context, options: AuditOptions): Promise<vo
   const filter = await filterFrom(options);
   const data = await withProgress((onProgress) => runAudit(context, filter, options.rules, onProgress));
   const whyEmpty = `No reply in ${projectsDir(context)} matches. Use Claude Code once, widen the filters, or set CLAUDE_CONFIG_DIR to the folder that it uses.`;
+  // The charts are of replies.
+  const charted = { ...data, styles: data.styles.filter(({ replies }) => replies > 0) };
   await presentInFormat(context, options, {
     data,
     document: () => auditDocument(data, whyEmpty),
     records: () => auditRecords(data),
-    page: async () => (await import("../render/pages.ts")).pages.audit(data),
+    page: async () => (await import("../render/pages.ts")).pages.audit(charted),
   });
   const notes = data.styles.length > 0 ? data.gaps : [whyEmpty, ...data.gaps];
   if (options.json || options.csv) for (const note of notes) tell(`onstyle: ${note}`);

@@ -22,3 +22,7 @@ export const keepSome = (message: string, names: string[]): Promise<string[]> =>
   answerTo<string[]>(
     clack.multiselect({ ...LOOK, message, options: names.map((value) => ({ value })), initialValues: names }),
   );
+
+/** None is ticked at first, and none need be. */
+export const tickSome = (message: string, options: clack.Option<string>[]): Promise<string[]> =>
+  answerTo<string[]>(clack.multiselect({ ...LOOK, message, options, required: false }));

@@ -1,3 +1,4 @@
+import { KINDS, kindKey } from "../core/audit/kinds.ts";
 import { type Audit, EARLY_TURNS, type Rate, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
 import { TRAITS, type Trait } from "../core/style/rules.ts";
 import { displayName } from "../core/style/style.ts";
@@ -6,7 +7,9 @@ import { localDay } from "../core/usage/filter.ts";
 import type { Records } from "./csv.ts";
 import { type Cell, type Document, fields, heading, numeric, paragraph, table, verbatim } from "./document.ts";
 
-const PHRASES_SHOWN = 5;
+const PHRASES_SHOWN = 2;
+const COMMANDS_SHOWN = 3;
+const KIND_COUNTS = ["texts", "words", "checked", "followed"] as const;
 const STYLE = { title: "Style", flexible: true };
 const METHOD =
   "A reply is a turn's last message. Lines and words are medians, without code. The styles met different work, so a difference need not be their effect.";
@@ -33,11 +36,13 @@ function shapes({ styles }: Audit): Document {
   return [
     table(
       [STYLE, ...["Replies", "Lines", "Words", ...Object.values(TRAIT_TITLES)].map(numeric)],
-      styles.map(({ name, replies, lines, words, traits }) => [
-        displayName(name),
-        ...[replies, lines.median, words.median].map(fullCount),
-        ...TRAITS.map((trait) => followedPercent(traits[traitKey(trait)] / replies)),
-      ]),
+      styles
+        .filter(({ replies }) => replies > 0)
+        .map(({ name, replies, lines, words, traits }) => [
+          displayName(name),
+          ...[replies, lines.median, words.median].map(fullCount),
+          ...TRAITS.map((trait) => followedPercent(traits[traitKey(trait)] / replies)),
+        ]),
     ),
     paragraph(METHOD, "dim"),
   ];
@@ -80,27 +85,60 @@ function rules({ rulesOf }: Audit, { name, rate, drift, afterFeedback, broken, l
   ];
 }
 
-function phrases({ styles }: Audit): Document {
-  const shown = styles.flatMap((style) =>
-    style.phrases.slice(0, PHRASES_SHOWN).map((phrase) => ({ ...phrase, style })),
-  );
-  if (shown.length === 0) return [paragraph("No phrase recurs across sessions.", "dim")];
-  const texts = new Map(
-    shown.flatMap(({ text, isAvoided }) => (isAvoided ? [] : [[text.toLowerCase(), JSON.stringify(text)]])),
-  );
+/** A shell would expand a `!` between double quotes. */
+const asArgument = (phrase: string): string =>
+  /[!$`"\\]/.test(phrase) ? `'${phrase.replaceAll("'", "'\\''")}'` : `"${phrase}"`;
+
+function habits({ narrationShare, messages, tics, suggestions }: Audit): Document {
+  const commands = suggestions
+    .slice(0, COMMANDS_SHOWN)
+    .map((phrase) => `onstyle rules add avoid ${asArgument(phrase)}`);
   return [
-    heading("Phrases that recur across sessions"),
+    narrationShare !== null &&
+      paragraph(
+        `${followedPercent(narrationShare)} of the words on screen were narration, written before a tool call.`,
+      ),
+    tics.length === 0
+      ? paragraph("No tic recurs across sessions.", "dim")
+      : table(
+          [{ title: "Tic", flexible: true }, ...["Messages", "Share", "Sessions"].map(numeric)],
+          tics.map((tic) => [
+            tic.isAvoided ? `${tic.text} (banned)` : tic.text,
+            ...[fullCount(tic.messages), followedPercent(tic.messages / messages), fullCount(tic.sessions)].map(
+              (figure) => atLeast(tic.isLowerBound, figure),
+            ),
+          ]),
+        ),
+    commands.length > 0 && paragraph("To ban one:", "dim"),
+    commands.length > 0 && verbatim(commands.join("\n")),
+  ];
+}
+
+function kinds({ styles }: Audit): Document {
+  const all = styles.flatMap(({ name, kinds }) => KINDS.map((kind) => ({ name, kind, ...kinds[kindKey(kind)] })));
+  const rows = all.filter(({ texts }) => texts > 0);
+  const hasRules = rows.some(({ checked }) => checked > 0);
+  const unreadable = all.reduce((sum, kind) => sum + kind.unreadable, 0);
+  const figures = ["Texts", "Words", "Median", ...(hasRules ? ["Followed"] : [])];
+  return [
     table(
-      [STYLE, { title: "Phrase", flexible: true }, { title: "Place" }, numeric("Replies"), numeric("Sessions")],
-      shown.map(({ style, text, place, replies, sessions }) => [
-        displayName(style.name),
-        text,
-        place,
-        ...[replies, sessions].map((count) => atLeast(style.phrasesAreLowerBounds, fullCount(count))),
+      [STYLE, { title: "Kind" }, ...figures.map(numeric), { title: "Phrases that recur", flexible: true }],
+      rows.map(({ name, kind, texts, words, medianWords, checked, followed, phrases }) => [
+        displayName(name),
+        kind,
+        ...[texts, words, medianWords].map(fullCount),
+        ...(hasRules ? [followed === null ? "" : followedPercent(followed / checked)] : []),
+        phrases
+          .slice(0, PHRASES_SHOWN)
+          .map(({ text }) => text)
+          .join("; "),
       ]),
     ),
-    texts.size > 0 && paragraph("To ban some, paste them into a reply rule:", "dim"),
-    texts.size > 0 && verbatim(`avoid: [${[...texts.values()].join(", ")}]`),
+    unreadable > 0 &&
+      paragraph(
+        `This leaves out ${plural(unreadable, "text")} that the transcripts do not hold in a readable form.`,
+        "dim",
+      ),
   ];
 }
 
@@ -109,10 +147,11 @@ export function auditBody(audit: Audit): Document {
   const unchecked = checked.reduce((sum, style) => sum + style.replies - style.checked, 0);
   const leftOut = `These shares leave out ${plural(unchecked, "turn")} that had no rules, or could not be checked.`;
   return [
+    ...habits(audit),
+    ...kinds(audit),
     ...shapes(audit),
     ...checked.flatMap((style) => rules(audit, style)),
     unchecked > 0 && paragraph(leftOut, "dim"),
-    ...phrases(audit),
     checked.length === 0 && audit.gaps.length === 0 && paragraph(NO_RULES, "dim"),
     ...audit.gaps.map((gap) => paragraph(gap, "yellow")),
   ];
@@ -129,6 +168,7 @@ export function auditRecords({ styles }: Audit): Records {
     ...["style", "sessions", "replies", "medianLines", "medianWords", ...TRAITS.map(traitKey), "checked", "followed"],
     ...["share", "low", "high", "early", "late", "afterCompaction", "afterFeedback"],
     ...names.map((name) => `broken:${name}`),
+    ...KINDS.flatMap((kind) => KIND_COUNTS.map((count) => `${kindKey(kind)}:${count}`)),
   ];
   const rows = styles.map(({ name, sessions, replies, checked, lines, words, drift, afterFeedback, ...style }) => ({
     ...style.rate,
@@ -136,6 +176,11 @@ export function auditRecords({ styles }: Audit): Records {
     ...{ style: name, sessions, replies, checked, medianLines: lines.median, medianWords: words.median },
     ...Object.fromEntries(Object.entries({ ...drift, afterFeedback }).map(([part, rate]) => [part, rate?.share])),
     ...Object.fromEntries(Object.entries(style.broken).map(([rule, count]) => [`broken:${rule}`, count])),
+    ...Object.fromEntries(
+      Object.entries(style.kinds).flatMap(([kind, counts]) =>
+        KIND_COUNTS.map((count) => [`${kind}:${count}`, counts[count]]),
+      ),
+    ),
   }));
   return { columns, rows };
 }

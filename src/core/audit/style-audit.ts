@@ -1,11 +1,13 @@
-import { mean, median, sum } from "simple-statistics";
+import { sum } from "simple-statistics";
 import type { Prose } from "../rules/prose.ts";
 import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
 import { type Break, FEEDBACK_OPENING, type ReplyRule, TRAITS, type Trait, type Verdict } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
-import { type Phrase, Phrases } from "./phrases.ts";
+import { isComplete, KINDS, type Kind, KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
+import type { Phrase } from "./phrases.ts";
+import type { Tic } from "./tics.ts";
 
 /** The first turns of a session, against which the later ones show drift. */
 export const EARLY_TURNS = 5;
@@ -44,6 +46,7 @@ export interface StyleFindings extends AuditCounts {
   afterFeedback: Rate | null;
   phrases: (Phrase & { isAvoided: boolean })[];
   phrasesAreLowerBounds: boolean;
+  kinds: Record<KindKey, KindFindings>;
   days: (AuditCounts & { day: string })[];
 }
 
@@ -68,32 +71,34 @@ function partsOf({ index, afterCompaction, contexts }: Turn): Part[] {
   return hasFeedback ? ["all", phase, "afterFeedback"] : ["all", phase];
 }
 
-/** Adds up one style's replies. It keeps no text but the phrases. */
+/** Adds up one style's texts. It keeps no text but the phrases. */
 export class StyleAudit {
+  readonly kinds = Object.fromEntries(KINDS.map((kind) => [kind, new KindAudit()])) as Record<Kind, KindAudit>;
   private readonly total = noCounts();
   private readonly days = new Map<string, AuditCounts>();
-  private readonly lines: number[] = [];
-  private readonly words: number[] = [];
+  private readonly lines = new Lengths();
   private readonly sessions = new Map<string, Groups>();
   private readonly broken: StyleFindings["broken"] = {};
-  private readonly phrases = new Phrases();
   private readonly avoided = new Set<string>();
   private latest: StyleFindings["latest"] = [];
 
-  /** There is no verdict without rules. */
-  add(turn: Turn, prose: Prose, rules: ReplyRule[], verdict?: Verdict): void {
+  /** There is no verdict without rules, and no prose where the text could not be read. */
+  add(turn: Turn, kind: Kind, prose: Prose | undefined, rules: ReplyRule[], verdict?: Verdict): void {
+    if (prose) this.kinds[kind].add(prose, turn.session, verdict);
+    else this.kinds[kind].unreadable++;
+    if (prose && kind === "reply") this.addReply(turn, prose, rules, verdict);
+  }
+
+  private addReply(turn: Turn, prose: Prose, rules: ReplyRule[], verdict?: Verdict): void {
     const periods = [this.total, entryOf(this.days, localDay(turn.time), noCounts)];
     const groups = entryOf(this.sessions, turn.session, (): Groups => ({}));
     for (const counts of periods) {
       counts.replies++;
       for (const trait of prose.traits) counts.traits[traitKey(trait)]++;
     }
-    this.lines.push(prose.lines);
-    this.words.push(prose.words);
-    this.phrases.add(prose.text, turn.session);
+    this.lines.add(prose.lines);
     for (const { avoid } of rules) for (const entry of avoid) this.avoided.add(entry.toLowerCase());
-    // A check that was cut short can find a break and never a success, so counting it would skew the share.
-    if (!verdict || verdict.unchecked.length > 0) return;
+    if (!isComplete(verdict)) return;
     const hit = Number(verdict.followed);
     for (const counts of periods) {
       counts.checked++;
@@ -122,17 +127,20 @@ export class StyleAudit {
       name,
       sessions: this.sessions.size,
       ...this.total,
-      lines: { median: median(this.lines), mean: mean(this.lines) },
-      words: { median: median(this.words), mean: mean(this.words) },
+      lines: this.lines.summary(),
+      words: this.kinds.reply.words.summary(),
       rate: this.rateOf("all"),
       broken: this.broken,
       latest: this.latest,
       drift: { ...drift, afterCompaction: this.rateOf("afterCompaction") },
       afterFeedback: this.rateOf("afterFeedback"),
-      phrases: this.phrases
+      phrases: this.kinds.reply.phrases
         .recurring()
         .map((phrase) => ({ ...phrase, isAvoided: this.avoided.has(phrase.text.toLowerCase()) })),
-      phrasesAreLowerBounds: this.phrases.isLowerBound,
+      phrasesAreLowerBounds: this.kinds.reply.phrases.isLowerBound,
+      kinds: Object.fromEntries(
+        KINDS.map((kind) => [kindKey(kind), this.kinds[kind].findings()]),
+      ) as StyleFindings["kinds"],
       days: [...this.days].map(([day, counts]) => ({ day, ...counts })).sort((a, b) => (a.day < b.day ? -1 : 1)),
     };
   }
@@ -140,22 +148,18 @@ export class StyleAudit {
 
 export interface Audit {
   basis: "observed";
-  /** The first and last local day with a reply. */
+  /** The first and last local day with a text. */
   from: string | null;
   to: string | null;
   /** The style whose rules were applied to every reply. Null where each style has its own. */
   rulesOf: string | null;
+  /** Every message on screen, and the share of their words that came before a tool call. */
+  messages: number;
+  narrationShare: number | null;
+  tics: Tic[];
+  /** The tics that no rule bans yet. */
+  suggestions: string[];
   styles: StyleFindings[];
   /** What could not be read or checked. */
   gaps: string[];
-}
-
-export function auditOf(byStyle: Map<string, StyleAudit>, rulesOf: string | null, gaps: string[]): Audit {
-  const styles = [...byStyle]
-    .map(([name, style]) => style.findings(name))
-    // The feedback of the time was not about a draft's rules.
-    .map((findings) => (rulesOf === null ? findings : { ...findings, afterFeedback: null }))
-    .sort((a, b) => b.replies - a.replies || (a.name < b.name ? -1 : 1));
-  const days = styles.flatMap((style) => style.days.map(({ day }) => day)).sort();
-  return { basis: "observed", from: days[0] ?? null, to: days.at(-1) ?? null, rulesOf, styles, gaps };
 }

@@ -4,7 +4,16 @@ import { sessionStyle } from "../session/session-style.ts";
 import { type Conversation, type Place, START } from "./conversation.ts";
 import { originOf } from "./follow.ts";
 
-/** One prompt, and the last message in answer to it. */
+/** A message that was shown to the user. */
+export interface Message {
+  /** The same in a fork's copy. */
+  key: number;
+  /** Narration comes before a tool call, and the reply ends a finished turn. An aside was followed by a Stop hook, or cut off. */
+  kind: "narration" | "aside" | "reply";
+  text: string;
+}
+
+/** One prompt, and the messages in answer to it. */
 export interface Turn {
   session: string;
   /** The same in a fork's copy, and in a conflict copy. */
@@ -18,7 +27,10 @@ export interface Turn {
   cwd?: string;
   prompt: string;
   promptHasImage: boolean;
+  /** The text of the last message. */
   reply: string;
+  /** Every message that has text, in order. */
+  messages: Message[];
   /** Of the last message. */
   style: string;
   version: string | null;
@@ -43,41 +55,67 @@ export interface Passage {
 interface TurnPassages {
   prompt?: Passage;
   contexts: Passage[];
-  reply: Passage[];
+  /** The lines of each response. */
+  responses: Passage[][];
   place: Place;
 }
 
 type ReadText = (passage: Passage) => LineText;
 
+const hasText = (line: Line): boolean => line.kind === "reply" && line.counts.proseBytes > 0;
+const keyOf = ({ weakId, uuid, id }: ReplyLine): number => (weakId ? (uuid ?? id) : id);
+const lastLineOf = (response: Passage[] = []): ReplyLine => response.at(-1)?.line as ReplyLine;
+
+function messageOf(response: Passage[], isReply: boolean, read: ReadText): Message {
+  const last = lastLineOf(response);
+  // Old hosts record no stop reason, but each tool call is a line after the text.
+  const isNarration = last.stop ? last.stop === "tool_use" : !hasText(last);
+  return {
+    key: keyOf(last),
+    kind: isReply ? "reply" : isNarration ? "narration" : "aside",
+    text: response.flatMap((passage) => (hasText(passage.line) ? read(passage).texts : [])).join("\n"),
+  };
+}
+
 function turnOf(conversation: Conversation, index: number, passages: TurnPassages, read: ReadText): Turn {
-  const { place, contexts, reply } = passages;
-  const last = reply.at(-1)?.line as ReplyLine;
+  const { place, contexts, responses } = passages;
+  const last = lastLineOf(responses.at(-1));
   const opening = passages.prompt?.line.kind === "prompt" ? passages.prompt.line : last;
   const { name, version } = sessionStyle({ transcript: place.style, version: last.version }).sent;
   const prompt = passages.prompt && read(passages.prompt);
-  const hasText = (line: Line): boolean => line.kind === "reply" && line.counts.proseBytes > 0;
+  // Old hosts record no stop reason.
+  const finished = last.stop ? last.stop !== "tool_use" : hasText(last) && !has(last.version, "styleMarkers");
+  const messages = responses.map((response) => messageOf(response, finished && response === responses.at(-1), read));
   return {
     session: conversation.session.id,
-    key: last.weakId ? (last.uuid ?? last.id) : last.id,
+    key: keyOf(last),
     copied: originOf(conversation, last) === "copied",
     index,
     time: opening.time,
     cwd: opening.cwd ?? (conversation.session.project || undefined),
     prompt: prompt?.texts.join("\n") ?? "",
     promptHasImage: prompt?.hasImage ?? false,
-    reply: reply.flatMap((passage) => (hasText(passage.line) ? read(passage).texts : [])).join("\n"),
+    reply: messages.at(-1)?.text ?? "",
+    messages: messages.filter(({ text }) => text.trim()),
     style: name,
     version,
     model: last.model,
     afterCompaction: place.isCompacted,
     contexts: contexts.flatMap((passage) => read(passage).texts),
-    // Old hosts record no stop reason.
-    finished: last.stop ? last.stop !== "tool_use" : hasText(last) && !has(last.version, "styleMarkers"),
+    finished,
   };
 }
 
-/** The answered turns of a finished conversation, from the prompts, contexts and replies that were met in reading it. */
-export function* turnsOf(conversation: Conversation, passages: Passage[], read: ReadText): Generator<Turn> {
+/** Tool results may lie between the lines of one response, but a gateway may give one id to all. */
+function continues(response: Passage[] | undefined, { line, message }: Passage): response is Passage[] {
+  const last = lastLineOf(response);
+  const isSame =
+    line.kind === "reply" && line.id === last?.id && !line.weakId && (!last.stop || line.stop === last.stop);
+  return isSame || response?.at(-1)?.message === message;
+}
+
+/** The answered turns of a finished conversation, each with the number that its lines' places have. */
+export function* turnsOf(conversation: Conversation, passages: Passage[], read: ReadText): Generator<[Turn, number]> {
   const turns = new Map<number, TurnPassages>();
   const seen = new Set<number>();
   for (const passage of passages) {
@@ -85,16 +123,18 @@ export function* turnsOf(conversation: Conversation, passages: Passage[], read: 
     const place = conversation.places.get(uuid);
     if (!place || seen.has(uuid)) continue;
     seen.add(uuid);
-    const turn = turns.get(place.turn) ?? { contexts: [], reply: [], place: START };
+    const turn = turns.get(place.turn) ?? { contexts: [], responses: [], place: START };
     turns.set(place.turn, turn);
-    const { contexts, reply } = turn;
+    const { contexts, responses } = turn;
     if (kind === "prompt") turn.prompt = passage;
     else if (kind === "reply") {
-      if (reply[0]?.message !== passage.message) reply.length = 0;
-      reply.push(passage);
+      const response = responses.at(-1);
+      if (continues(response, passage)) response.push(passage);
+      else responses.push([passage]);
       turn.place = place;
-    } else if (reply.length === 0) contexts.push(passage);
+    } else if (responses.length === 0) contexts.push(passage);
   }
   let index = 0;
-  for (const turn of turns.values()) if (turn.reply.length > 0) yield turnOf(conversation, ++index, turn, read);
+  for (const [number, turn] of turns)
+    if (turn.responses.length > 0) yield [turnOf(conversation, ++index, turn, read), number];
 }

@@ -1,4 +1,6 @@
-import { type Audit, auditOf, StyleAudit } from "../../core/audit/style-audit.ts";
+import { Auditor } from "../../core/audit/auditor.ts";
+import type { Kind } from "../../core/audit/kinds.ts";
+import type { Audit } from "../../core/audit/style-audit.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import type { Filter } from "../../core/usage/filter.ts";
 import { rootOf } from "../../core/usage/session.ts";
@@ -10,8 +12,9 @@ import { repositoryOf } from "../../system/host/repository.ts";
 import { sharingOneDeadline } from "../../system/rules/deadline.ts";
 import { promptLanguageOf, proseOf } from "../../system/rules/reply-check.ts";
 import { type Checker, rulebookFor } from "./rulebook.ts";
+import { type PastText, textsOf } from "./texts.ts";
 
-const BATCH_TURNS = 100;
+const BATCH_TEXTS = 300;
 const BATCH_MS = 1000;
 
 function turnTest(filter: Filter): (turn: Turn) => boolean {
@@ -24,20 +27,22 @@ function turnTest(filter: Filter): (turn: Turn) => boolean {
     filter.matches({ folder, project: projectOf(folder), model, style, session });
 }
 
-/** A turn with what it takes to check it. */
-type Case = Partial<Checker> & { turn: Turn; promptLanguage?: string };
+/** A text with what it takes to check it. */
+type Case = PastText & Partial<Checker> & { turn: Turn; avoided: string[]; promptLanguage?: string };
 
-function addCases(cases: Case[], byStyle: Map<string, StyleAudit>, gaps: Set<string>): void {
+function addCases(cases: Case[], auditor: Auditor, gaps: Set<string>): void {
   const judged = sharingOneDeadline(BATCH_MS, () =>
-    cases.map(({ turn, rules = [], check, promptLanguage }) => {
-      const prose = proseOf(turn.reply);
-      return { turn, rules, prose, verdict: prose && check?.(prose, promptLanguage) };
+    cases.map(({ turn, kind, text, avoided, rules = [], check, promptLanguage }) => {
+      const prose = text === null ? undefined : proseOf(text);
+      return { turn, kind, text, avoided, rules, prose, verdict: prose && check?.(prose, promptLanguage) };
     }),
   );
-  for (const { turn, rules, prose, verdict } of judged) {
+  for (const one of judged) {
+    const { turn, text, prose, verdict } = one;
     for (const why of verdict?.unchecked ?? []) gaps.add(why);
-    if (prose) entryOf(byStyle, turn.style, () => new StyleAudit()).add(turn, prose, rules, verdict);
-    else gaps.add(`Turn ${turn.index} of session ${turn.session} is too long or too deeply nested to read in time.`);
+    if (text !== null && !prose)
+      gaps.add(`Turn ${turn.index} of session ${turn.session} is too long or too deeply nested to read in time.`);
+    auditor.add(one);
   }
 }
 
@@ -52,8 +57,7 @@ export async function runAudit(
   const gaps = new Set(unread);
   const rulebook = await rulebookFor(context, draft, gaps);
   const isWanted = turnTest(filter);
-  const byStyle = new Map<string, StyleAudit>();
-  // A fork holds copies of its parent's turns.
+  const auditor = new Auditor();
   const seen = new Set<number>();
   const cases: Case[] = [];
 
@@ -63,13 +67,18 @@ export async function runAudit(
     let promptLanguage: string | undefined;
     for (const turn of turnsIn(transcript)) {
       if (!isWanted(turn)) continue;
-      const checker = await rulebook.checkerFor(turn.style, turn.cwd ?? "");
-      promptLanguage = (await promptLanguageOf(turn.prompt, checker?.rules ?? [])) ?? promptLanguage;
-      if (!turn.finished || !turn.reply.trim() || seen.has(turn.key)) continue;
-      seen.add(turn.key);
-      if (cases.push({ turn, promptLanguage, ...checker }) === BATCH_TURNS) addCases(cases.splice(0), byStyle, gaps);
+      const checkerFor = (kind: Kind): Promise<Checker | undefined> =>
+        rulebook.checkerFor(kind, turn.style, turn.cwd ?? "");
+      const { rules = [] } = (await checkerFor("reply")) ?? {};
+      const avoided = rules.flatMap(({ avoid }) => avoid);
+      promptLanguage = (await promptLanguageOf(turn.prompt, rules)) ?? promptLanguage;
+      for (const { kind, text } of await textsOf(turn, seen)) {
+        const checker = kind === "aside" ? undefined : await checkerFor(kind);
+        cases.push({ turn, kind, text, avoided, promptLanguage, ...checker });
+        if (cases.length === BATCH_TEXTS) addCases(cases.splice(0), auditor, gaps);
+      }
     }
   }
-  addCases(cases, byStyle, gaps);
-  return auditOf(byStyle, rulebook.draft, [...gaps]);
+  addCases(cases, auditor, gaps);
+  return auditor.findings(rulebook.draft, [...gaps]);
 }

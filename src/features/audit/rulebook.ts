@@ -1,14 +1,14 @@
+import type { Kind } from "../../core/audit/kinds.ts";
 import type { ProseCheck } from "../../core/rules/reply.ts";
 import { type Overlay, overlayMistakes, withOverlays } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
-import type { ReplyRule } from "../../core/style/rules.ts";
+import type { ReplyRule, Rules } from "../../core/style/rules.ts";
 import { DEFAULT, NO_STYLE, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
-import { statOf } from "../../system/disk/read.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { readInput, styleOrFile } from "../../system/rules/input.ts";
 import { proseChecker } from "../../system/rules/reply-check.ts";
@@ -19,13 +19,16 @@ export interface Checker {
   check: ProseCheck;
 }
 
-/** Which rules a past reply is held to. */
+/** Which rules a past text is held to. */
 interface Rulebook {
   /** What `--rules` named. */
   draft: string | null;
-  /** Undefined where there are no reply rules. */
-  checkerFor(style: string, folder: string): Promise<Checker | undefined>;
+  /** Undefined where there are no rules for that kind. */
+  checkerFor(kind: Kind, style: string, folder: string): Promise<Checker | undefined>;
 }
+
+/** A style's rules for one kind of text. */
+const rulesFor = (kind: Kind, rules?: Rules): ReplyRule[] => (kind === "reply" && rules?.reply) || [];
 
 type Lookup = (style: string, folder: string) => Promise<Style | undefined>;
 
@@ -35,11 +38,12 @@ const resolveIn = (context: Context, folder: string): Promise<Resolution> =>
 const fromOverlays = (name: string, overlays: Overlay[]): Style | undefined =>
   withOverlays([{ ...NO_STYLE, name }], overlays).at(-1);
 
-/** Today's rules in the folder that a session ran in. Where that is gone, the present folder stands in. */
+/** Today's rules in the folder that a session ran in. Where that is gone, its own have gone with it. */
 function ownRules(context: Context, gaps: Set<string>): Lookup {
   const byFolder = new Map<string, Promise<Resolution>>();
   return async (style, folder) => {
-    const there = statOf(folder)?.isDirectory() ? folder : context.cwd;
+    // A path from Windows, or none, would be looked for in the present folder.
+    const there = folder.startsWith("/") ? folder : "/";
     const { styles, overlays } = await entryOf(byFolder, there, () => resolveIn(context, there));
     for (const { message } of overlayMistakes(context, overlays)) gaps.add(message);
     // onstyle.yaml can still name a style whose file is gone.
@@ -64,11 +68,16 @@ async function draftRules(context: Context, word: string): Promise<[name: string
 export async function rulebookFor(context: Context, word: string | undefined, gaps: Set<string>): Promise<Rulebook> {
   const [draft, lookUp] = word === undefined ? [null, ownRules(context, gaps)] : await draftRules(context, word);
   const [byPlace, byRules] = [new Map<string, Promise<Checker | undefined>>(), new Map<string, Promise<ProseCheck>>()];
-  const make = async (style: string, folder: string): Promise<Checker | undefined> => {
-    const { reply: rules = [], errors = [] } = (await lookUp(style, folder))?.rules ?? {};
-    for (const error of errors) gaps.add(`In the style ${quoted(style)}, ${error}. It is not checked.`);
+  const make = async (kind: Kind, style: string, folder: string): Promise<Checker | undefined> => {
+    const all = (await lookUp(style, folder))?.rules;
+    const rules = rulesFor(kind, all);
+    for (const error of all?.errors ?? []) gaps.add(`In the style ${quoted(style)}, ${error}. It is not checked.`);
     if (rules.length === 0) return undefined;
     return { rules, check: await entryOf(byRules, JSON.stringify(rules), () => proseChecker(rules)) };
   };
-  return { draft, checkerFor: (style, folder) => entryOf(byPlace, `${style}\n${folder}`, () => make(style, folder)) };
+  return {
+    draft,
+    checkerFor: (kind, style, folder) =>
+      entryOf(byPlace, `${kind}\n${style}\n${folder}`, () => make(kind, style, folder)),
+  };
 }

@@ -1,13 +1,23 @@
 import { closeSync, openSync } from "node:fs";
 import { type Line, type LineText, textIn } from "../../core/host/transcript-line.ts";
+import { groupBy } from "../../core/text/maps.ts";
 import { shortPath } from "../../core/text/path.ts";
-import { newConversation } from "../../core/usage/conversation.ts";
+import { MAIN_FILE, newConversation } from "../../core/usage/conversation.ts";
 import { finish } from "../../core/usage/follow.ts";
 import { type Passage, type Turn, turnsOf } from "../../core/usage/turns.ts";
 import type { Context } from "../context.ts";
 import { readAt, withOpenFile } from "../disk/read.ts";
+import { callsIn, type Located, type PastCall } from "./calls.ts";
 import { scanOn } from "./scan.ts";
-import { projectNamesIn, projectsDir, sessionAt, sessionsIn, transcriptsOf, UNREAD } from "./transcript-files.ts";
+import {
+  projectNamesIn,
+  projectsDir,
+  sessionAt,
+  sessionsIn,
+  type Transcripts,
+  transcriptsOf,
+  UNREAD,
+} from "./transcript-files.ts";
 
 /** Every main transcript, oldest first, so that a turn is met in its own session before a fork's copy. */
 export function allTranscripts(context: Context): { transcripts: string[]; gaps: string[] } {
@@ -26,14 +36,39 @@ export function allTranscripts(context: Context): { transcripts: string[]; gaps:
 
 const HOLDS_TEXT = new Set<Line["kind"]>(["prompt", "context", "restoration"]);
 
+export interface PastTurn extends Turn {
+  /** The calls that may have written prose, with those of the subagents that it started. Ask before taking the next turn. */
+  calls(): Iterable<PastCall>;
+}
+
+interface Subagent {
+  path: string;
+  lines: Located[];
+  /** Of its first reply. */
+  time: number;
+}
+
+function subagentsOf({ files, ...session }: Transcripts): Subagent[] {
+  return files.flatMap((file) => {
+    if (file.cursor === MAIN_FILE) return [];
+    const lines: Located[] = [];
+    const note = (line: Line, start: number, end: number): void => void lines.push({ line, start, end });
+    scanOn(newConversation(session.id), { ...session, files: [file] }, Infinity, note);
+    const first = lines.find(({ line }) => line.kind === "reply")?.line;
+    return first?.kind === "reply" ? { path: file.path, lines, time: first.time } : [];
+  });
+}
+
 /** A transcript's answered turns. The scan is a report's, and only a turn that is asked for has its text read. */
-export function* turnsIn(transcript: string): Generator<Turn> {
+export function* turnsIn(transcript: string): Generator<PastTurn> {
   const session = sessionAt(transcript, false);
   const conversation = newConversation(session.id);
   const passages: Passage[] = [];
+  const lines: Located[] = [];
   let message = 0;
   let replyId: number | undefined;
   const note = (line: Line, start: number, end: number): void => {
+    lines.push({ line, start, end });
     const reply = line.kind === "reply" && line.thread === "main" ? line : undefined;
     if (line.uuid && reply?.id !== replyId) [message, replyId] = [message + 1, reply?.id];
     if (reply || HOLDS_TEXT.has(line.kind)) passages.push({ line, start, end, message });
@@ -45,8 +80,24 @@ export function* turnsIn(transcript: string): Generator<Turn> {
   const fd = openSync(transcript, "r");
   const read = ({ line, start, end }: Passage): LineText =>
     textIn(readAt(fd, start, end - start).toString(), line.uuid);
+  const { places } = finish(conversation);
+  let current = 0;
+  const linesByTurn = groupBy(lines, ({ line }) => {
+    current = places.get(line.uuid ?? 0)?.turn ?? current;
+    return current;
+  });
+  const prompts = passages.flatMap(({ line }) => (line.kind === "prompt" ? line : []));
+  const turnAt = (time: number): number | undefined =>
+    places.get(prompts.findLast((prompt) => prompt.time <= time)?.uuid ?? 0)?.turn;
+  let subagents: Map<number | undefined, Subagent[]> | undefined;
+  function* callsOf(turn: number): Generator<PastCall> {
+    yield* callsIn(fd, linesByTurn.get(turn) ?? []);
+    subagents ??= groupBy(subagentsOf(transcriptsOf(sessionAt(transcript))), ({ time }) => turnAt(time));
+    for (const { path, lines } of subagents.get(turn) ?? [])
+      yield* withOpenFile(path, (file) => [...callsIn(file, lines)]) ?? [];
+  }
   try {
-    yield* turnsOf(finish(conversation), passages, read);
+    for (const [turn, number] of turnsOf(conversation, passages, read)) yield { ...turn, calls: () => callsOf(number) };
   } finally {
     closeSync(fd);
   }

@@ -73,7 +73,7 @@ test("a phrase that a rule already bans is not offered for banning", async () =>
   const box = history({
     "home/.claude/onstyle.yaml": "styles:\n  default:\n    rules:\n      - reply: { avoid: great question }\n",
   });
-  expect((await box.onstyle(["audit"])).stdout).toContain('avoid: ["Let me know if you want"]');
+  expect((await box.json(["audit"])).suggestions).toEqual(["Let me know if"]);
 });
 
 test("it takes report's filters and formats", async () => {

@@ -14,7 +14,7 @@ const altered = (transcript, name) =>
   transcript.add({ attachment: instructions(name, ""), type: "attachment" }, { textRewritten: { leftOut: true } });
 const compact = (transcript) => transcript.add({ type: "system", subtype: "compact_boundary" });
 
-test("a turn has its prompt, its hooks' words and its last message alone", () => {
+test("a turn has its prompt, its hooks' words and its last message", () => {
   const transcript = new Transcript().prompt("première").style("Concise");
   transcript.attach({ type: "hook_additional_context", content: ["feedback"] });
   transcript.reply(1, { text: "on the way" }).reply(1, TOOL).toolResult("x");
@@ -32,6 +32,24 @@ test("a turn has its prompt, its hooks' words and its last message alone", () =>
   );
   const keys = (of) => turnsOf(of).map(({ key }) => key);
   expect(keys(transcript.fork("b"))).toEqual(keys(transcript));
+});
+
+test("a turn has every message, with or without stop reasons", () => {
+  const id = "msg_000000000000000000000000";
+  for (const [version, calls, ends] of [
+    ["2.1.358", "tool_use", "end_turn"],
+    ["2.0.70", null, null],
+  ]) {
+    const transcript = Object.assign(new Transcript(), { version }).prompt();
+    transcript.reply(1, { id, text: "one", stop: null }).progress({ type: "hook_progress" });
+    transcript.reply(1, { ...TOOL, id, stop: calls }).toolResult("x");
+    transcript.reply(1, { text: "two", stop: ends }).reply(1, { text: "three", stop: ends });
+    expect(turnsOf(transcript)[0].messages).toMatchObject([
+      { kind: "narration", text: "one" },
+      { kind: "aside", text: "two" },
+      { kind: "reply", text: "three" },
+    ]);
+  }
 });
 
 test("a reply is credited to a pin, and to no style whose text a mod changed", async () => {

@@ -1,0 +1,40 @@
+import type { Judged } from "../../core/audit/auditor.ts";
+import { asRecord, asString } from "../../core/text/json.ts";
+import type { Sources } from "../../core/written/call.ts";
+import { fileOf } from "../../core/written/changes.ts";
+import { writtenBy } from "../../core/written/written.ts";
+import type { PastTurn } from "../../system/history/turns.ts";
+import { within } from "../../system/rules/deadline.ts";
+
+/** The text is null where it cannot be read. */
+export interface PastText {
+  kind: Judged["kind"];
+  text: string | null;
+}
+
+const READING_MS = 2000;
+/** A deadline costs more than reading a shorter text does. */
+const LONG_TEXT = 100_000;
+
+const inTime: Sources["inTime"] = (work, characters) => within(characters < LONG_TEXT ? Infinity : READING_MS, work);
+
+/** Each text of a turn, but for those whose key is in `seen`: a fork holds copies of its parent's. */
+export async function textsOf(turn: PastTurn, seen: Set<number>): Promise<PastText[]> {
+  const isNew = (key: number): boolean => !seen.has(key) && Boolean(seen.add(key));
+  const texts: PastText[] = turn.messages.flatMap(({ key, text, kind }) => (isNew(key) ? { kind, text } : []));
+  // Today's files say nothing of then, but a message's file was mostly written in the same turn.
+  const files = new Map<string, string | undefined>();
+  const sources: Sources = { readFile: (path) => files.get(path), inTime };
+  const messages = new Set<string | null>();
+  for (const call of turn.calls()) {
+    if (call.tool !== "Bash") files.set(fileOf(call).replaceAll("\\", "/"), asString(asRecord(call.input).content));
+    if (!isNew(call.key)) continue;
+    for (const { kind, text } of await writtenBy(call, sources)) {
+      // A command that failed is tried again with the same message.
+      if (call.tool === "Bash" && text !== null && messages.has(kind + text)) continue;
+      if (call.tool === "Bash") messages.add(kind + text);
+      texts.push({ kind, text });
+    }
+  }
+  return texts;
+}
