@@ -4,13 +4,14 @@ import type { Context } from "../system/context.ts";
 import { writeOutput } from "../system/disk/write.ts";
 
 const DISK_FULL = "The disk is full. Free some space and try again.";
-const NOT_ALLOWED = "Check its owner and mode.";
+const NOT_ALLOWED =
+  "Check its owner and mode. After a run under sudo it may be root's, and `sudo chown -R` gives it back.";
 const SYSTEM_FIXES: Record<string, string> = {
   ENOSPC: DISK_FULL,
   EDQUOT: DISK_FULL,
   EACCES: NOT_ALLOWED,
   EPERM: NOT_ALLOWED,
-  EROFS: "That file system is read-only. Set CLAUDE_CONFIG_DIR to a writable folder, or remount it.",
+  EROFS: "That path is on a read-only file system. Remount it, or link it to a folder that can be written.",
   ELOOP: "A symlink on that path leads back to itself. Remove it.",
   // Node reports a recursive mkdir on a read-only file system this way too.
   ENOENT: "Check that its folder exists and is not read-only.",

@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import { userWordsIn } from "../core/host/user-words.ts";
 import { approvalName, approvalsIn, decide } from "../core/rules/decide.ts";
+import { damageProblem } from "../core/style/file-problems.ts";
 import { overlayMistakes } from "../core/style/overlay.ts";
 import { type Resolution, styleInForce } from "../core/style/resolve.ts";
 import { describeRule, feedbackOf, followsPrompt } from "../core/style/rules.ts";
 import { NO_STYLE, type Style } from "../core/style/style.ts";
 import { Failure } from "../core/text/failure.ts";
+import { placeOf } from "../core/text/path.ts";
 import { shellWord } from "../core/text/printable.ts";
 import type { Block } from "../render/document.ts";
 import { problemBlock, problemLists } from "../render/document.ts";
@@ -79,6 +81,11 @@ export async function testRules(context: Context, words: string[], given: TestOp
   const here = await resolveHere(context);
   const style = (options.style ? styleOrFile(context, here.styles, options.style) : styleInForce(here)) ?? NO_STYLE;
   const problems = [...overlayMistakes(context, here.overlays), ...ruleProblems(context, style, here.launch.dir)];
+  if (style.damage && style.file) {
+    const damage = damageProblem(style.file, style.damage);
+    problems.push({ ...damage, message: `${placeOf(context, style.file)} ${damage.message}` });
+  }
+  if (problems.some(({ code }) => code !== "rule-file-missing")) process.exitCode = 1;
   const [data, fields] =
     options.reply === undefined
       ? testCall(context, here, style, (words.length > 1 ? words.map(shellWord) : words).join(" "), options)

@@ -1,5 +1,7 @@
+import { modNote } from "../core/doctor/machine.ts";
 import type { Edits } from "../core/install/changes.ts";
 import { SEGMENTS } from "../core/status/line.ts";
+import { oneLine } from "../core/style/problem.ts";
 import { displayName } from "../core/style/style.ts";
 import { compactCount, dollars, fullCount, UNKNOWN } from "../core/text/numbers.ts";
 import { fileName, type Places, placeOf } from "../core/text/path.ts";
@@ -39,8 +41,15 @@ function statuslineNote({ scope, statusline }: Installed): string | undefined {
 const MOD_NOTES = {
   seated: "The mod is linked: in a new session, /style NAME switches that session alone.",
   taken: "Something else is at skills/onstyle in Claude Code's folder, so the mod was left out and there is no /style.",
+  unwritable:
+    "The skills folder in Claude Code's folder cannot be written, so the mod was left out and there is no /style. --no-mod stops this note.",
   absent: undefined,
 };
+
+function modLine({ mod, modState = "live" }: Installed): string | undefined {
+  const obstacle = modNote(modState);
+  return obstacle ? `The mod is linked. ${oneLine(obstacle)}` : MOD_NOTES[mod];
+}
 
 function linkNote(places: Places, { path, linked, onPath }: NonNullable<Installed["link"]>): string {
   if (!linked) return `${placeOf(places, path)} is something else, and was left as it is.`;
@@ -50,16 +59,15 @@ function linkNote(places: Places, { path, linked, onPath }: NonNullable<Installe
 export function installDocument(places: Places, result: Installed): Document {
   const { link, sample, style, scope } = result;
   const edits = editBlocks(places, result, ["Registered onstyle in", "onstyle is up to date in"]);
-  if (!sample)
-    return [...edits, result.mod === "seated" && paragraph("The mod, which adds /style, would be linked too.")];
-  const notes = [statuslineNote(result), MOD_NOTES[result.mod], link && linkNote(places, link)];
+  if (!sample) return [...edits, result.mod === "seated" && paragraph("The mod would be linked too.")];
+  const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link)];
   return [
     ...edits,
     ...notes.flatMap((note) => (note ? paragraph(note) : [])),
     heading("On a sample Concise session"),
     fields([
       ["The model is told", sample.reminder.replace(/\n+/g, " ")],
-      ["The statusline shows", sample.statusline],
+      ["The statusline shows", sample.statusline || "nothing, until these segments have a figure"],
     ]),
     paragraph(
       style
@@ -100,7 +108,8 @@ export function panesDocument(panes: Pane[]): Document {
   const sockets = [...new Set(panes.map(({ socket }) => socket))];
   const idOf = ({ pane, socket }: Pane): string =>
     sockets.length > 1 ? `${sockets.indexOf(socket) + 1}:${pane}` : pane;
-  const isOdd = ({ mismatch, restored }: Pane): boolean => mismatch !== null || restored;
+  const isOdd = ({ mismatch, restored, rulesMistyped }: Pane): boolean =>
+    mismatch !== null || restored || rulesMistyped;
   const rows = panes.map((pane): Cell[] => [
     idOf(pane),
     fileName(pane.project ?? UNKNOWN),

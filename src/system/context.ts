@@ -1,6 +1,8 @@
 import { fstatSync } from "node:fs";
 import { resolve } from "node:path";
+import { optionsIn } from "../core/host/flags.ts";
 import type { Places } from "../core/text/path.ts";
+import { managedFolder } from "./platform.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -16,14 +18,16 @@ export interface Context extends Places {
   ownDir: string;
   /** Where this code was started from. It also holds the launcher, the starters and the suite. */
   bundleDir: string;
+  /** Nothing may be written, not even to a cache. */
+  isDryRun: boolean;
 }
 
 export function contextOf(env: Environment, cwd: string, bundleDir: string, args: string[] = []): Context {
   const home = env.HOME || process.getBuiltinModule("node:os").homedir();
   const configDir = resolve(cwd, env.CLAUDE_CONFIG_DIR || `${home}/.claude`);
-  const systemWide = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
-  const managedDir = env.ONSTYLE_MANAGED_DIR || systemWide;
-  return { env, args, cwd, home, configDir, managedDir, ownDir: `${configDir}/onstyle`, bundleDir };
+  const managedDir = env.ONSTYLE_MANAGED_DIR || managedFolder();
+  const isDryRun = optionsIn(args).includes("--dry-run");
+  return { env, args, cwd, home, configDir, managedDir, ownDir: `${configDir}/onstyle`, bundleDir, isDryRun };
 }
 
 export const environmentWithout = (context: Context, names: RegExp): Environment =>

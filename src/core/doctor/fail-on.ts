@@ -48,6 +48,8 @@ export const PROBLEM_CODES = [
   "mod-unknown",
   "claude-missing",
   "old-claude",
+  "claude-not-understood",
+  "language-setting",
   "style-differs",
   "host-failed",
 ] as const;

@@ -90,24 +90,50 @@ export function stylesOffBy({ bare, safeMode }: Flags): string | undefined {
 }
 
 const MAX_PATH_WORDS = 32;
+/** The program's own path may hold spaces. */
+const PROGRAM = /^(\/((?! -).)*?\/(claude|cli\.js)(?= |$)|\S*) ?/;
+const TAKES_NO_VALUE =
+  /^(-[cp]+|--(print|continue|bare|safe-mode|restricted|verbose|fork-session|dangerously-.*|.*=.*))$/;
+const SWITCHES_OFF = /^--(bare|safe-mode|restricted|)$/;
+
+/**
+ * Nothing in the line shows where a prompt ends. After its first word, an option counts only where its value is one that
+ * we could check, or only options follow it, and never where it would switch the style off.
+ */
+function withoutPrompt(args: string[], checked: Set<number>): string[] {
+  const isOption = (at: number): boolean => args[at]?.startsWith("-") ?? false;
+  const isProse = (_: string, at: number): boolean =>
+    !isOption(at) && (!isOption(at - 1) || TAKES_NO_VALUE.test(args[at - 1] ?? ""));
+  const [first, last] = [args.findIndex(isProse), args.findLastIndex(isProse)];
+  return args.filter(
+    (arg, at) =>
+      first < 0 || at < first || checked.has(at) || checked.has(at + 1) || (at > last && !SWITCHES_OFF.test(arg)),
+  );
+}
 
 /** The arguments in a line of `ps`, which joins them with spaces. A value runs on as far as it is JSON or a path that exists. */
 export function argumentsInLine(line: string, exists: (path: string) => boolean): string[] {
   const words = line
+    .replace(PROGRAM, " ")
     .replace(/ (--settings|--plugin-dir)=/g, " $1 ")
     .split(" ")
     .slice(1);
   const args: string[] = [];
+  const checked = new Set<number>();
   while (words.length > 0) {
     const upTo = (last: number): string => words.slice(0, last + 1).join(" ");
     const endsValue = (word: string, at: number): boolean =>
       words[0]?.startsWith("{")
         ? word.endsWith("}") && parseJson(upTo(at)) !== undefined
         : at < MAX_PATH_WORDS && exists(upTo(at));
-    const last = /^--(settings|plugin-dir)$/.test(args.at(-1) ?? "") ? words.findLastIndex(endsValue) : 0;
+    const last = /^--(settings|plugin-dir)$/.test(args.at(-1) ?? "") ? words.findLastIndex(endsValue) : -1;
+    if (last >= 0) checked.add(args.length);
     args.push(words.splice(0, Math.max(last, 0) + 1).join(" "));
   }
-  return args;
+  return withoutPrompt(
+    args.filter((arg, at) => arg || at > 0),
+    checked,
+  );
 }
 
 /** For the entries that Claude Code and tmux start, which have no time to load an option parser. */

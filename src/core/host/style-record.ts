@@ -11,7 +11,7 @@ export interface StyleText {
 export interface StyleRecord {
   /** By Claude Code itself. Null for Default, and undefined where that version of it records none. */
   loaded?: StyleText | null;
-  /** Another plugin rewrote that text, or left it out. */
+  /** Another plugin rewrote that text or left it out, or it is recorded in a way that we do not know. */
   isAltered?: boolean;
   /** What we gave the model in its place. `isFresh` until a reply follows. */
   given?: StyleText & { by: "hook" | "mod"; isFresh?: boolean };
@@ -59,6 +59,8 @@ export function recordAfter(before: StyleRecord, line: Line, seen: StyleText[]):
       return { loaded: textOf(line, seen) };
     case "alteration":
       return loaded === null ? before : { ...before, isAltered: true };
+    case "unfamiliar":
+      return line.isMessage || before.isAltered ? before : { ...before, isAltered: true };
     case "compaction":
       return { ...before, given: undefined };
     default:
@@ -77,6 +79,8 @@ export interface LatestTurn {
 const MARKER = '"attachment":{"type":"output_style';
 const REPLY = '"type":"assistant"';
 
+const RENAMED_MARKER = /"attachment":\{"type":"(\w*[sS]tyle|\w+","style":)/;
+
 const textAround = (tail: Buffer, at: number): string =>
   tail.toString("utf8", tail.lastIndexOf("\n", at) + 1, tail.indexOf("\n", at));
 
@@ -92,6 +96,7 @@ export function latestTurnIn(tail: Buffer, turn: string | undefined): LatestTurn
   const start = turn ? tail.indexOf(`"promptId":${JSON.stringify(turn)}`) : -1;
   if (start < 0) return { hasReply };
   const marker = tail.lastIndexOf(MARKER);
+  if (marker < 0 && RENAMED_MARKER.test(tail.toString("latin1"))) return { hasReply };
   const loaded = marker < 0 ? "default" : markedIn(textAround(tail, marker));
   if (marker > start) return { hasReply, loaded };
   // Default has no marker. Only a whole turn without one shows it, and only if no other style was left standing.

@@ -54,6 +54,8 @@ export type Line =
   | (Link & { kind: "style"; name: string | null; instructions: boolean; textHash?: string; altered?: boolean })
   | (Link & { kind: "restoration" | "pin" | "unpin"; name: string | null; textHash?: string })
   | (Link & { kind: "compaction" | "context" | "alteration" | "other" | "unreadable" })
+  /** It tells of the style, or holds a message, in a shape that we do not know. */
+  | (Link & { kind: "unfamiliar"; version?: string; isMessage: boolean })
   | (Link & { kind: "queued"; time: number })
   | (Link & { kind: "cost"; usd: number; outputTokens: number });
 
@@ -168,6 +170,13 @@ const promptOf = (line: JsonRecord, link: Link, midTurn: boolean): Line => ({
   midTurn,
 });
 
+const unfamiliar = (line: JsonRecord, link: Link, isMessage: boolean): Line => ({
+  kind: "unfamiliar",
+  ...link,
+  version: asString(line.version),
+  isMessage,
+});
+
 const textHashOf = (text: string | undefined): string | undefined =>
   text?.trim() ? shortHash(text.trim()) : undefined;
 
@@ -188,9 +197,11 @@ function attachmentOf(line: JsonRecord, link: Link): Line {
       .findLast(Boolean);
   switch (type) {
     case "output_style":
+      if (style !== null && typeof style !== "string") return unfamiliar(line, link, false);
       return { kind: "style", ...link, name: asString(style) ?? null, instructions: false };
     case "output_style_instructions": {
       const { name, prompt: text } = asRecord(style);
+      if (style && !asString(name)) return unfamiliar(line, link, false);
       const [textHash, altered] = [textHashOf(asString(text)), line.textRewritten !== undefined];
       return { kind: "style", ...link, name: asString(name) ?? null, instructions: true, textHash, altered };
     }
@@ -206,7 +217,7 @@ function attachmentOf(line: JsonRecord, link: Link): Line {
     case "plugin_note":
       return mark() ?? other;
     default:
-      return other;
+      return style !== undefined || /style/i.test(String(asString(type))) ? unfamiliar(line, link, false) : other;
   }
 }
 
@@ -243,6 +254,8 @@ function lineOf(line: JsonRecord): Line {
     if (embedded.type === "assistant") return replyOf(Object.assign(line, embedded), sidechain ? {} : link, "embedded");
   }
   if (sidechain) return NOTHING;
+  // Copies of requests hold messages too, but have no place in the conversation.
+  if (link.uuid && line.type !== "user" && asRecord(line.message).content) return unfamiliar(line, link, true);
   if (line.type === "user" && isPrompt(line)) return promptOf(line, link, false);
   if (line.type === "attachment") return attachmentOf(line, link);
   if (line.type === "cost-state") return costOf(line);

@@ -18,6 +18,9 @@ const SINCE = {
   sandboxAsRoot: 358,
 } as const;
 
+/** The newest release whose transcripts we know. Raising it has the sessions that were not understood read again. */
+export const NEWEST_KNOWN = "2.1.358";
+
 export type Behaviour = keyof typeof SINCE;
 
 /** The patch number within 2.1. Earlier lines come before all of them, and later lines after. */

@@ -14,10 +14,10 @@ function couldMatch(glob: string, start: string): boolean {
 }
 
 /** Whether a rule covers a target. One that is only partly known is covered if any way to finish it would be. */
-export function coverageOf({ globs, on }: WriteRule): (target: Target) => boolean {
+export function coverageOf({ globs, on }: WriteRule, ignoresCase = false): (target: Target) => boolean {
+  const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text).normalize();
   const tidy = (glob: string): string =>
-    glob
-      .normalize()
+    fold(glob)
       .replace(/^!?(\.\/)?/, "")
       .replace(/\/$/, "/**")
       // As in a shell, `(auth)` is a folder's name. Only `@(a|b)` and its kin are choices.
@@ -27,7 +27,7 @@ export function coverageOf({ globs, on }: WriteRule): (target: Target) => boolea
   const included = listed.length > 0 ? listed : ["**"];
   const [isIncluded, isExcluded] = [picomatch(included, { dot: true }), picomatch(excluded, { dot: true })];
   return (target) => {
-    const path = printable(target.path).normalize();
+    const path = fold(printable(target.path));
     if (on === "create" && !target.isNew) return false;
     if (!target.isUnseen) return isIncluded(path) && !isExcluded(path);
     return included.some((glob) => couldMatch(glob, path.slice(0, -1))) && !isExcluded(`${path}/x`);

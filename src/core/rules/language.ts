@@ -26,7 +26,7 @@ const codes = new Map([...LANGUAGES].map(([code, francCode]) => [francCode, code
 
 /** The languages that some prose may be in, likeliest first. None where it is too short to tell. */
 export function possibleLanguages(prose: string): string[] {
-  const text = prose.slice(0, SAMPLE_CHARACTERS).replace(NOT_A_WORD, " ").replace(/\s+/g, " ");
+  const text = prose.slice(0, SAMPLE_CHARACTERS).normalize().replace(NOT_A_WORD, " ").replace(/\s+/g, " ");
   const words = countWords(text);
   if (words < MIN_WORDS) return [];
   const otherScript = text.replace(LATIN, "").replace(/ +/g, " ");

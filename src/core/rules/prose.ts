@@ -1,6 +1,7 @@
 import { Lexer, type MarkedToken, type Token } from "marked";
 import type { Trait } from "../style/rules.ts";
 import { countWords } from "../text/languages.ts";
+import { JOINED_LETTERS } from "../text/letters.ts";
 
 /** What a reply says in its own words: code, URLs and quoted material are left out. */
 export interface Prose {
@@ -19,8 +20,14 @@ const BOLD = "\ufff9";
 
 const URL = /\b(?:[a-z]{2,10}:\/\/|www\.)[^\s<>\u3000-\u9fff\uff00-\uffef]+/gi;
 const QUOTATION =
-  /(?<![\w"])"[^\s"][^"\n]{0,999}"|“[^“”\n]{1,999}”|„[^„“\n]{1,999}“|«[^«»\n]{1,999}»|「[^「」\n]{1,999}」/g;
+  /(?<![\w"])"[^\s"][^"\n]{0,999}"|“[^“”\n]{1,999}”|„[^„“”\n]{1,999}[“”]|”[^\s”][^“”\n]{0,999}”|»[^\s«»][^«»\n]{0,999}«|『[^『』\n]{1,999}』|«[^«»\n]{1,999}»|「[^「」\n]{1,999}」/g;
 const MARKUP = /[`*_[<~\\]/;
+const JOINED = new RegExp(`[${JOINED_LETTERS}]`);
+
+/** Markdown wants a space beside bold that starts or ends in punctuation. Writers of a script without spaces give none. */
+const withBoldClosed = (source: string): string =>
+  JOINED.test(source) ? source.replace(/\*\*(?![\s*])([^*\n]{1,999})(?<!\s)\*\*/g, `**${BOLD}$1${BOLD}**`) : source;
+
 const MAYBE_EMOJI = /[\u231a-\u2b55\ud83c-\ud83e]|\u20e3|\ufe0f/;
 const EMOJI = String.raw`\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|[\u20e3\u26a0\u2714\u2764]`;
 
@@ -51,7 +58,7 @@ export function readProse(reply: string): Prose {
   let hasCode = false;
   // The inline lexer is most of the cost, and most blocks give it nothing to find.
   const inline = (source: string): string =>
-    MARKUP.test(source) ? (lexer.inlineTokens(source) as MarkedToken[]).map(spanText).join("") : source;
+    MARKUP.test(source) ? (lexer.inlineTokens(withBoldClosed(source)) as MarkedToken[]).map(spanText).join("") : source;
   const blocks = (tokens: Token[]): string => (tokens as MarkedToken[]).flatMap(block).join("\n");
 
   function block(token: MarkedToken): string | string[] {
@@ -88,7 +95,7 @@ export function readProse(reply: string): Prose {
   // Property classes are slow to compile, so the pattern is built only for a text that may need it.
   if (MAYBE_EMOJI.test(text) && new RegExp(EMOJI, "u").test(text)) traits.add("emoji");
   if (/\u2014|&mdash;/.test(text)) traits.add("em-dash");
-  if (/^\u2022 /m.test(text)) traits.add("bullets");
+  if (/^(\u2022 |\u30fb)/m.test(text)) traits.add("bullets");
   const opening = tokens.find(({ type }) => type !== "space");
   return {
     text,

@@ -1,4 +1,5 @@
 import { type Break, patternIn, type ReplyRule, type Trait, type Verdict } from "../style/rules.ts";
+import { plainText, SPACED_LETTERS } from "../text/letters.ts";
 import { quoted } from "../text/printable.ts";
 import type { Prose } from "./prose.ts";
 
@@ -19,15 +20,15 @@ const TRAIT_NAMES: Partial<Record<Trait, string>> = {
   "em-dash": "em dashes",
 };
 
-const LETTER = "[a-z0-9\u00c0-\u052f]";
-
-const plain = (text: string): string => text.normalize().replaceAll("\u2019", "'");
+const LETTER = `[${SPACED_LETTERS}]`;
 
 /** "just" is not in "adjust". Scripts without spaces have no word edges to respect. */
 function phrasePattern(phrase: string): RegExp {
-  const escaped = plain(phrase)
+  const escaped = plainText(phrase)
     .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-    .replace(/\s+/g, "\\s+");
+    .replace(/\s+/g, "\\s+")
+    // Turkish pairs its two i's otherwise than the `i` flag does.
+    .replace(/[iIİı]/g, (letter) => ("iİ".includes(letter) ? "[iİ]" : "[Iı]"));
   const isLetter = (char = ""): boolean => new RegExp(LETTER, "i").test(char);
   const [before, after] = [isLetter(phrase[0]) ? `(?<!${LETTER})` : "", isLetter(phrase.at(-1)) ? `(?!${LETTER})` : ""];
   return new RegExp(before + escaped + after, "i");
@@ -57,7 +58,7 @@ export function proseCheck(rules: ReplyRule[], aids: Aids): ProseCheck {
       const source = rule.language === "prompt" ? ", which the user wrote in" : "";
       if (wanted && possible.length > 0 && !possible.includes(wanted))
         facts.push(["language", `was not in the language ${quoted(wanted)}${source}`]);
-      const text = avoided.length > 0 ? plain(prose.text) : "";
+      const text = avoided.length > 0 ? plainText(prose.text) : "";
       for (const { entry, pattern, phrase } of avoided) {
         const isUsed = pattern ? aids.test(pattern, text) : phrase.test(text);
         if (isUsed) facts.push(["avoid", `${pattern ? "matched" : "used"} ${quoted(entry)}`]);

@@ -75,6 +75,8 @@ export interface SessionMemory {
   tally?: RuleTally;
   /** Why a reply could not be checked, as the user was last told. */
   checkFault?: string;
+  /** The mistake in the rules that the user was last told of. */
+  ruleProblem?: string;
 }
 
 export const RESET = "reset";

@@ -3,7 +3,7 @@ import { has } from "../host/versions.ts";
 import { styleNamed } from "../style/names.ts";
 import { defaultWithKeys } from "../style/overlay.ts";
 import { type Dropped, intentOf, type Resolution, styleInForce } from "../style/resolve.ts";
-import { DEFAULT, isSent, type Style, UNKNOWN_NAME } from "../style/style.ts";
+import { DEFAULT, isSent, lastKnownAs, type Style, UNKNOWN_NAME } from "../style/style.ts";
 import { quoted } from "../text/printable.ts";
 import type { ProcessMemory } from "./memory.ts";
 import { canRestore } from "./words.ts";
@@ -131,7 +131,7 @@ function withoutPin(evidence: Present): Choice {
     return { source: "settings", style: dropped?.style ?? loaded ?? defaultWithKeys(styles), loaded, dropped, next };
   }
   if (!witnessed) return UNKNOWN;
-  const style = styles.findLast(({ name }) => name === witnessed);
+  const style = lastKnownAs(styles, witnessed);
   const source = style || witnessed === DEFAULT ? "transcript" : "unknown";
   return { source, style, loaded: style, next: { name: witnessed, by: "host" } };
 }

@@ -33,7 +33,6 @@ export interface StartEvent extends Opening {
   source: string;
   /** A fork may bring a pin that only the mod knows of, and the mod loads after a process's first hook. */
   awaitsPin?: boolean;
-  ruleProblem?: string;
   /** Why nothing can be remembered. */
   storageProblem?: string;
   instructionFiles?: string[];
@@ -81,7 +80,15 @@ const PLAN_APPROVAL = "plan";
 const MAX_BREAKS_IN_A_ROW = 3;
 const MAX_LOST_FILES = 30;
 
-export function step(before: SessionMemory, event: SessionEvent, decided: SessionStyle): Step {
+/** The user hears of a `ruleProblem` at every start, and from the first hook that meets it. */
+export function step(before: SessionMemory, event: SessionEvent, decided: SessionStyle, ruleProblem?: string): Step {
+  const { memory, answer } = onEvent(before, event, decided);
+  const isNews = ruleProblem && (event.kind === "start" || ruleProblem !== before.ruleProblem);
+  const notices = [...(answer.notices ?? []), ruleProblem];
+  return { memory: { ...memory, ruleProblem }, answer: isNews ? { ...answer, notices } : answer };
+}
+
+function onEvent(before: SessionMemory, event: SessionEvent, decided: SessionStyle): Step {
   const { style } = decided;
   switch (event.kind) {
     case "start": {
@@ -130,7 +137,7 @@ function survivorsOf(memory: SessionMemory, { source, instructionFiles = [] }: S
 
 function onStart(before: SessionMemory, event: StartEvent, decided: SessionStyle): Step {
   const { style, dropped, loaded, next } = decided;
-  const { source, loadingProblem, ruleProblem, storageProblem } = event;
+  const { source, loadingProblem, storageProblem } = event;
   const restoration = words.restorationFor(decided, event.body);
   const startedWith = next.by === "mod" ? next.name : (loaded?.name ?? DEFAULT);
   const memory = { ...noting(before, event, decided), reminded: reminderKey(style), startedWith };
@@ -142,7 +149,7 @@ function onStart(before: SessionMemory, event: StartEvent, decided: SessionStyle
     words.lostFilesNote(memory.lostFiles),
   );
   const notice = dropped ? words.droppedNotice(dropped, restoration, loadingProblem) : loadingProblem;
-  return { memory, answer: { text, notices: [notice, ruleProblem, storageProblem] } };
+  return { memory, answer: { text, notices: [notice, storageProblem] } };
 }
 
 /** Claude Code drops a text that an earlier start gave. That one stays untold, so the next prompt carries it. */

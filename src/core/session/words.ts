@@ -9,6 +9,12 @@ const MAX_WHOLE_BODY = 1200;
 // It must hold beside a style that sets the language, and must not draw a reply into English where none does.
 const UNCHANGED = "This note sets no new task, and its own language is no guide to that of your replies.";
 
+const FROM_PROJECT = "Its text comes from this project's files, and the user may not have seen it.";
+
+/** Whoever can commit to a repository can write these, so they never pass for the user's words. */
+const isProjects = ({ origin, hasProjectReminder }: Style): boolean =>
+  origin === "project" || Boolean(hasProjectReminder);
+
 const paragraphs = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join("\n\n");
 
 const fits = (...parts: (string | undefined)[]): boolean => paragraphs(...parts).length <= MAX_CONTEXT_CHARACTERS;
@@ -29,19 +35,21 @@ const defaultReminder = (opening: string, { reminder }: Style): string | undefin
 
 /** It outlives a switch in the history, so it states its own condition. The same style always gives the same bytes. */
 export function reminderOf(style: Style, body: string): string | undefined {
-  const condition = "Reminder from the user. It applies only while the default output style is selected.";
+  const author = isProjects(style) ? "this project's onstyle.yaml" : "the user";
+  const condition = `Reminder from ${author}. It applies only while the default output style is selected.`;
   if (!isSent(style)) return defaultReminder(condition, style);
   const name = quoted(style.name);
   const opening =
     `Reminder for the output style ${name}. It applies only while ${name} is the selected output style, ` +
-    `and not while another style or the default is selected. ${UNCHANGED}`;
+    `and not while another style or the default is selected. ${isProjects(style) ? `${FROM_PROJECT} ` : ""}${UNCHANGED}`;
   const pointer = `Its full rules are in the output style instructions, from ${printable(style.file ?? "")}.`;
   return withGist(opening, style, body, pointer);
 }
 
 export function subagentReminderOf(style: Style, body: string): string | undefined {
-  if (!isSent(style)) return defaultReminder("The user's reminder on style covers this subagent's replies too.", style);
-  const opening = `The user's output style is ${quoted(style.name)}, and it covers this subagent's replies too. ${UNCHANGED}`;
+  const whose = isProjects(style) ? "This project's" : "The user's";
+  if (!isSent(style)) return defaultReminder(`${whose} reminder on style covers this subagent's replies too.`, style);
+  const opening = `${whose} output style is ${quoted(style.name)}, and it covers this subagent's replies too. ${UNCHANGED}`;
   return withGist(opening, style, body, `Its full rules are in ${printable(style.file ?? "")}.`);
 }
 
@@ -49,7 +57,10 @@ function restorationHeading({ style }: Dropped, loaded: Style | undefined): stri
   // Claude Code keeps announcing the style that it loaded.
   const displaced = loaded?.name === style.name || loaded?.name === DEFAULT ? undefined : loaded?.name;
   const opening = [
-    "This is the output style that the user selected. Claude Code did not load its current text, so the text follows.",
+    isProjects(style)
+      ? `This is the selected output style. ${FROM_PROJECT}`
+      : "This is the output style that the user selected.",
+    "Claude Code did not load its current text, so the text follows.",
     "It takes the place of earlier output style instructions, and applies only until another style or the default is selected.",
     displaced &&
       `Instructions and notices for ${quoted(displaced)} come from a setting that it outranks, and do not apply.`,
@@ -121,6 +132,6 @@ export function turnLineOf(style: Style | undefined): string | undefined {
 /** What the mod says when it puts a style in the place of Claude Code's, or stops doing so. */
 export function switchNote(name: string, body: string, isPinned: boolean): string {
   const choice = body ? `the output style ${quoted(displayName(name))}, whose text follows` : "no output style";
-  const opening = `From here on the user has selected ${choice}. All earlier output style instructions and reminders no longer apply.`;
+  const opening = `From here on ${isPinned ? "the user has selected" : "the settings select"} ${choice}. All earlier output style instructions and reminders no longer apply.`;
   return paragraphs(`${isPinned ? pinnedMark(name) : unpinnedMark(name)}\n${opening} ${UNCHANGED}`, body);
 }

@@ -15,7 +15,7 @@ const MAX_NAME_COLUMNS = 40;
 const nameOf = (name: string | null, columns = MAX_NAME_COLUMNS): string =>
   name === null ? UNKNOWN : truncate(printable(displayName(name).slice(0, 200)), columns);
 
-function style({ style: loaded, configured, restored, pinned, mismatch, next }: Status): Segment {
+function styleName({ style: loaded, configured, restored, pinned, mismatch, next }: Status): Segment {
   const name = nameOf(loaded);
   const shrinking = (draw: (columns: number) => string): string[] => [MAX_NAME_COLUMNS, 16, 12, 9, 7, 5].map(draw);
   const pair = (sign: string, other: string | null): string[] =>
@@ -37,6 +37,11 @@ function style({ style: loaded, configured, restored, pinned, mismatch, next }: 
         ? { forms: marked("restored", "*"), tone: "yellow" }
         : { forms: shrinking((columns) => nameOf(loaded, columns)), tone: "cyan" };
   }
+}
+
+function style(status: Status): Segment {
+  const { forms, tone } = styleName(status);
+  return status.rulesMistyped ? { forms: forms.map((form) => `${form} ! rules`), tone: "red" } : { forms, tone };
 }
 
 const tokens = (count: number | null, isLowerBound: boolean): string => atLeast(isLowerBound, compactCount(count));

@@ -16,6 +16,8 @@ interface StyleStatus {
   mismatch: "pending" | "not-found" | "forced" | null;
   /** The style that the next prompt brings, where one is pending. */
   next: string | null;
+  /** The style or an onstyle.yaml has a mistake, so its rules do not hold as they are written. */
+  rulesMistyped: boolean;
 }
 
 /** Everything that a statusline can show. Null is a figure that we do not know. */
@@ -38,7 +40,10 @@ export interface Status extends StyleStatus {
 }
 
 /** Sets what the model was last sent beside what the next prompt brings. Before any request, the two are one. */
-export function styleStatusOf({ sent, next, source }: SessionStyle, settings?: Resolution): StyleStatus {
+export function styleStatusOf(
+  { sent, next, source, style: inForce }: SessionStyle,
+  settings?: Resolution,
+): StyleStatus {
   const configured = settings?.configured ?? null;
   const shown = sent.name === UNKNOWN_NAME && sent.by !== "plugin" ? next : sent;
   const style = shown.name === UNKNOWN_NAME ? null : shown.name;
@@ -57,6 +62,7 @@ export function styleStatusOf({ sent, next, source }: SessionStyle, settings?: R
     pinned: source === "pin",
     mismatch,
     next: mismatch === "pending" ? next.name : null,
+    rulesMistyped: [inForce?.rules, ...(settings?.overlays ?? [])].some((file) => file?.errors.length),
   };
 }
 

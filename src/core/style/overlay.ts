@@ -17,9 +17,16 @@ export interface Overlay {
   entries: [style: string, keys: OwnKeys][];
   /** One for each part that was left out. */
   errors: string[];
+  /** Set while an edit's mistake keeps this version in force. */
+  lastGood?: Overlay;
+  /** It is a repository's, and so not the user's own word. */
+  isShared?: boolean;
 }
 
-function bothRules(earlier: Rules | undefined, added: Rules | undefined): Rules | undefined {
+export const asShared = (rules: Rules | undefined): Rules | undefined =>
+  rules && { ...rules, write: rules.write.map((rule) => ({ ...rule, isShared: true })) };
+
+export function bothRules(earlier: Rules | undefined, added: Rules | undefined): Rules | undefined {
   if (!earlier || !added) return earlier ?? added;
   const last = Math.max(0, ...[...earlier.write, ...earlier.reply].map(({ number }) => number));
   const numberedOn = <Rule extends { number: number }>(rules: Rule[]): Rule[] =>
@@ -31,11 +38,12 @@ function bothRules(earlier: Rules | undefined, added: Rules | undefined): Rules 
   };
 }
 
-const extended = (style: Style, file: string, keys: OwnKeys): Style => ({
+const extended = (style: Style, { file, isShared }: Overlay, keys: OwnKeys): Style => ({
   ...style,
   reminder: keys.reminder ?? style.reminder,
   subagents: keys.subagents ?? style.subagents,
-  rules: bothRules(style.rules, keys.rules),
+  rules: bothRules(style.rules, isShared ? asShared(keys.rules) : keys.rules),
+  hasProjectReminder: keys.reminder ? isShared : style.hasProjectReminder,
   overlays: [...(style.overlays ?? []), { file, keys: Object.keys(keys) }],
 });
 
@@ -43,9 +51,10 @@ const extended = (style: Style, file: string, keys: OwnKeys): Style => ({
 export function withOverlays(styles: Style[], overlays: Overlay[]): Style[] {
   const merged = [NO_STYLE, ...styles].map((found) => {
     let style = found;
-    for (const { file, entries } of overlays)
-      for (const [name, keys] of entries)
-        if (folded(name) === folded(style.name) && Object.keys(keys).length > 0) style = extended(style, file, keys);
+    for (const overlay of overlays)
+      for (const [name, keys] of overlay.entries)
+        if (folded(name) === folded((style.lastGood ?? style).name) && Object.keys(keys).length > 0)
+          style = extended(style, overlay, keys);
     return style;
   });
   return merged.filter((style) => style !== NO_STYLE);
@@ -60,11 +69,11 @@ export const writtenReminder = ({ file, reminder, overlays }: Style): string | u
   file || overlays?.some(({ keys }) => keys.includes("reminder")) ? reminder : undefined;
 
 export const overlayMistakes = (places: Places, overlays: Overlay[]): Problem[] =>
-  overlays.flatMap(({ file, errors }) =>
+  overlays.flatMap(({ file, errors, lastGood }) =>
     errors.map((error) => ({
       code: "onstyle-yaml-invalid",
       file,
       message: `In ${placeOf(places, file)}, ${error}.`,
-      fix: "That is off until you correct it.",
+      fix: `${lastGood ? "The last good rules stay in force" : "That is off"} until you correct it.`,
     })),
   );

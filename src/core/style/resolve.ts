@@ -5,7 +5,7 @@ import { type Places, placeOf } from "../text/path.ts";
 import { quoted } from "../text/printable.ts";
 import { looseMatches, styleNamed, unshadowed } from "./names.ts";
 import { defaultWithKeys, type Overlay } from "./overlay.ts";
-import { DEFAULT, displayName, type Style } from "./style.ts";
+import { DEFAULT, displayName, lastKnownAs, type Style } from "./style.ts";
 
 /** All that was read from the disk for one launch. */
 interface Found {
@@ -73,7 +73,10 @@ export function intentOf(resolution: Resolution): Dropped | undefined {
     const style = styleNamed(styles, rootChoice, launch.version) ?? onlyMatch(styles, rootChoice);
     return style && style !== resolution.style ? { style, cause: "subfolder" } : undefined;
   }
-  const style = resolution.style || configured === DEFAULT ? undefined : onlyMatch(styles, configured);
+  const style =
+    resolution.style || configured === DEFAULT
+      ? undefined
+      : (onlyMatch(styles, configured) ?? lastKnownAs(styles, configured));
   return style && { style, cause: "name" };
 }
 

@@ -61,7 +61,10 @@ function isValid(entry: string, number: number, { errors }: Rules): boolean {
     patternIn(entry);
     return true;
   } catch (error) {
-    const cause = messageOf(error).split(": ").at(-1)?.toLowerCase();
+    const cause = messageOf(error)
+      .split(": ")
+      .at(-1)
+      ?.replace(/^[A-Z](?![a-z]+[A-Z])/, (first) => first.toLowerCase());
     errors.push(`the pattern ${quoted(entry)} in rule ${number} is invalid: ${cause}`);
     return false;
   }
@@ -72,7 +75,10 @@ function add(rules: Rules, written: unknown, number: number): string | undefined
     const { data, error } = z.safeParse(replyRule, written);
     if (error) return describe(error);
     const { "max-lines": maxLines, "max-words": maxWords, language, no, first } = data.reply;
-    const avoid = listOf(data.reply.avoid).filter((entry) => isValid(entry, number, rules));
+    // In double quotes, YAML reads `\b` as a backspace.
+    const avoid = listOf(data.reply.avoid)
+      .map((entry) => entry.replaceAll("\b", "\\b"))
+      .filter((entry) => isValid(entry, number, rules));
     rules.reply.push({ number, maxLines, maxWords, language, avoid, no: listOf(no), first, message: data.message });
     return undefined;
   }

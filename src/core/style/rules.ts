@@ -1,3 +1,4 @@
+import { JOINED_LETTERS, plainText, SPACED_LETTERS } from "../text/letters.ts";
 import { printable, quoted } from "../text/printable.ts";
 
 export type Action = "deny" | "ask" | "warn";
@@ -12,6 +13,8 @@ export interface WriteRule {
   approval?: true | string[];
   action: Action;
   message?: string;
+  /** A repository wrote it, so it may have only the project's own files read. */
+  isShared?: boolean;
 }
 
 export const TRAITS = ["emoji", "headings", "bullets", "tables", "bold", "em-dash"] as const;
@@ -66,11 +69,27 @@ export function feedbackOf(broken: Break[]): string {
 
 export const followsPrompt = (rules: ReplyRule[]): boolean => rules.some(({ language }) => language === "prompt");
 
+/** JavaScript's `\b` and `\w` know only ASCII. These stand in for them, in every script. */
+function inAnyScript(source: string): string {
+  const [word, joined] = [`[_${SPACED_LETTERS}]`, `[${JOINED_LETTERS}]`];
+  const letters = `_${SPACED_LETTERS}${JOINED_LETTERS}`;
+  const edge = `(?:(?<=${word})(?!${word})|(?<!${word})(?=${word})|(?<=${joined})|(?=${joined}))`;
+  const meanings: Record<string, string> = { b: edge, B: `(?!${edge})`, w: `[${letters}]`, W: `[^${letters}]` };
+  return source.replace(/\[(?:\\.|[^\\\]])*\]|\\(.)/gs, (part, letter: string | undefined) => {
+    // Other dialects have these, and here they would stand for plain letters.
+    const foreign = /^\\[AZzh]$|(?!^)\[:\w+:\]/.exec(part)?.[0];
+    if (foreign) throw new Error(`JavaScript has no ${foreign}`);
+    if (letter) return meanings[letter] ?? part;
+    return part.replace(/\\./gs, (pair) => (pair === "\\w" ? letters : pair));
+  });
+}
+
 /** The pattern that an `avoid` entry stands for, if it is between slashes. Throws where it is invalid. */
 export function patternIn(entry: string): RegExp | undefined {
-  const [, source, flags = ""] = /^\/(.+)\/([gimsu]*)$/s.exec(entry) ?? [];
-  if (source === undefined) return undefined;
-  const needsUnicode = /\\[pPu]\{|[\ud800-\udbff]/.test(source);
+  const [, written, flags = ""] = /^\/(.+)\/([gimsu]*)$/s.exec(entry) ?? [];
+  if (written === undefined) return undefined;
+  const needsUnicode = /\\[pPu]\{|[\ud800-\udbff]/.test(written);
+  const source = inAnyScript(plainText(written));
   return new RegExp(source, [...new Set(`i${flags.replaceAll("g", "")}${needsUnicode ? "u" : ""}`)].join(""));
 }
 

@@ -1,5 +1,5 @@
 import { stylesOffBy } from "../host/flags.ts";
-import type { Layer } from "../host/layers.ts";
+import { type Layer, winningLayer } from "../host/layers.ts";
 import { describeFault, faultIn } from "../host/settings-fault.ts";
 import { has } from "../host/versions.ts";
 import { parentOf, placeOf } from "../text/path.ts";
@@ -25,14 +25,26 @@ function voidFile(layer: Layer, { places }: Resolution): Problem[] {
   return [{ code: "settings-void", file: layer.file ?? undefined, message, fix: "Correct that place in the file." }];
 }
 
+/** What other tools, and models, write in the belief that it chooses the style. */
+const INVENTED_KEY = /output[\s_-]?style|^(active|current|default|selected|response|reply)?[_-]?style$/i;
+
 function misspeltKeys(layer: Layer, { places }: Resolution): Problem[] {
   const file = editableFile(layer);
-  return lookAlikeKeys(layer.values, ["outputStyle"]).map(([from, to]) => ({
+  const to = "outputStyle";
+  const slips = lookAlikeKeys(layer.values, [to]).map(([written]) => written);
+  const isAlone = !(to in layer.values);
+  const invented = Object.keys(layer.values).filter((key) => key !== to && INVENTED_KEY.test(key));
+  return [...new Set([...slips, ...invented])].map((from) => ({
+    note: isAlone ? undefined : true,
     code: "look-alike-key",
     file,
     message: `${placeOf(places, layer.file)} has the key ${quoted(from)}, which Claude Code ignores.`,
-    fix: `Spell it "${to}".`,
-    repair: file && typeof layer.values[from] === "string" ? { kind: "rename-key", file, from, to } : undefined,
+    fix: isAlone ? `Spell it "${to}".` : `Delete it: "${to}" is the one that counts.`,
+    // Another tool may still read a key of its own making.
+    repair:
+      file && slips.includes(from) && typeof layer.values[from] === "string"
+        ? { kind: "rename-key", file, from, to }
+        : undefined,
   }));
 }
 
@@ -121,12 +133,18 @@ export const settingProblems = (resolution: Resolution): Problem[] => [
   ...resolution.layers.flatMap((layer) => misspeltKeys(layer, resolution)),
 ];
 
-export function styleNotes({ style, places }: Resolution, unseenPolicy: string | undefined): Problem[] {
+export function styleNotes({ style, places, layers }: Resolution, unseenPolicy: string | undefined): Problem[] {
   const notes: Problem[] = [];
   if (style?.file && !style.keepsCodingInstructions) {
     const message = `${quoted(style.name)} does not set keep-coding-instructions, so on some models Claude Code drops part of its coding guidance.`;
     const fix = `For coding work, add "keep-coding-instructions: true" to the frontmatter of ${placeOf(places, style.file)}.`;
     notes.push({ code: "coding-instructions-off", file: style.file, note: true, message, fix });
+  }
+  const layer = winningLayer(layers, "language");
+  if (layer?.values.language) {
+    const message = `${placeOf(places, layer.file)} sets "language" to ${quoted(String(layer.values.language))}, so Claude Code asks for replies in it, whatever the style says.`;
+    const fix = "To let the style or your prompt choose, delete that key.";
+    notes.push({ code: "language-setting", file: layer.file ?? undefined, note: true, message, fix });
   }
   if (unseenPolicy) {
     const message = `Managed policy from ${unseenPolicy} may apply. onstyle cannot read it, and it outranks every file.`;

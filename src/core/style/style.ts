@@ -39,6 +39,8 @@ export interface StyleFacts {
   damage?: Damage;
   /** Header keys that are nearly real ones, with the real spelling. */
   lookAlikes?: [written: string, real: string][];
+  /** Set while an edit's mistake keeps this version's rules in force. */
+  lastGood?: StyleFacts;
 }
 
 export interface Style extends StyleFacts {
@@ -47,6 +49,8 @@ export interface Style extends StyleFacts {
   file: string | null;
   /** Each onstyle.yaml that has given it keys. */
   overlays?: { file: string; keys: string[] }[];
+  /** A repository's onstyle.yaml wrote the reminder. */
+  hasProjectReminder?: boolean;
 }
 
 export const NO_STYLE: Style = {
@@ -63,6 +67,10 @@ export const isSent = (style: Style | undefined): style is Style =>
 
 /** Equal but for case, outer and non-breaking spaces, and how an accent is encoded. */
 export const folded = (name: string): string => name.trim().normalize("NFKC").toLowerCase();
+
+/** A slip in the frontmatter costs a style its name, and a running Claude Code still has it under the old one. */
+export const lastKnownAs = (styles: Style[], name: string): Style | undefined =>
+  styles.findLast((style) => style.name === name) ?? styles.findLast((style) => style.lastGood?.name === name);
 
 export const displayName = (name: string): string => (name === DEFAULT ? "Default" : name);
 

@@ -8,8 +8,19 @@ export const LANGUAGES = new Map(
 );
 
 const UNSPACED = /[\u3040-\u30ff\u3400-\u9fff]/g;
-const WORD = /[0-9A-Za-z\u00c0-\u1fff\uac00-\ud7af][^\s\u2014\u3000-\u9fff\uff00-\uffef]*/g;
+const THAI_OR_BURMESE = /[\u0e00-\u0e7f\u1000-\u109f]{1,500}/g;
+const WORD = /[0-9A-Za-z\u00c0-\u1360\u1369-\u1fff\uac00-\ud7af][^\s\u1361\u2014\u3000-\u9fff\uff00-\uffef]*/g;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Only a dictionary can part these, and it is slow to load. */
+function spacedOut(run: string): string {
+  segmenter ??= new Intl.Segmenter("th", { granularity: "word" });
+  const words = [...segmenter.segment(run)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
+  return ` ${words.join(" ")} `;
+}
 
 /** Chinese and Japanese have no spaces, and about two characters to a word. */
 export const countWords = (text: string): number =>
-  (text.match(WORD)?.length ?? 0) + Math.ceil((text.match(UNSPACED)?.length ?? 0) / 2);
+  (text.replace(THAI_OR_BURMESE, spacedOut).match(WORD)?.length ?? 0) +
+  Math.ceil((text.match(UNSPACED)?.length ?? 0) / 2);

@@ -1,6 +1,6 @@
 import { recordAfter } from "../host/style-record.ts";
 import type { Line, ReplyLine } from "../host/transcript-line.ts";
-import { has } from "../host/versions.ts";
+import { has, NEWEST_KNOWN } from "../host/versions.ts";
 import { sessionStyle } from "../session/session-style.ts";
 import { hashOf } from "../text/hash.ts";
 import { type Conversation, type Cursor, indexReply, MAIN_FILE, type Place, START } from "./conversation.ts";
@@ -87,6 +87,10 @@ export function recordLine(conversation: Conversation, file: Cursor, line: Line)
   const { session, progress } = conversation;
   const inMainFile = file === progress.cursors[MAIN_FILE];
   if (line.kind === "unreadable") session.unreadableLines++;
+  if (line.kind === "unfamiliar") {
+    const hasMessages = line.isMessage || Boolean(session.unfamiliar?.hasMessages);
+    session.unfamiliar = { version: line.version, known: NEWEST_KNOWN, hasMessages };
+  }
   if (line.kind === "reply" && (!inMainFile || line.thread === "subagent")) countReply(conversation, file, line);
   else if (inMainFile) recordInMain(conversation, line);
   if (line.kind !== "reply" && line.kind !== "prompt") return;

@@ -58,6 +58,7 @@ function mergeReplies(earlier: Reply[], replies: Reply[]): Reply[] {
 const mergeSessions = (earlier: LocalSession, later: LocalSession): LocalSession => ({
   ...earlier,
   ...later,
+  unfamiliar: later.unfamiliar,
   project: earlier.replies.length > 0 ? earlier.project : later.project,
   root: earlier.root ?? later.root,
   firstTime: Math.min(earlier.firstTime || later.firstTime, later.firstTime || earlier.firstTime),

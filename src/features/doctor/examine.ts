@@ -10,6 +10,7 @@ import type { Machine } from "../../core/doctor/machine.ts";
 import { found, modNote, note, problem } from "../../core/doctor/machine.ts";
 import type { Layer } from "../../core/host/layers.ts";
 import { launcherPath } from "../../core/host/registration.ts";
+import { parseLines } from "../../core/host/transcript-line.ts";
 import { has } from "../../core/host/versions.ts";
 import { unshadowed } from "../../core/style/names.ts";
 import type { Problem } from "../../core/style/problem.ts";
@@ -19,9 +20,10 @@ import { shortHash } from "../../core/text/hash.ts";
 import { type Places, placeOf, shortPath } from "../../core/text/path.ts";
 import { printable } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
-import { readText, statOf } from "../../system/disk/read.ts";
+import { listFolder, readTail, readText, statOf } from "../../system/disk/read.ts";
 import { type LastError, lastErrorIn, lastErrorPath, stateDir } from "../../system/disk/state.ts";
 import { storeProblem } from "../../system/history/store.ts";
+import { projectFolderOf, projectsDir, transcriptsByAge } from "../../system/history/transcript-files.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { checkedLayers } from "../../system/host/settings-verdict.ts";
 import { writeErrorIn } from "../../system/install/files.ts";
@@ -55,6 +57,26 @@ function hostProblems(places: Places, version: string | undefined, layers: Layer
         "Run: claude doctor",
       ),
   );
+}
+
+const PROJECTS_SAMPLED = 5;
+
+/** Looks at the end of the latest transcript here, and in the projects that were last used. */
+function transcriptProblem(context: Context, dir: string): Problem | undefined {
+  const timeOf = (folder: string): number => statOf(folder)?.mtimeMs ?? 0;
+  const folders = listFolder(projectsDir(context)).map(({ name }) => `${projectsDir(context)}/${name}`);
+  const latest = folders.sort((a, b) => timeOf(b) - timeOf(a)).slice(0, PROJECTS_SAMPLED);
+  for (const folder of new Set([projectFolderOf(context, dir), ...latest])) {
+    const tail = readTail(transcriptsByAge(folder)[0]?.transcript ?? "", 2 ** 20)?.toString() ?? "";
+    const line = tail
+      .split("\n")
+      .flatMap(parseLines)
+      .find((line) => line.kind === "unfamiliar");
+    if (!line) continue;
+    const message = `This onstyle does not understand the transcripts of Claude Code ${printable(line.version ?? "?")}, so some styles and figures show as unknown.`;
+    return problem("claude-not-understood", message, "Update onstyle, which then reads them again.");
+  }
+  return undefined;
 }
 
 function lastErrorProblem({ at, entry, message }: LastError, file: string): Problem {
@@ -134,6 +156,7 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
       ...found((runs || mod !== "absent") && modNote(mod)),
       ...storageProblems(context),
       ...hostProblems(context, version, layers),
+      ...found(transcriptProblem(context, resolution.launch.dir)),
     ],
   };
 }

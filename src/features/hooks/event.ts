@@ -42,11 +42,18 @@ function mayNotLoad({ evidence: { settings, processMemory }, decided }: HookRun)
   return isHidden || loadsNothing(settings);
 }
 
+/** What keeps some rule from holding as it is written, with the fix. */
+export function ruleProblemOf({ context, evidence: { settings }, decided: { style } }: HookRun): string | undefined {
+  const mistakes = overlayMistakes(context, settings.overlays).map(oneLine);
+  const notices = [mistakes[0], style && ruleNotice(context, style, settings.launch.dir)].filter(Boolean);
+  const more = mistakes.length > 1 ? ` \`onstyle doctor\` names ${mistakes.length - 1} more.` : "";
+  return notices.join(" ") + more || undefined;
+}
+
 async function startEvent(run: HookRun): Promise<StartEvent> {
   const { context, input, evidence, decided } = run;
-  const { settings, processMemory, configured } = evidence;
+  const { processMemory, configured } = evidence;
   const { source = "resume" } = input;
-  const [mistake] = overlayMistakes(context, settings.overlays).map(oneLine);
   const notes = source === "compact" ? fileNotesOf(context, input.session) : [];
   return {
     kind: "start",
@@ -56,7 +63,6 @@ async function startEvent(run: HookRun): Promise<StartEvent> {
     modReminds: processMemory.mod?.reminds,
     awaitsPin: source === "fork" && evidence.hasMod && !processMemory.mod,
     loadingProblem: mayNotLoad(run) ? await loadingProblem(run) : undefined,
-    ruleProblem: mistake ?? (decided.style && ruleNotice(context, decided.style, settings.launch.dir)),
     storageProblem: decided.style?.rules?.write.length ? memoryProblem(context) : undefined,
     instructionFiles: notes.flatMap((note) => (note.kind === "instructions" ? note.file : [])),
   };

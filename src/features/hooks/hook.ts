@@ -19,7 +19,7 @@ import {
   unendedTranscripts,
 } from "../../system/session/memory.ts";
 import { notePane } from "../../system/status/pane.ts";
-import { gathererFor, type HookRun } from "./event.ts";
+import { gathererFor, type HookRun, ruleProblemOf } from "./event.ts";
 
 /** Each value is picked by name, so that no prompt, reply, command or variable can get in. */
 function decisionOf({ evidence, decided }: HookRun, event: SessionEvent, answer: Answer, idle: string[]): object {
@@ -66,7 +66,7 @@ function keepHouse(context: Context, { session, transcript, cwd, source, agent }
 
 function act(run: HookRun, event: SessionEvent): Answer {
   const { context, input, evidence, decided } = run;
-  const { memory, answer } = step(evidence.memory ?? {}, event, decided);
+  const { memory, answer } = step(evidence.memory ?? {}, event, decided, ruleProblemOf(run));
   const isTurnWitnessed =
     Boolean(evidence.latestTurn?.loaded) && memory.turn?.settingsKey === settingsKeyOf(evidence.settings);
   const idle = idleEntries(event, evidence, decided, isTurnWitnessed);

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
-import { type FileScope, winningLayer } from "../../core/host/layers.ts";
+import type { ModState } from "../../core/doctor/machine.ts";
+import type { FileScope } from "../../core/host/layers.ts";
 import { hookCommand, isOurCommand } from "../../core/host/registration.ts";
 import { foreignStatusline, statuslineCommand } from "../../core/host/statusline.ts";
 import { type Edits, outcomeOf } from "../../core/install/changes.ts";
@@ -11,16 +12,17 @@ import type { Context } from "../../system/context.ts";
 import { physicalPath, statOf } from "../../system/disk/read.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
-import { readLayer, readLayers, settingsFile } from "../../system/host/settings.ts";
+import { readLayer, settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
 import { commandPath, installApp, linkToCurrent, purge } from "../../system/install/app.ts";
 import { deleteFile } from "../../system/install/files.ts";
-import { isModSeated, seatMod, unseatMod } from "../../system/install/mod.ts";
+import { isModSeated, modState, seatMod, unseatMod } from "../../system/install/mod.ts";
 import { installedFiles, readReceipt, readTarget, register, unregister } from "../../system/install/receipts.ts";
 import { applyEdit } from "../../system/install/safe-edit.ts";
 import { runOnSample } from "../../system/install/sample.ts";
 import { blockRemovals, removeFromServer } from "../../system/install/tmux.ts";
 import { installedVersion } from "../../system/programs/run.ts";
+import { resolveStyle } from "../../system/styles/resolve.ts";
 import { clearLeftovers } from "../../system/workspace/saved.ts";
 
 export interface InstallOptions extends Wishes {
@@ -34,7 +36,9 @@ export interface Installed extends Edits {
   /** What the scope's own file shows: ours, ours below another, or none of ours. */
   statusline: "ours" | "both" | "unchanged";
   /** `taken`: something else has its place. */
-  mod: "seated" | "absent" | "taken";
+  mod: "seated" | "absent" | "taken" | "unwritable";
+  /** Whether this Claude Code runs the mod, where it is seated. */
+  modState?: ModState;
   link?: { path: string; linked: boolean; onPath: boolean };
   sample?: { reminder: string; statusline: string };
   /** The style that the settings already choose. */
@@ -63,7 +67,7 @@ const declinedMark = ({ ownDir }: Context): string => `${ownDir}/no-mod`;
 function placeMod(context: Context, isWanted: boolean, asked: boolean | undefined): Installed["mod"] {
   if (asked === false) writePrivate(declinedMark(context), "");
   if (asked === true) deleteFile(declinedMark(context));
-  if (isWanted) return seatMod(context) ? "seated" : "taken";
+  if (isWanted) return seatMod(context);
   unseatMod(context);
   return "absent";
 }
@@ -95,10 +99,13 @@ export async function install(context: Context, options: InstallOptions): Promis
   const path = commandPath(context);
   const onPath = (context.env.PATH ?? "").split(":").includes(dirname(path));
   const link = options.link ? { path, linked: linkToCurrent(context, path, "/onstyle"), onPath } : undefined;
-  const style = styleSetting(
-    winningLayer(readLayers(context, launchIn(context, context.cwd, [], version)), "outputStyle"),
-  );
-  return { dryRun, scope, statusline, mod, files, link, sample: await trySample(context, setup?.segments), style };
+  const resolution = await resolveStyle(context, launchIn(context, context.cwd, [], version));
+  const [sample, state] = await Promise.all([
+    trySample(context, setup?.segments),
+    mod === "seated" ? modState(context, resolution) : undefined,
+  ]);
+  const style = styleSetting(resolution.winner);
+  return { dryRun, scope, statusline, mod, modState: state, files, link, sample, style };
 }
 
 export interface UninstallOptions {

@@ -6,16 +6,17 @@ import { DEFAULT, isSent, type Style } from "../../core/style/style.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
-import { realPath, statOf } from "../../system/disk/read.ts";
 import { hostPid } from "../../system/host/launch.ts";
 import { builtInWording, type Wording } from "../../system/host/scratch-claude.ts";
+import { programOf } from "../../system/platform.ts";
 import { requireClaude } from "../../system/programs/run.ts";
 import { bodyOf } from "../../system/styles/resolve.ts";
 
 /** The very program that runs this session where the system shows it, else the one on PATH. */
 function runningClaude(context: Context): string {
-  const program = realPath(`/proc/${hostPid(context)}/exe`);
-  return /claude/.test(program) && !program.endsWith("/node") && statOf(program) ? program : requireClaude(context);
+  const pid = hostPid(context);
+  const program = (pid && programOf(pid)) || "";
+  return /claude/.test(program) && !program.endsWith("/node") ? program : requireClaude(context);
 }
 
 async function wordingOf(context: Context, style: Style | undefined, version: string): Promise<Wording> {

@@ -4,7 +4,7 @@ import { shortHash } from "../../core/text/hash.ts";
 import { parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText, statOf } from "./read.ts";
-import { creatingPrivateFolder, writePrivate } from "./write.ts";
+import { creatingPrivateFolder, giveToFolderOwner, hideFromGit, writePrivate } from "./write.ts";
 
 const DAY_MS = 86_400_000;
 const KEPT_DAYS = 45;
@@ -33,7 +33,7 @@ export const cachePath = (context: Context, subject: string, key: string): strin
 /** For writes that the answer does not depend on: a failure is kept for `doctor`, and work goes on. */
 export function bestEffort(context: Context, write: () => void): void {
   try {
-    write();
+    if (!context.isDryRun) write();
   } catch (error) {
     recordError(context, "storage", error);
   }
@@ -68,9 +68,10 @@ export const discard = (context: Context, path: string): void =>
 
 /** Appending is safe where several hooks run at once. */
 export const appendToList = (context: Context, path: string, item: object): void =>
-  bestEffort(context, () =>
-    creatingPrivateFolder(path, () => appendFileSync(path, `${JSON.stringify(item)}\n`, { mode: 0o600 })),
-  );
+  bestEffort(context, () => {
+    creatingPrivateFolder(path, () => appendFileSync(path, `${JSON.stringify(item)}\n`, { mode: 0o600 }));
+    giveToFolderOwner(path);
+  });
 
 export const readList = <Item>(path: string): Item[] =>
   (readText(path) ?? "").split("\n").flatMap((line) => (parseJson(line) as Item | undefined) ?? []);
@@ -99,6 +100,7 @@ export function sweepState(context: Context): void {
   const marker = statePath(context, "chores", "swept");
   if (isRecent(marker)) return;
   writePrivate(marker, "");
+  hideFromGit(context.ownDir);
   for (const kind of listFolder(stateDir(context))) {
     for (const file of listFolder(`${stateDir(context)}/${kind.name}`)) {
       const path = `${stateDir(context)}/${kind.name}/${file.name}`;

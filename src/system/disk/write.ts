@@ -1,16 +1,54 @@
-import { closeSync, mkdirSync, mkdtempSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lchownSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { codeOf } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
 
 type Data = string | Uint8Array | Uint8Array[];
 
+/** What root makes in someone's folder is theirs, so that one run under sudo takes nothing from them. */
+export function giveToFolderOwner(path: string): void {
+  if (process.getuid?.() !== 0) return;
+  try {
+    const { uid, gid } = statSync(dirname(path));
+    if (uid !== 0) lchownSync(path, uid, gid);
+  } catch {
+    // A file system that refuses this chooses the owner itself.
+  }
+}
+
+export function makeFolder(path: string, mode?: number): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path), mode);
+  mkdirSync(path, { recursive: true, mode });
+  giveToFolderOwner(path);
+}
+
+/** Claude Code's folder is often a git repository, and ours holds prompts and copies of settings. */
+export function hideFromGit(ownDir: string): void {
+  if (!existsSync(`${ownDir}/.gitignore`)) replaceFile(`${ownDir}/.gitignore`, "*\n", 0o600);
+}
+
+const OWN_FOLDER = /^.*\/onstyle(?=\/(app|backups|comparisons|history|receipts|state)\/)/;
+
 export function creatingPrivateFolder(path: string, write: () => void): void {
   try {
     write();
   } catch (error) {
     if (codeOf(error) !== "ENOENT") throw error;
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeFolder(dirname(path), 0o700);
+    const ownDir = OWN_FOLDER.exec(path)?.[0];
+    if (ownDir) hideFromGit(ownDir);
     write();
   }
 }
@@ -20,9 +58,11 @@ export function creatingPrivateFolder(path: string, write: () => void): void {
  * takes a short write for a whole one.
  */
 export function replaceFile(path: string, data: Data, mode: number, beforeRename?: (fd: number) => void): void {
-  const temporary = `${path}.${process.pid}.tmp`;
+  // Machines that share a home also share process ids.
+  const temporary = `${path}.${process.pid}${Math.floor(Math.random() * 1e6)}.tmp`;
   const fd = openSync(temporary, "w", mode);
   try {
+    giveToFolderOwner(temporary);
     for (const part of Array.isArray(data) ? data : [data]) writeFileSync(fd, part);
     beforeRename?.(fd);
     renameSync(temporary, path);

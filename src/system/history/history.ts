@@ -1,5 +1,6 @@
 import { groupBy } from "../../core/text/maps.ts";
 import { shortPath } from "../../core/text/path.ts";
+import { printable } from "../../core/text/printable.ts";
 import { joinReadings } from "../../core/usage/merge.ts";
 import type { History, LocalSession } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
@@ -42,11 +43,16 @@ export async function readHistory(
   const missing = [{ unread, damaged: [], newer: [] }, ...projects.map((project) => project.missing)];
   const gapsBy = (cause: keyof typeof CAUSES): string[] =>
     missing.flatMap((paths) => paths[cause]).map((path) => `${shortPath(context, path)} ${CAUSES[cause]}`);
+  const versions = new Set(sessions.flatMap(({ unfamiliar }) => (unfamiliar ? (unfamiliar.version ?? "?") : [])));
+  const misread = [...versions].map(
+    (version) =>
+      `Claude Code ${printable(version)} wrote transcripts that this onstyle does not understand; update onstyle, which then reads them again.`,
+  );
   const failure = projects.find((project) => project.failure)?.failure;
   return {
     sessions: sessions.filter(({ replies }) => replies.length > 0),
     unreadableLines: sessions.reduce((sum, { unreadableLines }) => sum + unreadableLines, 0),
-    gaps: [...gapsBy("unread"), ...gapsBy("damaged"), ...gapsBy("newer")],
+    gaps: [...gapsBy("unread"), ...gapsBy("damaged"), ...gapsBy("newer"), ...misread],
     unstored: failure ? unstoredBecause(context, failure) : undefined,
   };
 }

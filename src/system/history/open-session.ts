@@ -14,7 +14,7 @@ import {
 } from "../../core/usage/conversation.ts";
 import { finish } from "../../core/usage/follow.ts";
 import { fromBatches, type Reply, toBatches } from "../../core/usage/reply.ts";
-import type { LocalSession } from "../../core/usage/session.ts";
+import { deservesRereading, type LocalSession } from "../../core/usage/session.ts";
 import { addToTotals, noTotals, type Totals } from "../../core/usage/totals.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
@@ -166,7 +166,11 @@ function readOn(path: string, list: () => Transcripts, deadline: number, attempt
   // After the file is read, so that one which another run has just advanced does not make a transcript look cut.
   const transcripts = list();
   const stored = bytes && mayReplace ? openSessionIn(bytes) : undefined;
-  const canGoOn = stored && !wasRewritten(stored.conversation, transcripts) && (!wantsAll || recallOlder(stored));
+  const canGoOn =
+    stored &&
+    !deservesRereading(stored.conversation.session) &&
+    !wasRewritten(stored.conversation, transcripts) &&
+    (!wantsAll || recallOlder(stored));
   const continued = canGoOn ? catchUp(stored, transcripts, deadline) : undefined;
   const open = (continued && stored) || {
     conversation: newConversation(transcripts.id),
@@ -214,6 +218,8 @@ export interface SessionUsage extends Totals {
   /** At the end of the transcript. */
   record: StyleRecord;
   hasReply: boolean;
+  /** Some prompts or replies are in a shape that we do not know, so the totals are not true. */
+  isMiscounted: boolean;
   /** False where there is no transcript to read, or some of it cannot be. */
   exists: boolean;
   caughtUp: boolean;
@@ -244,5 +250,6 @@ export function currentUsage(
     hasReply: totals.styles.length > 0,
     exists: transcripts.files.length > 0 && transcripts.unread.length === 0,
     caughtUp,
+    isMiscounted: Boolean(session.unfamiliar?.hasMessages),
   };
 }

@@ -1,6 +1,6 @@
 import { fsyncSync, rmSync } from "node:fs";
 import { joinReadings } from "../../core/usage/merge.ts";
-import { type LocalSession, sourceOf } from "../../core/usage/session.ts";
+import { deservesRereading, type LocalSession, sourceOf } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { isRecent } from "../disk/state.ts";
@@ -100,7 +100,9 @@ export class ProjectHistory {
       const transcripts = transcriptsOf(session, this.missing.unread);
       const { bytes, modified } = sourceOf(transcripts.files);
       const known = this.readings.get(session.id);
-      const current = known?.all.find(({ source }) => source.bytes === bytes && source.modified === modified);
+      const current = known?.all.find(
+        (one) => one.source.bytes === bytes && one.source.modified === modified && !deservesRereading(one),
+      );
       if (known && current) known.current = current;
       else if (transcripts.files.length > 0) this.changed.push(transcripts);
     }

@@ -32,7 +32,7 @@ export interface Transcripts {
   unread: string[];
 }
 
-export const UNREAD = "could not be opened; check its permissions.";
+export const UNREAD = "could not be opened; check its permissions and its owner.";
 
 /** Unlike `statOf`, it tells what is missing from what cannot be read, whose path it adds to `unread`. */
 function statNoting(path: string, unread: string[]): Stats | undefined {
@@ -55,7 +55,7 @@ export function listNoting(path: string, unread: string[]): Dirent[] {
 
 export const projectsDir = (context: Context): string => `${context.configDir}/projects`;
 
-export const asFolderName = (path: string): string => path.replace(/[^A-Za-z0-9]/g, "-");
+export const asFolderName = (path: string): string => path.normalize().replace(/[^A-Za-z0-9]/g, "-");
 
 /** Claude Code names a project's folder after its real path, and adds a hash to a name that it had to cut. */
 export function projectFolderOf(context: Context, dir: string): string {

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { launcherPath } from "../../core/host/registration.ts";
+import { LOCATE, launcherPath } from "../../core/host/registration.ts";
 import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { linkTarget, listFolder, statOf } from "../disk/read.ts";
-import { replaceFile, writePrivate } from "../disk/write.ts";
+import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
+import { hideFromGit, makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
 const GRACE_MS = 7 * 86_400_000;
@@ -44,8 +44,9 @@ export function installApp(context: Context): void {
     rmSync(app, { recursive: true, force: true });
     for (const file of files) writePrivate(`${app}/${file}`, readFileSync(`${context.bundleDir}/${file}`));
   }
+  hideFromGit(context.ownDir);
   writePrivate(`${app}/node-path`, `${process.execPath}\n`);
-  const command = `#!/bin/sh\nonstyle=${shellWord(launcherPath(context))}\nset -- onstyle "$@"\n. "$onstyle"\n`;
+  const command = `#!/bin/sh\nonstyle=${shellWord(launcherPath(context))}\n[ -f "$onstyle" ] || ${LOCATE}\nset -- onstyle "$@"\n. "$onstyle"\n`;
   replaceFile(`${app}/onstyle`, command, 0o700);
 
   const current = dirname(launcherPath(context));
@@ -61,8 +62,10 @@ export function installApp(context: Context): void {
 /** Links a path to a `part` of the installed copy. False where something else has the name. */
 export function linkToCurrent(context: Context, path: string, part: "" | "/onstyle"): boolean {
   if (statOf(path) && !linkTarget(path)?.endsWith(`/onstyle/current${part}`)) return false;
-  mkdirSync(dirname(path), { recursive: true });
-  replaceLink(path, `${context.ownDir}/current${part}`);
+  makeFolder(dirname(path));
+  // The mod's link travels with Claude Code's folder, which may be mounted or synced under another home.
+  const fromMod = relative(physicalPath(dirname(path)), `${physicalPath(context.configDir)}/onstyle/current`);
+  replaceLink(path, part ? `${context.ownDir}/current${part}` : fromMod);
   return true;
 }
 

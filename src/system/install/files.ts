@@ -1,19 +1,20 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
-import { writePrivate } from "../disk/write.ts";
+import { giveToFolderOwner, makeFolder, writePrivate } from "../disk/write.ts";
 import { commonDirOf, gitDirIn, repositoryOf } from "../host/repository.ts";
 import { applyEdit, readForEdit } from "./safe-edit.ts";
 
 // Changes to whole files, none of which overwrites another.
 
 export function createFile(context: Context, file: string, text: string): void {
-  mkdirSync(dirname(file), { recursive: true });
+  makeFolder(dirname(file));
   if (statOf(file)) throw new Failure(`${placeOf(context, file)} already exists. Edit it, or choose another name.`);
   writeFileSync(file, text, { flag: "wx" });
+  giveToFolderOwner(file);
 }
 
 export function renameFile(context: Context, file: string, to: string): void {

@@ -2,15 +2,19 @@ import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { ModState } from "../../core/doctor/machine.ts";
 import { allDisabledBy } from "../../core/host/layers.ts";
+import { has } from "../../core/host/versions.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
+import { codeOf } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
-import { linkTarget, listFolder, statOf } from "../disk/read.ts";
+import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
+import { bestEffort } from "../disk/state.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
 import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins } from "../styles/plugins.ts";
 import { unseenPolicy } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
+import { keepOutOfGit } from "./files.ts";
 
 /** Claude Code loads a plugin from here with no settings edit. */
 const seatOf = ({ configDir }: Context): string => `${configDir}/skills/onstyle`;
@@ -20,8 +24,17 @@ export const isModSeated = (context: Context): boolean =>
   linkTarget(seatOf(context))?.endsWith("/onstyle/current") ?? false;
 
 /** Never replaces what someone else put there, not even a link that leads nowhere just now. */
-export const seatMod = (context: Context): boolean =>
-  (isModSeated(context) || !linkTarget(seatOf(context))) && linkToCurrent(context, seatOf(context), "");
+export function seatMod(context: Context): "seated" | "taken" | "unwritable" {
+  const seat = seatOf(context);
+  try {
+    if ((linkTarget(seat) && !isModSeated(context)) || !linkToCurrent(context, seat, "")) return "taken";
+  } catch (error) {
+    if (!["EROFS", "EACCES", "EPERM"].includes(codeOf(error) ?? "")) throw error;
+    return isModSeated(context) && statOf(seat) ? "seated" : "unwritable";
+  }
+  bestEffort(context, () => keepOutOfGit(context, `${physicalPath(dirname(seat))}/onstyle`));
+  return "seated";
+}
 
 export function unseatMod(context: Context): void {
   if (!isModSeated(context)) return;
@@ -46,5 +59,5 @@ export async function modState(context: Context, { launch, layers }: Resolution)
   const args = ["--plugin-dir", context.bundleDir];
   const { stdout } = await askScratchClaude(context, requireClaude(context), args, "/onstyle:style default");
   if (stdout.includes("is pinned to this session")) return "live";
-  return stdout.includes("/style cannot switch") ? "unsupported" : "unknown";
+  return stdout.includes("/style cannot switch") || !has(launch.version, "mods") ? "unsupported" : "unknown";
 }

@@ -18,13 +18,23 @@ const receiptPath = (context: Context, file: string): string =>
 const receiptAt = (path: string): Receipt | undefined =>
   receiptSchema.safeParse(parseJson(readText(path, Infinity))).data;
 
+const allReceipts = (context: Context): Receipt[] =>
+  listFolder(receiptsDir(context)).flatMap(
+    ({ name }) => (name.endsWith(".json") && receiptAt(`${receiptsDir(context)}/${name}`)) || [],
+  );
+
+/** Under another home the file has another path, and is known by its text. */
 export const readReceipt = (context: Context, file: string): Receipt | undefined =>
-  receiptAt(receiptPath(context, file));
+  receiptAt(receiptPath(context, file)) ??
+  allReceipts(context).find(
+    (receipt) =>
+      file.startsWith(`${context.configDir}/`) && !statOf(receipt.file) && receipt.installed === readText(file),
+  );
 
 /** The settings files that `install` has edited on this machine, and that still exist. */
 export const installedFiles = (context: Context): string[] =>
-  listFolder(receiptsDir(context))
-    .flatMap(({ name }) => (name.endsWith(".json") && receiptAt(`${receiptsDir(context)}/${name}`)?.file) || [])
+  allReceipts(context)
+    .map(({ file }) => file)
     .filter((file) => statOf(file));
 
 export const readTarget = (context: Context, file: string): SettingsTarget => ({

@@ -5,7 +5,6 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
-  mkdirSync,
   readFileSync,
   rmSync,
   type Stats,
@@ -21,7 +20,7 @@ import { codeOf, Failure } from "../../core/text/failure.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import type { Context } from "../context.ts";
 import { listFolder, physicalPath, statOf } from "../disk/read.ts";
-import { replaceFile, writePrivate } from "../disk/write.ts";
+import { makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
 
 const MAX_BYTES = 16 * 2 ** 20;
 const KEPT_BACKUPS = 20;
@@ -93,7 +92,7 @@ export function applyEdit(context: Context, edit: Edit): EditOutcome {
   const stats = statOf(target);
   if (stats) accessSync(target, constants.W_OK);
   const backup = before === null ? null : backUp(context, file, before);
-  mkdirSync(dirname(target), { recursive: true });
+  makeFolder(dirname(target));
   if (after === null) {
     assertUnchanged(edit);
     rmSync(target);

@@ -1,5 +1,6 @@
 import { symlinkSync } from "node:fs";
 import type { SampleRun } from "../../core/doctor/installation.ts";
+import { statuslineCommand } from "../../core/host/statusline.ts";
 import { asRecord, asString, parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { lastErrorIn } from "../disk/state.ts";
@@ -52,7 +53,10 @@ export const runOnSample = (context: Context, commands: Record<string, string>):
     const runs = await Promise.all(
       Object.entries(commands).map(async ([name, command]) => {
         const $ = await shellFor(context, { cwd, env, input, timeoutMs: 10_000 });
-        return judge(name, await $`/bin/sh -c ${command}`);
+        const run = judge(name, await $`/bin/sh -c ${command}`);
+        if (run.output || !command.includes(" --segments ")) return run;
+        // The chosen segments may have nothing to say yet. The usual ones always have.
+        return { ...judge(name, await $`/bin/sh -c ${statuslineCommand({})}`), output: "" };
       }),
     );
     const error = lastErrorIn({ ...context, ownDir: `${cwd}/onstyle` });

@@ -13,6 +13,7 @@ import { isInside, withHome } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { listFolder, physicalPath, realPath, statOf } from "../disk/read.ts";
 import { projectRoot, repositoryOf } from "../host/repository.ts";
+import { ignoresCase, speltLike } from "../platform.ts";
 import { within } from "./deadline.ts";
 import { isReadable } from "./problems.ts";
 
@@ -82,14 +83,14 @@ function targetsAt(path: string, creates: boolean, launchRoot: string): Target[]
 }
 
 function matchOf(rule: WriteRule, target: Target): Match {
-  const files = rule.read.filter((file) => isReadable(target.root, file));
+  const files = rule.read.filter((file) => isReadable(target.root, file, rule));
   return { rule, target, required: files.map((file) => realPath(resolve(target.root, file))) };
 }
 
 function targetsOfCall(context: Context, call: ToolCall, resolution: Resolution, root: string): Target[] {
   const isExempt = exemption(context, resolution, root);
   const writes = [...writesOf(context, call, call.cwd ?? resolution.launch.cwd)];
-  return writes.flatMap(([path, creates]) => (isExempt(path) ? [] : targetsAt(path, creates, root)));
+  return writes.flatMap(([path, creates]) => (isExempt(path) ? [] : targetsAt(speltLike(root, path), creates, root)));
 }
 
 /** What a call writes, and the rules that cover it. A write that fails or outlasts the check is covered by them all. */
@@ -98,7 +99,7 @@ export function inspectCall(context: Context, call: ToolCall, rules: WriteRule[]
   const inspected = within(DEADLINE_MS, () => {
     const targets = targetsOfCall(context, call, resolution, root);
     const matches = rules.flatMap((rule) => {
-      const covered = targets.filter(coverageOf(rule));
+      const covered = targets.filter(coverageOf(rule, ignoresCase()));
       const target = covered.find(({ isUnseen }) => !isUnseen) ?? covered[0];
       return target ? matchOf(rule, target) : [];
     });

@@ -1,13 +1,17 @@
 import { resolve } from "node:path";
 import type { Problem } from "../../core/style/problem.ts";
+import type { WriteRule } from "../../core/style/rules.ts";
 import type { Style } from "../../core/style/style.ts";
-import { placeOf } from "../../core/text/path.ts";
+import { isInside, placeOf } from "../../core/text/path.ts";
 import { printable, quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { statOf } from "../disk/read.ts";
+import { realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
 
-export const isReadable = (root: string, file: string): boolean => statOf(resolve(root, file))?.isFile() ?? false;
+export function isReadable(root: string, file: string, { isShared }: WriteRule): boolean {
+  const path = realPath(resolve(root, file));
+  return Boolean(statOf(path)?.isFile()) && (!isShared || isInside(realPath(root), path));
+}
 
 export function ruleProblems(context: Context, style: Style, launchDir: string): Problem[] {
   const problem = (code: string, fault: string, fix: string): Problem => ({
@@ -16,15 +20,16 @@ export function ruleProblems(context: Context, style: Style, launchDir: string):
     message: `In the style ${quoted(style.name)}, ${fault}.`,
     fix,
   });
+  const outcome = style.lastGood ? "The last good rules stay in force" : "It is off";
   const mistyped = (style.rules?.errors ?? []).map((error) =>
-    problem("rule-mistyped", error, `It is off until you correct it in ${placeOf(context, style.file)}.`),
+    problem("rule-mistyped", error, `${outcome} until you correct it in ${placeOf(context, style.file)}.`),
   );
-  const missing = (style.rules?.write ?? []).flatMap(({ number, read }) =>
-    read.flatMap((file) => {
+  const missing = (style.rules?.write ?? []).flatMap((rule) =>
+    rule.read.flatMap((file) => {
       const root = projectRoot(launchDir);
-      const fault = `rule ${number} requires a read of ${printable(file)}, which is not in ${placeOf(context, root)}`;
+      const fault = `rule ${rule.number} requires a read of ${printable(file)}, which is not in ${placeOf(context, root)}`;
       const fix = "That requirement is off until you create the file or correct the path.";
-      return isReadable(root, file) ? [] : problem("rule-file-missing", fault, fix);
+      return isReadable(root, file, rule) ? [] : problem("rule-file-missing", fault, fix);
     }),
   );
   return [...mistyped, ...missing];

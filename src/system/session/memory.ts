@@ -18,7 +18,7 @@ import {
   writeState,
 } from "../disk/state.ts";
 import { writePrivate } from "../disk/write.ts";
-import { startOf } from "../host/launch.ts";
+import { machineKey, startOf } from "../platform.ts";
 
 // What the hooks and the mod keep of each session, and of each process of Claude Code.
 
@@ -40,7 +40,7 @@ export function saveSessionMemory(
 
 /** Without its id, a process goes by its session. */
 export const processPath = (context: Context, pid: number | undefined, session: string): string =>
-  statePath(context, "processes", String(pid ?? session));
+  statePath(context, "processes", pid ? `${machineKey()}-${pid}` : session);
 
 /** A start's hook and the mod can write at the same moment, so each adds to what is there now. */
 export function saveProcessMemory(
@@ -61,8 +61,11 @@ export function* unendedTranscripts(context: Context): Generator<string> {
   for (const { name } of listFolder(folder)) {
     const path = `${folder}/${name}`;
     const { transcript, started } = readState<ProcessMemory>(path) ?? {};
+    const [machine, pid] = name.split("-");
+    // We cannot see whether another machine's process still runs.
+    if (started && machine !== machineKey() && !isRecent(path)) continue;
     if (transcript) yield transcript;
-    if (!isRecent(path) && (!started || startOf(Number(name)) !== started)) discard(context, path);
+    if (!isRecent(path) && (!started || startOf(Number(pid)) !== started)) discard(context, path);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Layer } from "../../core/host/layers.ts";
 import type { Pin } from "../../core/session/session-style.ts";
 import { unshadowed } from "../../core/style/names.ts";
-import { DEFAULT, DRAFT_PLUGIN, MAX_STYLE_BYTES, type Style } from "../../core/style/style.ts";
+import { DEFAULT, DRAFT_PLUGIN, lastKnownAs, MAX_STYLE_BYTES, type Style } from "../../core/style/style.ts";
 import { asRecord, asString } from "../../core/text/json.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
@@ -55,7 +55,7 @@ async function pinnedFile(context: Context, styles: Style[], word: string): Prom
 
 /** What a pin names today. */
 export async function pinOf(context: Context, styles: Style[], word: string): Promise<Pin> {
-  const style = styles.findLast(({ name }) => name === word);
+  const style = lastKnownAs(styles, word);
   if (style || word === DEFAULT) return { word, style };
   return word.startsWith("/")
     ? pinnedFile(context, styles, word)

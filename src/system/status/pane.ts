@@ -5,7 +5,8 @@ import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { realPath, recordingPaths, statOf } from "../disk/read.ts";
 import { readState, statePath, writeStateIfChanged } from "../disk/state.ts";
-import { hostPid, startOf } from "../host/launch.ts";
+import { hostPid } from "../host/launch.ts";
+import { machineKey, startOf } from "../platform.ts";
 import { writeWatching } from "../session/idle-file.ts";
 
 /** The Claude Code last seen in a tmux pane. */
@@ -16,14 +17,14 @@ export interface PaneRecord {
   input: StatusInput & { pid: number };
 }
 
-/** Pane ids repeat between tmux servers; sockets do not. */
+/** Pane ids repeat between tmux servers; on one machine, sockets do not. */
 function serverSocket(context: Context): string {
   const fromTmux = context.env.TMUX?.replace(/,\d+,-?\d+$/, "");
   return realPath(fromTmux || `${context.env.TMUX_TMPDIR || "/tmp"}/tmux-${process.getuid?.()}/default`);
 }
 
 const panePath = (context: Context, socket: string, pane: string): string =>
-  statePath(context, "panes", `${shortHash(socket)}-${pane.slice(1)}`);
+  statePath(context, "panes", `${machineKey()}-${shortHash(socket)}-${pane.slice(1)}`);
 
 export const isPaneId = (text: string): boolean => /^%\d+$/.test(text);
 
@@ -45,7 +46,7 @@ export function notePane(context: Context, input: StatusInput): void {
 }
 
 export function livePaneAt(path: string): PaneRecord | undefined {
-  const record = readState<PaneRecord>(path);
+  const record = path.includes(`/${machineKey()}-`) ? readState<PaneRecord>(path) : undefined;
   return record && startOf(record.input.pid) === record.started ? record : undefined;
 }
 

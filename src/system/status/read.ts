@@ -39,7 +39,8 @@ function continueSearch(context: Context, { next = Infinity, ...search }: Search
     const usage = currentUsage(context, sibling.transcript, undefined, deadline);
     if (!usage.caughtUp) return { ...search, next: modified };
     // Two projects can share a folder, whose name keeps only letters and digits.
-    const total = !cwd || !usage.cwd || usage.cwd === cwd ? otherStyleIn(usage, style) : undefined;
+    const total =
+      !usage.isMiscounted && (!cwd || !usage.cwd || usage.cwd === cwd) ? otherStyleIn(usage, style) : undefined;
     if (total) return { ...search, found: { ...sibling, total } };
     if (Date.now() > deadline) return { ...search, next: modified - 0.001 };
   }
@@ -99,9 +100,9 @@ export async function readStatus(context: Context, input: StatusInput, { withPre
   const usage = await attempt(() => readUsage(context, input, evidence?.settings.launch.flags.resume));
   const style = styleStatusOf(decide(evidence, usage), evidence?.settings);
   const previous = await attempt((): StyleTotal | undefined => {
-    if (!withPrevious || !usage || !style.style || !transcript) return undefined;
+    if (!withPrevious || !usage || usage.isMiscounted || !style.style || !transcript) return undefined;
     const wanted = { transcript, cwd: usage.cwd ?? input.dir, style: style.style };
     return otherStyleIn(usage, style.style) ?? projectBaseline(context, wanted);
   });
-  return statusOf(input, style, evidence?.memory ?? {}, usage, previous);
+  return statusOf(input, style, evidence?.memory ?? {}, usage?.isMiscounted ? undefined : usage, previous);
 }

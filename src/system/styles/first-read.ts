@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate/browser";
 import { factsOf } from "../../core/style/facts.ts";
 import { damageProblem } from "../../core/style/file-problems.ts";
+import { overlayKeeping, styleKeeping } from "../../core/style/last-good.ts";
 import type { Overlay } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
 import { oneLine } from "../../core/style/problem.ts";
@@ -13,9 +14,9 @@ import { writePrivate } from "../disk/write.ts";
 
 // The libraries here are slow to load, so hooks come here only for a file that is new or has changed.
 
-export function factsAt(file: string): (StyleFacts & { file: string }) | undefined {
+export function factsAt(file: string, before?: StyleFacts): (StyleFacts & { file: string }) | undefined {
   const text = readText(file);
-  return text === undefined ? undefined : { ...factsOf(file, text), file };
+  return text === undefined ? undefined : styleKeeping({ ...factsOf(file, text), file }, before);
 }
 
 export interface StyleFile {
@@ -33,9 +34,9 @@ export function readStyleFile(path: string): StyleFile {
   return { style, text };
 }
 
-export function overlayAt(file: string): Overlay | undefined {
+export function overlayAt(file: string, before?: Overlay): Overlay | undefined {
   const text = readText(file, MAX_STYLE_BYTES);
-  return text === undefined ? undefined : parseOverlay(file, text);
+  return text === undefined ? undefined : overlayKeeping(parseOverlay(file, text), before);
 }
 
 const MAX_UNPACKED_BYTES = 64 * 2 ** 20;

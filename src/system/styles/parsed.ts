@@ -5,21 +5,23 @@ import type { FoundFile } from "./folders.ts";
 
 type Parsers = typeof import("./first-read.ts");
 
-/** What `parse` makes of each file, kept under `key` until the file or our own build changes. */
+/** What `parse` makes of each file, kept under `key` until the file or our own build changes. It is given what it made before. */
 export async function parsedOnce<Parsed>(
   context: Context,
   key: string,
   files: FoundFile[],
-  parse: (parsers: Parsers, path: string) => Parsed | undefined,
+  parse: (parsers: Parsers, path: string, before?: Parsed) => Parsed | undefined,
 ): Promise<Parsed[]> {
   if (files.length === 0) return [];
   const build = signatureOf(statOf(`${context.bundleDir}/run`));
   const indexPath = cachePath(context, "parsed", key);
   const stored = readState<Record<string, Parsed>>(indexPath) ?? {};
   const index: Record<string, Parsed> = {};
+  const earlier = (path: string): Parsed | undefined =>
+    Object.entries(stored).find(([version]) => version.startsWith(`${path} `))?.[1];
   for (const { path, signature } of files) {
     const version = `${path} ${signature} ${build}`;
-    const parsed = stored[version] ?? parse(await import("./first-read.ts"), path);
+    const parsed = stored[version] ?? parse(await import("./first-read.ts"), path, earlier(path));
     if (parsed) index[version] = parsed;
   }
   if (Object.keys(index).some((version) => !stored[version])) writeState(context, indexPath, index);

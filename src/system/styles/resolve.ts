@@ -1,9 +1,17 @@
 import { type Launch, readsSource, stylesOffBy, withVariables } from "../../core/host/flags.ts";
 import type { Layer } from "../../core/host/layers.ts";
 import { has } from "../../core/host/versions.ts";
-import { type Overlay, withOverlays } from "../../core/style/overlay.ts";
+import { asShared, type Overlay, withOverlays } from "../../core/style/overlay.ts";
 import { type Resolution, resolutionOf } from "../../core/style/resolve.ts";
-import { asBody, baseName, builtInStyles, MAX_STYLE_BYTES, type Origin, type Style } from "../../core/style/style.ts";
+import {
+  asBody,
+  baseName,
+  builtInStyles,
+  MAX_STYLE_BYTES,
+  type Origin,
+  type Style,
+  type StyleFacts,
+} from "../../core/style/style.ts";
 import type { Context } from "../context.ts";
 import { readText, realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
@@ -18,9 +26,12 @@ async function stylesUnder(context: Context, folder: string, origin: Origin, ver
   const files = filesUnder(folder, { followLinks: origin !== "plugin" }).filter(
     ({ path, size }) => extension.test(path) && size <= MAX_STYLE_BYTES,
   );
-  const found = await parsedOnce(context, folder, files, ({ factsAt }, path) => factsAt(path));
+  const found = await parsedOnce<StyleFacts & { file: string }>(context, folder, files, ({ factsAt }, path, before) =>
+    factsAt(path, before),
+  );
   return found.map((facts): Style => {
-    if (!facts.fragile || has(version, "tolerantHeaders")) return { ...facts, origin };
+    const rules = origin === "project" ? asShared(facts.rules) : facts.rules;
+    if (!facts.fragile || has(version, "tolerantHeaders")) return { ...facts, rules, origin };
     const { file, hash, bodyAt, bodyLength } = facts;
     return {
       name: baseName(file),
@@ -60,7 +71,9 @@ export const personalOverlayFile = (context: Context): string => `${context.conf
 async function overlayAt(context: Context, file: string): Promise<Overlay | undefined> {
   const stats = statOf(file);
   if (!stats) return undefined;
-  const [overlay] = await parsedOnce(context, file, [foundFile(file, stats)], ({ overlayAt }) => overlayAt(file));
+  const [overlay] = await parsedOnce<Overlay>(context, file, [foundFile(file, stats)], ({ overlayAt }, _, before) =>
+    overlayAt(file, before),
+  );
   return overlay ?? { file, entries: [], errors: ["nothing can be used: it is not a readable file of up to 1 MiB"] };
 }
 
@@ -70,7 +83,7 @@ async function readOverlays(context: Context, launch: Launch): Promise<Overlay[]
   const file = `${projectRoot(launch.dir)}/.claude/onstyle.yaml`;
   const isPersonal = personal && realPath(file) === realPath(personal.file);
   const shared = readsSource(launch, "project") && !isPersonal ? await overlayAt(context, file) : undefined;
-  return [personal, shared].filter((overlay) => overlay !== undefined);
+  return [personal, shared && { ...shared, isShared: true }].filter((overlay) => overlay !== undefined);
 }
 
 function rootLayerOf(context: Context, launch: Launch): Layer | undefined {

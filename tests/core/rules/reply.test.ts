@@ -169,7 +169,7 @@ test("rules test --reply checks a file or stdin", async () => {
   expect([broken, problems]).toMatchObject([[{ rule: "emoji" }], [{ code: "onstyle-yaml-invalid" }]]);
   expect((await box.json(["rules", "test", "a.txt"])).problems).toEqual(problems);
   expect(JSON.stringify(await box.json(["doctor"]))).toContain("is invalid");
-  expect(await box.onstyle(["rules", "test", "--reply", "-"], { input: "Done" })).toMatchObject({ status: 0 });
+  expect(await box.onstyle(["rules", "test", "--reply", "-"], { input: "Done" })).toMatchObject({ status: 1 });
   box.write({ "home/.claude/onstyle.yaml": "styles: {}" });
   const { stdout, status } = await box.onstyle(["rules", "test", "--reply", "-", "--style", "terse-ssh"], {
     input: "Run:\n```\nls\n```",

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
-import { parseFlags } from "../../../src/core/host/flags.ts";
-import { argumentsOf, startOf } from "../../../src/system/host/launch.ts";
-import { Box } from "../../support/box.ts";
+import { parseFlags } from "../../src/core/host/flags.ts";
+import { argumentsOf, startOf } from "../../src/system/platform.ts";
+import { Box } from "../support/box.ts";
 
 // The second case takes the path that macOS takes, through this machine's ps.
 test.each([process.platform, "darwin"])("on %s, a running process gives its flags and its start", async (platform) => {
@@ -31,7 +31,8 @@ test.each([process.platform, "darwin"])("on %s, a running process gives its flag
   expect(parseFlags(argumentsOf(child.pid, box.proj))).toMatchObject({
     settings,
     pluginDirs: ["my -x plugins"],
-    bare: true,
+    // After a prompt, ps cannot tell it from a word of that prompt.
+    bare: platform === "linux",
     safeMode: false,
   });
   expect(startOf(child.pid)).toBeDefined();
