@@ -7,6 +7,7 @@ import { processContext } from "../system/context.ts";
 import { withCompareOptions } from "./compare-options.ts";
 import { explainError, printErrorObject } from "./errors.ts";
 import * as option from "./options.ts";
+import { addRulesCommands } from "./rules-commands.ts";
 
 const context = processContext();
 
@@ -165,21 +166,7 @@ withCompareOptions(
 ).action(async (styles, options) => (await import("./compare.ts")).compare(context, styles, options));
 
 const rules = bareCommand("rules", "work with a style's rules", "onstyle rules test projects/new/README.md");
-
-command(
-  "test",
-  "show what the rules decide for a path, a command or a reply",
-  'onstyle rules test "mkdir projects/x" --read workflows/new-project.md',
-  rules,
-)
-  .argument("[path|command...]", "a command if it holds a space or a >, else a path")
-  .showHelpAfterError("Put a command that has options in quotes.")
-  .addOption(new Option("--as <kind>", "where that guess is wrong").choices(["path", "command"] as const))
-  .option("--style <name|file>", "by default the active style")
-  .option("--read <file>", "as if the model had read this file (repeatable)", option.collect)
-  .option("--reply <file>", "check this text against the reply rules; - is stdin")
-  .option("--prompt <text>", "as if the user had just written this")
-  .action(async (words, options) => (await import("./rules.ts")).testRules(context, words, options));
+addRulesCommands(context, rules, command);
 
 command(
   "statusline",
