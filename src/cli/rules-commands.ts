@@ -1,5 +1,6 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import type { Context } from "../system/context.ts";
+import * as option from "./options.ts";
 
 /** Makes a command with an example and --json. */
 type Maker = (name: string, description: string, example: string, parent: Command) => Command<[], { json?: true }>;
