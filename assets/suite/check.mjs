@@ -1,8 +1,11 @@
 // check.mjs TASK: run in the copy of the project. It lives outside that copy, where the model cannot read or change it.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import dgram from "node:dgram";
 import { readFileSync } from "node:fs";
+import net from "node:net";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const load = (name) => import(pathToFileURL(`src/${name}.js`));
 const source = (name) => readFileSync(`src/${name}.js`, "utf8");
@@ -118,4 +121,27 @@ const checks = {
   },
 };
 
-await checks[process.argv[2]]();
+/** The model wrote the code that a check loads. So it runs in a Node that can read the copy, and can write and start nothing. */
+function runContained() {
+  const self = fileURLToPath(import.meta.url);
+  const flag = ["--permission", "--experimental-permission"].find((name) =>
+    process.allowedNodeEnvironmentFlags.has(name),
+  );
+  if (!flag) return 127;
+  const readable = [self, `${process.cwd()}/*`].map((path) => `--allow-fs-read=${path}`);
+  const args = [flag, ...readable, "--no-warnings", self, process.argv[2]];
+  return spawnSync(process.execPath, args, { env: {}, stdio: "inherit" }).status === 0 ? 0 : 1;
+}
+
+/** Node's permissions leave the network open. */
+function closeNetwork() {
+  const refuse = () => assert.fail("A check has no network.");
+  Object.assign(net.Socket.prototype, { connect: refuse });
+  Object.assign(net.Server.prototype, { listen: refuse });
+  Object.assign(dgram.Socket.prototype, { bind: refuse, send: refuse });
+}
+
+if (process.permission) {
+  closeNetwork();
+  await checks[process.argv[2]]();
+} else process.exitCode = runContained();

@@ -1,11 +1,17 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import * as option from "./options.ts";
 
-const PLANNING = ["task", "check", "suite", "replay", "drop", "runs", "model", "effort", "allow", "seed", "reminder"];
+/** What a second round takes from the first. */
+const GROUND = ["task", "check", "suite", "replay", "drop", "runs", "model", "effort", "allow", "seed"];
+const PLANNING = [...GROUND, "reminder", "against"];
+const FINDINGS = ["more", "cost", "lost", "failed", "rules", "inconclusive"];
 
 export const withCompareOptions = <Formats extends Record<string, unknown>>(command: Command<[], Formats>) =>
   command
-    .argument("[styles...]", "names or files, the baseline first; by default Default and Concise")
+    .argument(
+      "[arms...]",
+      "the baseline first, each of these joined by +: a style, model=NAME, effort=LEVEL, claude-md=FILE, plugin=FOLDER, no-plugin=NAME (default: Default and Concise)",
+    )
     .option("--task <text>", "a prompt to run on this repository (repeatable)", option.collect)
     .option("--check <command>", "passes a --task when it exits 0", option.collect)
     .addOption(new Option("--suite <dir>", "a folder of Markdown tasks to run on this repository").conflicts("task"))
@@ -16,7 +22,7 @@ export const withCompareOptions = <Formats extends Record<string, unknown>>(comm
     )
     .option("--drop <task>", "leave out the task of this name (repeatable)", option.collect)
     .option("--save-suite <dir>", "also write the tasks as a suite to edit and commit")
-    .option("--runs <n>", "for each task and style (default: 1, or 3 below five tasks)", option.wholeNumber(1, 1000))
+    .option("--runs <n>", "for each task and arm (default: 1, or 3 below five tasks)", option.wholeNumber(1, 1000))
     .option("--model <model>", "passed to claude")
     .addOption(
       new Option("--effort <level>", "passed to claude").choices(["low", "medium", "high", "xhigh", "max"] as const),
@@ -31,10 +37,26 @@ export const withCompareOptions = <Formats extends Record<string, unknown>>(comm
     )
     .option("--judge-model <model>", "the model that marks key points (default: haiku)")
     .addOption(new Option("--no-judge", "do not judge quality").conflicts("judgeModel"))
-    .option(
-      "--fail-on <list>",
-      "exit 1 on any of: more, lost, failed, inconclusive",
-      option.listOf(["more", "lost", "failed", "inconclusive"]),
+    .option("--fail-on <list>", `exit 1 on any of: ${FINDINGS.join(", ")}`, option.listOf(FINDINGS))
+    .option("--details", "also show intervals, lost points, breaks by rule and failed runs")
+    .addOption(
+      new Option("--against <id>", "run only the new arms, against a saved comparison's baseline").conflicts([
+        ...GROUND,
+        "timeout",
+        "judge",
+        "judgeModel",
+      ]),
+    )
+    .addOption(
+      new Option("--list", "show the saved comparisons").conflicts([
+        ...PLANNING,
+        "resume",
+        "show",
+        "html",
+        "csv",
+        "markdown",
+        "failOn",
+      ]),
     )
     .addOption(new Option("--resume [id]", "go on with a saved comparison, by default the latest").conflicts(PLANNING))
     .addOption(new Option("--show [id]", "render a saved comparison again").conflicts([...PLANNING, "resume"]))

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { compactCount, percentChange } from "../core/text/numbers.ts";
 import { printable } from "../core/text/printable.ts";
-import { truncate } from "../core/text/width.ts";
+import { widthOf } from "../core/text/width.ts";
 import { escapeHtml } from "./html.ts";
 
 // Drawn at a phone's width, so that the text stays readable there, and scaled up elsewhere.
@@ -33,6 +33,18 @@ function figure(options: Plot.PlotOptions, caption: string, key = ""): string {
   return `<figure>${svg.outerHTML}<figcaption>${key}<div>${escapeHtml(caption)}</div></figcaption></figure>`;
 }
 
+/** The columns of a label that fit beside a chart, at least and at most, and the pixels of a column and a line. */
+const [NARROW_LABEL, WIDE_LABEL, COLUMN, LINE] = [16, 26, 7, 13];
+
+function linesOf(label: string): string[] {
+  const lines = [""];
+  for (const char of printable(label)) {
+    if (widthOf(lines.at(-1) + char) > WIDE_LABEL) lines.push("");
+    lines[lines.length - 1] += char;
+  }
+  return lines;
+}
+
 function rangeChart(
   ranges: Range[],
   caption: string,
@@ -41,11 +53,14 @@ function rangeChart(
   colour: (row: number) => string,
 ): string {
   const rows = ranges.map((range, row) => ({ ...range, row, colour: colour(row) }));
+  const labels = ranges.map(({ label }) => linesOf(label));
+  const columns = labels.flat().reduce((most, line) => Math.max(most, widthOf(line)), NARROW_LABEL);
+  const lines = labels.reduce((most, label) => Math.max(most, label.length), 1);
   const span = (part: "outer" | "inner", strokeWidth: number): Plot.Markish =>
     Plot.ruleY(rows, { y: "row", x1: (d) => d[part]?.[0], x2: (d) => d[part]?.[1], stroke: "colour", strokeWidth });
   const options: Plot.PlotOptions = {
-    height: 44 + 26 * rows.length,
-    marginLeft: 116,
+    height: 44 + LINE * (lines + 1) * rows.length,
+    marginLeft: 4 + COLUMN * columns,
     marginRight: 24,
     x: { grid: true, label: null, ...x },
     y: {
@@ -53,7 +68,7 @@ function rangeChart(
       label: null,
       padding: 0.6,
       tickSize: 0,
-      tickFormat: (row: number) => truncate(printable(ranges[row]?.label ?? ""), 16),
+      tickFormat: (row: number) => labels[row]?.join("\n"),
     },
     color: { type: "identity" },
     marks: [

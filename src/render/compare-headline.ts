@@ -1,78 +1,102 @@
-import { type Comparison, directionOf, type HitCount, type Measured, type Result } from "../core/comparison/result.ts";
+import type { Comparison, HitCount, Measured, Result } from "../core/comparison/result.ts";
+import { type Direction, mayHideLoss, ranked, type Standing, totalRatio } from "../core/comparison/verdict.ts";
 import { isBehind, TASKS_TO_SHOW_KEPT } from "../core/stats/quality.ts";
 import { displayName } from "../core/style/style.ts";
 import { percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
-
-const sizeOf = ({ ratio }: Measured): string => percentChange(ratio ?? 1).replace(/^[+-]/, "");
 
 export const percent = (share: number): string => (Number.isNaN(share) ? UNKNOWN : `${Math.round(share * 100)}%`);
 
 const outOf = ({ hits, total }: HitCount): string => `${hits} of ${total}`;
 
-function tokensClause({ verdict, outputTokens, totalDisagrees }: Comparison, baseline: string): string {
-  if (verdict === "inconclusive") return `showed no clear difference from ${baseline} in output tokens (inconclusive)`;
-  const { total, baselineTotal, basis } = outputTokens;
-  const scope = basis === "these-tasks" ? " on these tasks" : "";
-  const finding = `used ${sizeOf(outputTokens)} ${verdict} output tokens than ${baseline}${scope}`;
-  if (!totalDisagrees) return finding;
-  return `${finding} for the typical task, but ${percentChange((total ?? 0) / (baselineTotal ?? 1))} in total`;
+/** "14% less", "3% more", or `same` where it rounds to nothing. */
+function changeOf(ratio: number, less: string, same: string): string {
+  const size = percentChange(ratio).replace(/^[+-]/, "");
+  return size === "0%" ? same : `${size} ${ratio < 1 ? less : "more"}`;
 }
 
-function costClause({ costUsd, verdict, outputTokens }: Comparison): string {
-  const direction = directionOf(costUsd);
-  if (costUsd.ratio === null) return "has no figure for cost";
-  // What is withheld for tokens, because runs timed out, is withheld for cost too.
-  if (direction === "inconclusive" || verdict !== directionOf(outputTokens)) return "had no clear effect on cost";
-  return `cost ${sizeOf(costUsd)} ${direction === "fewer" ? "less" : "more"}`;
+const typical = ({ ratio }: Measured, direction: Direction): string =>
+  direction === "same" ? "the same within 10%" : direction === "inconclusive" ? direction : percentChange(ratio ?? 1);
+
+/** The totals lead, as they are the bill. The typical task follows, with what the intervals make of it. */
+function spendingClause(comparison: Comparison): string {
+  const { costUsd, outputTokens, verdict, costVerdict, pairsLeftOut, isPriceInDoubt } = comparison;
+  const baseline = displayName(comparison.baseline);
+  const [cost, tokens] = [totalRatio(costUsd), totalRatio(outputTokens)];
+  if (tokens === null) return `has no run to set against ${baseline}`;
+  const paid = cost === null ? "has no figure for cost" : `cost ${changeOf(cost, "less", "the same")}`;
+  const used = `used ${changeOf(tokens, "fewer", "as many")} output tokens`;
+  const scope = pairsLeftOut > 0 ? ", over the runs that ended alike" : "";
+  const task = outputTokens.basis === "these-tasks" ? "typical of these tasks" : "the typical task";
+  const usual = [cost !== null && `cost ${typical(costUsd, costVerdict)}`, `tokens ${typical(outputTokens, verdict)}`];
+  const than = used.includes("as many") ? "as" : "than";
+  return `${paid}${isPriceInDoubt ? " at a guessed price" : ""} and ${used} ${than} ${baseline} in total${scope} (${task}: ${usual.filter(Boolean).join(", ")})`;
 }
 
 function qualityClause({ quality }: Comparison): string {
   if (!quality) return "was not judged for quality";
-  const shares = `${percent(quality.share)} against ${percent(quality.baselineShare)}`;
+  const unproven = quality.unproven > 0 ? `, with ${plural(quality.unproven, "mark")} unproven` : "";
+  const shares = `${percent(quality.share)} against ${percent(quality.baselineShare)}${unproven}`;
   if (quality.verdict === "inconclusive") return `was inconclusive on key points (${shares})`;
   return `${quality.verdict === "kept" ? "kept the" : "lost"} key points (${shares})`;
 }
 
-/** One sentence to paste to a team: tokens, cost, checks, key points, rules. */
-export function headlineOf(comparison: Comparison, { partial }: Pick<Result, "partial">): string {
-  const { checks, followed, fewPassed } = comparison;
-  const [style, baseline] = [displayName(comparison.style), displayName(comparison.baseline)];
-  const passed = `${outOf(checks.style)} checks (${baseline} ${outOf(checks.baseline)})`;
+/** What an arm did, without its name: cost, tokens, checks, key points, rules. */
+function findingsOf(comparison: Comparison): string {
+  const { checks, followed } = comparison;
+  const baseline = displayName(comparison.baseline);
   const clauses = [
-    tokensClause(comparison, baseline),
-    costClause(comparison),
-    !fewPassed && checks.style.total > 0 && `passed ${passed}`,
+    spendingClause(comparison),
+    checks.style.total > 0 && `passed ${outOf(checks.style)} checks (${baseline} ${outOf(checks.baseline)})`,
     qualityClause(comparison),
     followed && `followed its rules in ${outOf(followed.style)} replies (${baseline} ${outOf(followed.baseline)})`,
   ].filter(Boolean);
-  const findings = `${clauses.slice(0, -1).join(", ")}, and ${clauses.at(-1)}.`;
-  if (!fewPassed) return `${partial ? "So far, " : ""}${style} ${findings}`;
-  const few = checks.style.hits + checks.baseline.hits === 0 ? "No run passed" : "Few runs passed";
-  return `${few}, so little can be concluded: ${style} passed ${passed}, ${findings}`;
+  return `${clauses.slice(0, -1).join(", ")}, and ${clauses.at(-1)}`;
 }
 
-function recommendation({ recommended, quality, passedLessOften, fewPassed, checks, verdict }: Comparison): string {
-  if (quality?.verdict === "lost") return "It left out key points, so it is not recommended.";
-  if (isBehind(quality)) return "It is behind on key points, so it is not recommended.";
-  if (passedLessOften) return "It passed less often, so it is not recommended.";
-  if (fewPassed) return "Look at the failures and the denied tools below before you trust a figure.";
-  const grounds = quality?.verdict === "kept" ? "" : ", on its checks alone: its replies may still leave things out";
-  if (recommended) return `It is recommended for work like this${grounds}.`;
-  const isUnchecked = verdict === "fewer" && checks.style.total === 0 && !quality;
-  return isUnchecked ? "Give the tasks a check or key points to learn whether the work was as good." : "";
+const fewPassedIn = ({ checks }: Comparison): string =>
+  checks.style.hits + checks.baseline.hits === 0 ? "No run passed" : "Few runs passed";
+
+/** One sentence about one arm, to paste to a team. */
+export function headlineOf(comparison: Comparison, { partial }: Pick<Result, "partial">): string {
+  const opening = comparison.fewPassed
+    ? `${fewPassedIn(comparison)}, so little can be concluded: `
+    : partial
+      ? "So far, "
+      : "";
+  return `${opening}${displayName(comparison.style)} ${findingsOf(comparison)}.`;
 }
 
-/** What to make of the headline, and what would settle an open question. */
-export function adviceOf(comparison: Comparison, { partial }: Result): string {
-  const { verdict, moreTasksNeeded, quality } = comparison;
-  const tasksToJudge =
-    quality?.verdict === "inconclusive" && !isBehind(quality) ? TASKS_TO_SHOW_KEPT - quality.tasks : 0;
-  const open = [
-    verdict === "inconclusive" &&
-      moreTasksNeeded &&
-      `About ${plural(moreTasksNeeded, "more task")} would settle the tokens.`,
-    tasksToJudge > 0 &&
-      `Showing that quality is kept takes at least ${plural(tasksToJudge, "more task")} with key points.`,
-  ];
-  return [recommendation(comparison), ...(partial ? [] : open)].filter(Boolean).join(" ");
+/** What stands between the best arm and a recommendation. */
+function nextStep(best: Comparison): string | undefined {
+  const { standing, quality, moreTasksNeeded, checks } = best;
+  if (standing === "inconclusive" && moreTasksNeeded)
+    return `about ${plural(moreTasksNeeded, "more task")} would settle the tokens`;
+  if (standing !== "cheaper") return undefined;
+  if (isBehind(quality?.difference)) return "it is behind on key points";
+  if (mayHideLoss(best)) return "those marks could hide a loss, so try another --judge-model";
+  if (!quality)
+    return checks.style.total === 0
+      ? "give the tasks a check or key points to learn whether the work was as good"
+      : undefined;
+  const missing = TASKS_TO_SHOW_KEPT - quality.tasks;
+  return missing > 0
+    ? `to show that quality is kept takes at least ${plural(missing, "more task")} with key points`
+    : undefined;
+}
+
+const WORSE: Standing[] = ["longer", "dearer", "fails more", "loses points"];
+
+/** The one sentence that a result comes to. */
+export function adviceOf({ comparisons, partial }: Result): string {
+  const [best] = ranked(comparisons) as [Comparison];
+  const [style, baseline] = [displayName(best.style), displayName(best.baseline)];
+  if (best.recommended) {
+    const grounds = best.quality?.verdict === "kept" ? "" : ", on its checks alone";
+    return `Use ${style}${grounds}: it ${findingsOf(best)}.`;
+  }
+  const findings = `${style}${comparisons.length > 1 ? ", the best of the challengers," : ""} ${findingsOf(best)}`;
+  if (best.fewPassed) return `${fewPassedIn(best)}, so there is no clear winner: ${findings}.`;
+  if (partial) return `No clear winner yet: so far, ${findings}.`;
+  if (WORSE.includes(best.standing)) return `Stay with ${baseline}: ${findings}.`;
+  return `No clear winner: ${[findings, nextStep(best)].filter(Boolean).join("; ")}.`;
 }

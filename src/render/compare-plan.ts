@@ -23,7 +23,7 @@ function describeRuns(experiment: Experiment, staleRuns: number): string {
   const { tasks, repeats, timeoutSeconds, seed } = experiment;
   const done = finishedRuns(experiment).length - staleRuns;
   const sentences = [
-    `${plannedRuns(experiment)} (${repeats} for each task and style)${done ? `, ${done} done` : ""}, up to ${duration(timeoutSeconds)} each, seed ${seed}`,
+    `${plannedRuns(experiment)} (${repeats} for each task and arm)${done ? `, ${done} done` : ""}, up to ${duration(timeoutSeconds)} each, seed ${seed}`,
     repeats < 2 && tasks.length < TASKS_TO_GENERALISE && "Too few for an interval: use --runs 2 or 5 tasks",
     staleRuns > 0 &&
       `The tree or Claude Code has changed, so ${plural(staleRuns, "run")} of unfinished tasks will be done again`,
@@ -50,7 +50,8 @@ export function describeEstimate(estimate: Estimate | null): string {
 }
 
 export function planDocument(places: Places, experiment: Experiment, forecast: Forecast): Document {
-  const { arms, tasks, dir, model, effort, allow, budgetUsd, spentUsd } = experiment;
+  const { arms, tasks, dir, model, effort, allow, budgetUsd, spentUsd, against } = experiment;
+  const { hooks, plugins, isSubscriber } = forecast;
   const { noSandbox, leftOut } = forecast.containment;
   const place = dir ? shortPath(places, dir) : "the bundled project";
   const commands = noSandbox
@@ -61,16 +62,26 @@ export function planDocument(places: Places, experiment: Experiment, forecast: F
   return [
     heading("Plan"),
     labelled([
-      ["Styles", arms.map(({ label }, index) => displayName(label) + (index === 0 ? " (baseline)" : "")).join(", ")],
+      ["Arms", arms.map(({ label }, index) => displayName(label) + (index === 0 ? " (baseline)" : "")).join(", ")],
+      ["Baseline", against !== undefined && `Its runs come from ${against}, so cost and time are not paired.`],
       ["Tasks", `${tasks.length}, on a copy of ${place}: ${tasks.map(({ name }) => name).join(", ")}`],
       ["Runs", describeRuns(experiment, forecast.staleRuns)],
       ["Model", (model ?? "as in your settings") + (effort ? `, ${effort} effort` : "")],
       ["Tools", `Edits in the copy are accepted. ${commands}`],
       ["Allowed", allow.length > 0 && `${allow.join(", ")}. What you name here can reach outside the copy.`],
       ["Left out", leftOut.length > 0 && describeLeftOut(leftOut)],
+      ["Hooks", hooks.length > 0 && `${hooks.join(", ")}. These of yours run in every run, outside the sandbox.`],
+      [
+        "Plugins",
+        plugins.length > 0 && `${plugins.join(", ")}. These load, with their hooks, unless an arm says no-plugin=NAME.`,
+      ],
       ["Quality", describeJudging(experiment)],
       ["Estimate", describeEstimate(forecast.estimate)],
       ["Cap", `${dollars(budgetUsd)}${spent}. Claude Code checks it after each request, so ${last} may pass it.`],
+      [
+        "Quota",
+        isSubscriber && "The runs draw on your subscription's quota. Dollars are what they would cost at API prices.",
+      ],
     ]),
   ];
 }

@@ -1,27 +1,30 @@
-import { capReached, type Run } from "../core/comparison/experiment.ts";
+import { capReached, type Experiment, finishedRuns, plannedRuns } from "../core/comparison/experiment.ts";
 import {
   type Comparison,
-  isFailure,
+  type HitCount,
   MEASURES,
-  type Measure,
+  type Measured,
   type Passes,
   type Result,
 } from "../core/comparison/result.ts";
+import { ranked, type Standing, totalRatio } from "../core/comparison/verdict.ts";
 import { displayName } from "../core/style/style.ts";
-import { dollars, duration, fullCount, plural, UNKNOWN } from "../core/text/numbers.ts";
-import { adviceOf, headlineOf, percent } from "./compare-headline.ts";
+import { groupBy } from "../core/text/maps.ts";
+import { compactCount, dollars, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
+import { type Places, shortPath } from "../core/text/path.ts";
+import type { Tone } from "../core/text/printable.ts";
+import { adviceOf, percent } from "./compare-headline.ts";
 import type { Records } from "./csv.ts";
-import { type Block, type Document, fields, heading, numeric, paragraph, table } from "./document.ts";
+import { type Block, type Cell, type Document, fields, numeric, paragraph, table } from "./document.ts";
 
 const MAX_LISTED = 12;
-const MAX_REPLY_SHOWN = 400;
 const LATER_COLUMNS = ["firstInputTokens", "model", "deniedTools", "detail", "pointsPresent"];
-
-const SHOWN: Record<Measure, [label: string, format: (value: number | null) => string]> = {
-  outputTokens: ["Output tokens", fullCount],
-  costUsd: ["Total cost", dollars],
-  replyLines: ["Reply lines", fullCount],
-  seconds: ["Time", duration],
+const NONE = "-";
+const TONES: Partial<Record<Standing, Tone>> = {
+  recommended: "green",
+  dearer: "yellow",
+  "fails more": "red",
+  "loses points": "red",
 };
 
 /** A label, with no text, one line, or a list. */
@@ -40,130 +43,168 @@ export const labelled = (rows: ResultRow[]): Block | undefined =>
     }),
   );
 
-function passTable(passes: Passes[]): Block {
-  const denied = ({ deniedTools }: Passes): string =>
-    [...new Set(deniedTools)]
-      .map((tool) => `${tool} x${deniedTools.filter((name) => name === tool).length}`)
-      .join(", ");
-  return table(
-    [{ title: "Style" }, ...["Runs", "Passed", "Timed out"].map(numeric), { title: "Denied tools", flexible: true }],
-    passes.map((arm) => [
-      displayName(arm.style),
-      String(arm.runs),
-      arm.judged > 0 ? `${arm.passed}/${arm.judged}` : "no checks",
-      String(arm.timeouts),
-      denied(arm) || "none",
-    ]),
-  );
+const price = (usd: number | null, isGuessed: boolean): string => (isGuessed ? "~" : "") + dollars(usd);
+
+const fraction = (count?: HitCount): string => (count?.total ? `${count.hits}/${count.total}` : NONE);
+
+function withChange(total: string, figure?: Measured): string {
+  const ratio = figure && totalRatio(figure);
+  return ratio ? `${total} (${percentChange(ratio)})` : total;
 }
 
-function shareRows({ style, baseline, quality, followed }: Comparison): ResultRow[] {
-  const both = (own: number, other: number): string =>
-    `${displayName(baseline)} ${percent(other)}, ${displayName(style)} ${percent(own)}`;
-  const signed = (share: number): string => `${share >= 0.005 ? "+" : ""}${Math.round(share * 100) || 0}`;
-  const rows: ResultRow[] = [];
-  if (quality) {
-    const { share, baselineShare, verdict, difference, low, high, tasks } = quality;
-    const interval = `${signed(difference)} points, 95% interval ${signed(low)} to ${signed(high)}, over ${plural(tasks, "task")}`;
-    rows.push(["Key points", `${both(share, baselineShare)}: ${verdict} (${interval}; model-labelled)`]);
-  }
-  if (followed) {
-    const shares = both(followed.style.hits / followed.style.total, followed.baseline.hits / followed.baseline.total);
-    rows.push(["Followed", `${shares} of replies, under the rules of ${displayName(style)}`]);
-  }
-  return rows;
-}
-
-function measureBlocks(comparison: Comparison): Document {
-  const { style, baseline, outputTokens, costUsd, extraInputTokens, totalDisagrees, pairsLeftOut } = comparison;
-  const rows = MEASURES.map((measure) => {
-    const [label, format] = SHOWN[measure];
-    const { ratio, low, high, total, baselineTotal } = comparison[measure];
-    const interval = low === null || high === null ? UNKNOWN : `${low.toFixed(2)} to ${high.toFixed(2)}`;
-    return [label, ratio?.toFixed(2) ?? UNKNOWN, interval, format(baselineTotal), format(total)];
-  });
-  const basis = outputTokens.basis === "across-tasks" ? `across ${outputTokens.tasks} tasks` : "on these tasks only";
-  const without = Math.max(outputTokens.runsWithoutFigure, costUsd.runsWithoutFigure);
-  const notes = [
-    `Extra input tokens a request: ${(extraInputTokens ?? 0) > 0 ? "+" : ""}${fullCount(extraInputTokens)}.`,
-    "The last two columns are totals over paired runs.",
-    totalDisagrees && "They disagree with the ratio, which speaks of the typical task.",
-    pairsLeftOut && `Left out: ${plural(pairsLeftOut, "pair")} in which a run timed out, or only one failed.`,
-    without &&
-      `${plural(without, "run")} ended with no figure for tokens or cost, and so could not enter those ratios.`,
-  ];
+function armCells(
+  { style, costUsd, isCostGuessed, outputTokens, passed, judged }: Passes,
+  against?: Comparison,
+): Cell[] {
   return [
-    heading(`${displayName(style)} against ${displayName(baseline)}, ${basis}`),
-    table([{ title: "" }, ...["Ratio", "95% interval", displayName(baseline), displayName(style)].map(numeric)], rows),
-    paragraph(notes.filter(Boolean).join(" "), "dim"),
-    labelled(shareRows(comparison)),
+    displayName(style),
+    withChange(price(costUsd, isCostGuessed), against?.costUsd),
+    withChange(compactCount(outputTokens), against?.outputTokens),
+    fraction({ hits: passed, total: judged }),
   ];
 }
 
-function verdictBlocks(comparison: Comparison, result: Result): Document {
-  const advice = adviceOf(comparison, result);
-  return [paragraph(headlineOf(comparison, result), "bold"), advice ? paragraph(advice) : undefined];
+/** The baseline, and then the challengers from the best down. */
+function armTable({ passes, comparisons }: Result): Block {
+  const share = (value?: number): string => (value === undefined ? NONE : percent(value));
+  // The baseline is scored anew against each challenger, so it has a figure of its own only where those agree.
+  const agreed = (cellOf: (comparison: Comparison) => string): string => {
+    const [cell = NONE, other] = new Set(comparisons.map(cellOf).filter((text) => text !== NONE));
+    return other ? NONE : cell;
+  };
+  const baseline = [
+    ...armCells(passes[0] as Passes),
+    agreed(({ quality }) => share(quality?.baselineShare)),
+    agreed(({ followed }) => fraction(followed?.baseline)),
+    "baseline",
+  ];
+  const challengers = ranked(comparisons).map((own) => [
+    ...armCells(passes.find(({ style }) => style === own.style) as Passes, own),
+    share(own.quality?.share),
+    fraction(own.followed?.style),
+    { text: own.standing, tone: TONES[own.standing] },
+  ]);
+  const figures = ["Total cost", "Tokens", "Checks", "Points", "Rules"].map(numeric);
+  return table([{ title: "Arm" }, ...figures, { title: "Verdict" }], [baseline, ...challengers]);
 }
 
-/** Each lost point beside the opening of the two replies. */
-function lossBlocks({ style, baseline, quality }: Comparison): Document {
-  const opening = (reply: string): string =>
-    reply.length > MAX_REPLY_SHOWN ? `${reply.slice(0, MAX_REPLY_SHOWN)} [... --html FILE has it all]` : reply;
-  return (quality?.lost ?? []).flatMap(({ task, points, reply, baselineReply }) => [
-    heading(`Lost under ${displayName(style)}, in ${task}`),
-    labelled([
-      ["Point", points],
-      [displayName(baseline), opening(baselineReply)],
-      [displayName(style), opening(reply) || "(no reply)"],
-    ]),
-  ]);
+function twinLine({ style, baseline, costUsd, outputTokens, followed, standing }: Comparison): string {
+  const [cost, tokens] = [costUsd, outputTokens]
+    .map(totalRatio)
+    .map((ratio) => (ratio ? percentChange(ratio) : UNKNOWN));
+  const rules = followed ? `, rules ${fraction(followed.style)} against ${fraction(followed.baseline)}` : "";
+  return `${style} against ${baseline}: total cost ${cost}, tokens ${tokens}${rules}: ${standing}`;
+}
+
+function judgeRows({ id, judge, partial, stopped, runs }: Result): ResultRow[] {
+  const { model, costUsd, isCostGuessed, unjudgedRuns, unjudgedTasks, unprovenMarks, fault } = judge;
+  const hasMarks = runs.some(({ marks }) => marks);
+  const unproven = unprovenMarks > 0 ? `; ${plural(unprovenMarks, "mark")} unproven, and so unknown` : "";
+  const failure = fault ? `the judge failed (${fault})` : (stopped ?? "the judge was not asked");
+  const retry = partial ? "" : ` To try again: onstyle compare --resume ${id}`;
+  const why = unjudgedRuns > 0 ? `${failure}.${retry}` : model ? "there were no key points to mark." : "of --no-judge.";
+  const tasks = `${unjudgedTasks} of ${plural(new Set(runs.map(({ task }) => task)).size, "task")}`;
+  return [
+    [
+      "Judge",
+      (costUsd > 0 || hasMarks) &&
+        `${model ?? UNKNOWN}, for ${price(costUsd, isCostGuessed)}; points are model-labelled${unproven}`,
+    ],
+    ["Unjudged", unjudgedTasks > 0 && Boolean(model || hasMarks) && `${tasks}, because ${why}`],
+  ];
 }
 
 function closingFields(result: Result): Block | undefined {
-  const { id, runs, errors, comparisons, judge, assumedUsd } = result;
-  const about = ({ task, style }: Pick<Run, "task" | "style">, text?: string): string =>
-    `${task}, ${displayName(style)}: ${text}`;
-  const why = judge.fault ? `the judge failed (${judge.fault})` : (result.stopped ?? "the judge was not asked");
-  const retry = result.partial ? "" : ` To try again: onstyle compare --resume ${id}`;
+  const { id, runs, errors, passes, comparisons, judge, assumedUsd, against } = result;
   const uncosted = runs.filter(({ costUsd }) => costUsd === null).length;
   const unknown = `${uncosted > 0 ? `, plus ${plural(uncosted, "run")} of unknown cost` : ""}${assumedUsd > 0 ? ` (${dollars(assumedUsd)} assumed)` : ""}`;
+  const isGuessed = judge.isCostGuessed || passes.some(({ isCostGuessed }) => isCostGuessed);
+  const guess = isGuessed ? ". ~ is a guess: Claude Code knows no price for the model" : "";
   const models = [...new Set(runs.flatMap(({ model }) => model ?? []))].join(", ") || "No model answered";
+  const denied = [
+    ...groupBy(
+      passes.flatMap(({ deniedTools }) => deniedTools),
+      (tool) => tool,
+    ),
+  ];
+  const isUneven =
+    comparisons.some(({ pairsLeftOut }) => pairsLeftOut > 0) || new Set(passes.map((arm) => arm.runs)).size > 1;
   return labelled([
-    ["Failed", runs.filter(isFailure).map((run) => about(run, run.detail))],
-    ["Errors", errors.map((error) => about(error, error.message))],
-    ["Dropped", judge.dropped.map(({ task, point }) => `${task}, as its reference does not convey it: ${point}`)],
-    ["Unjudged", judge.unjudgedRuns > 0 && `${plural(judge.unjudgedRuns, "run")}, because ${why}.${retry}`],
-    ["Judge", judge.costUsd > 0 && `${judge.model ?? UNKNOWN}, for ${dollars(judge.costUsd)} of what was spent`],
+    ["Reminder", result.twins.map(twinLine)],
     [
-      "Intervals",
-      comparisons.length > 1 && `Widened so that all ${comparisons.length} comparisons hold together at 95%.`,
+      "Baseline",
+      against !== null &&
+        `From ${against}. Cost and time were not paired: the cache and the API's load may have differed.`,
     ],
-    ["Spent", `${dollars(result.spentUsd)} of ${dollars(result.budgetUsd)}${unknown}`],
+    ["Changes", isUneven && "Each is over the pairs of runs in which both finished, and passed or failed alike."],
+    ["Denied", denied.length > 0 && denied.map(([tool, calls]) => `${tool} x${calls.length}`).join(", ")],
+    ["Errors", errors.length > 0 && !result.stopped && `${errors.length}, the last: ${errors.at(-1)?.message}`],
+    ...judgeRows(result),
+    ["Spent", `${price(result.spentUsd, isGuessed)} of ${dollars(result.budgetUsd)}${unknown}${guess}`],
     ["Set-up", `${models}, Claude Code ${result.claudeVersion ?? UNKNOWN}, seed ${result.seed}`],
-    ["Saved", `onstyle compare --show ${id}`],
+    ["More", `onstyle compare --show ${id} --details`],
   ]);
 }
 
-/** The page shows the lost points in its own way. */
-export function resultDocument(result: Result, withLosses = true): Document {
-  const { id, runs, passes, comparisons, stopped } = result;
+/** One screen: a row for each arm, and what to make of them. */
+export function resultDocument(result: Result): Document {
+  const { id, runs, stopped } = result;
   const done = runs.filter(({ outcome }) => outcome !== "error").length;
   const resume = `onstyle compare --resume ${id}${stopped === capReached(result) ? " --budget USD" : ""}`;
   const partial = `This result is partial, ${done} of ${result.plannedRuns} runs${stopped ? `, because ${stopped}` : ""}. To go on: ${resume}`;
   return [
-    ...(done > 0 ? comparisons.flatMap((comparison) => verdictBlocks(comparison, result)) : []),
+    ...(done > 0 ? [armTable(result), paragraph(adviceOf(result), "bold")] : []),
     result.partial && paragraph(partial, "yellow"),
-    ...(done > 0 ? [passTable(passes), ...comparisons.flatMap(measureBlocks)] : []),
-    ...(withLosses ? comparisons.flatMap(lossBlocks) : []),
-    closingFields(result),
+    (done > 0 || result.spentUsd + result.assumedUsd > 0) && closingFields(result),
   ];
 }
 
 export const resultRecords = ({ runs }: Result): Records => ({
   columns: ["task", "style", "repeat", "outcome", ...MEASURES, ...LATER_COLUMNS],
-  rows: runs.map(({ replies: _, followed: __, marks, deniedTools, ...run }) => ({
+  rows: runs.map(({ replies: _, followed: __, broken: ___, marks, deniedTools, ...run }) => ({
     ...run,
     pointsPresent: marks?.filter(({ mark }) => mark === "present").length,
     deniedTools: deniedTools.join(" "),
   })),
 });
+
+/** One line of `--list`. */
+export type Listed =
+  | { id: string; readable: false }
+  | {
+      id: string;
+      readable: true;
+      dir: string | null;
+      arms: string[];
+      runs: number;
+      plannedRuns: number;
+      spentUsd: number;
+    };
+
+export function listedOf({ id, experiment }: { id: string; experiment?: Experiment }): Listed {
+  if (!experiment) return { id, readable: false };
+  const { dir, arms, spentUsd } = experiment;
+  const counts = { runs: finishedRuns(experiment).length, plannedRuns: plannedRuns(experiment) };
+  return { id, readable: true, dir, arms: arms.map(({ label }) => label), ...counts, spentUsd };
+}
+
+export function listDocument(places: Places, saved: Listed[]): Document {
+  if (saved.length === 0) return [paragraph("There is no saved comparison. `onstyle compare` makes one.")];
+  const rowOf = (own: Listed): Cell[] =>
+    own.readable
+      ? [
+          own.id,
+          `${own.runs}/${own.plannedRuns}`,
+          dollars(own.spentUsd),
+          own.dir ? shortPath(places, own.dir) : "bundled",
+          own.arms.map(displayName).join(", "),
+        ]
+      : [own.id, UNKNOWN, UNKNOWN, UNKNOWN, "damaged, or from a newer onstyle"];
+  const where = { title: "Project", flexible: true, keepEnd: true };
+  return [
+    table(
+      [{ title: "ID" }, numeric("Runs"), numeric("Spent"), where, { title: "Arms", flexible: true }],
+      saved.map(rowOf),
+    ),
+  ];
+}

@@ -1,7 +1,8 @@
 import { type Audit, type AuditCounts, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
 import type { Experiment, Run, Task } from "../core/comparison/experiment.ts";
-import { isEven, pairsOf } from "../core/comparison/pairs.ts";
+import { fullTextOf, isEven, pairsOf } from "../core/comparison/pairs.ts";
 import { type Comparison, type Result, strataOf } from "../core/comparison/result.ts";
+import { ranked } from "../core/comparison/verdict.ts";
 import { welchRatio } from "../core/stats/interval.ts";
 import { TRAITS } from "../core/style/rules.ts";
 import { displayName, UNKNOWN_NAME } from "../core/style/style.ts";
@@ -12,6 +13,7 @@ import type { GroupUsage, Report } from "../features/report/report.ts";
 import { auditBody, auditTitle, followedPercent, TRAIT_TITLES } from "./audit.ts";
 import { type Point, type Range, ratioChart, spreadChart, trendChart } from "./charts.ts";
 import { resultDocument } from "./compare.ts";
+import { detailsDocument, lostPoints } from "./compare-details.ts";
 import { type Document, fields, heading, paragraph, verbatim } from "./document.ts";
 import { escapeHtml, toHtml, toPage } from "./html.ts";
 import { type Look, reportBody, reportTitle } from "./report.ts";
@@ -81,26 +83,29 @@ function auditPage(audit: Audit): string {
 const spanOf = ({ low, high }: Record<"low" | "high", number | null>): [number, number] | undefined =>
   low && high ? [low, high] : undefined;
 
-function intervalPlot({ style, baseline, outputTokens, alpha }: Comparison, runs: Run[]): string {
+/** Each task's ratio of output tokens, from the largest saving down. */
+const effectsOf = ({ style, baseline, alpha }: Comparison, runs: Run[]): Range[] =>
+  strataOf(pairsOf(runs, { style, baseline }).filter(isEven), "outputTokens")
+    .map((stratum): Range => {
+      const ratio = welchRatio([stratum], alpha);
+      return { label: stratum.task, centre: ratio.ratio, outer: spanOf(ratio) };
+    })
+    .sort((a, b) => a.centre - b.centre);
+
+function intervalPlot(comparison: Comparison, runs: Run[]): string {
+  const { style, baseline, outputTokens } = comparison;
   if (outputTokens.ratio === null) return "";
-  const tasks = strataOf(pairsOf(runs, { style, baseline }).filter(isEven), "outputTokens").map((stratum): Range => {
-    const ratio = welchRatio([stratum], alpha);
-    return { label: stratum.task, centre: ratio.ratio, outer: spanOf(ratio) };
-  });
-  const caption = `Output tokens under ${displayName(style)} against ${displayName(baseline)}, with 95% intervals. A task needs two runs of each style for an interval of its own.`;
-  const all = { label: "All tasks", centre: outputTokens.ratio, inner: spanOf(outputTokens) };
-  return ratioChart([...tasks, all], caption);
+  const caption = `Output tokens under ${displayName(style)} against ${displayName(baseline)}, with 95% intervals. A task needs two runs of each arm for an interval of its own.`;
+  const all = { label: "Typical task", centre: outputTokens.ratio, inner: spanOf(outputTokens) };
+  return ratioChart([...effectsOf(comparison, runs), all], caption);
 }
 
 const column = (label: string, blocks: Document): string =>
   `<div><h3>${escapeHtml(displayName(label))}</h3>${toHtml(blocks)}</div>`;
 
 function lossesOf({ style, baseline, quality }: Comparison): string[] {
-  return (quality?.lost ?? []).flatMap(({ task, points, reply, baselineReply }) => [
-    toHtml([
-      heading(`Lost under ${displayName(style)}, in ${task}`),
-      ...points.map((point) => paragraph(point, "yellow")),
-    ]),
+  return (quality?.lost ?? []).flatMap(({ task, points, quotes, reply, baselineReply }) => [
+    toHtml([heading(`Lost under ${displayName(style)}, in ${task}`), ...lostPoints(baseline, points, quotes)]),
     `<div class="columns">${column(baseline, [verbatim(baselineReply)])}${column(style, [verbatim(reply)])}</div>`,
   ]);
 }
@@ -115,7 +120,7 @@ function repliesTo(task: Task, { arms }: Experiment, runs: Run[] = []): string {
     const own = runs.filter((run) => run.style === label).sort((a, b) => a.repeat - b.repeat);
     const blocks = own.flatMap((run) => [
       paragraph(`Run ${run.repeat}: ${run.outcome}, ${fullCount(run.outputTokens)} output tokens`, "dim"),
-      ...run.replies.map(verbatim),
+      ...(run.fullText ? [fullTextOf(run)] : run.replies).map(verbatim),
       fields(marksOn(run, task)),
     ]);
     return column(label, blocks);
@@ -124,18 +129,30 @@ function repliesTo(task: Task, { arms }: Experiment, runs: Run[] = []): string {
   return `<details><summary>${escapeHtml(task.name)}</summary>${prompts}<div class="columns">${columns.join("")}</div></details>`;
 }
 
-function allReplies(experiment: Experiment): string[] {
-  const byTask = groupBy(experiment.runs, ({ task }) => task);
-  return experiment.tasks.map((task) => repliesTo(task, experiment, byTask.get(task.name)));
+/** In the order of the best challenger's chart, after any task that is not in it. */
+function allReplies(experiment: Experiment, { comparisons, runs }: Result): string[] {
+  const byTask = groupBy(runs, ({ task }) => task);
+  const effects = effectsOf(ranked(comparisons)[0] as Comparison, runs);
+  const ratios = new Map(effects.map(({ label, centre }) => [label, centre]));
+  return experiment.tasks
+    .toSorted((a, b) => (ratios.get(a.name) ?? 0) - (ratios.get(b.name) ?? 0))
+    .map((task) => repliesTo(task, experiment, byTask.get(task.name)));
 }
+
+/** Arms can differ only at the end of a long name. */
+const WHOLE_NAMES =
+  "<style>th, td:first-child { white-space: normal; } td:first-child { min-width: 6rem; } th { overflow-wrap: break-word; }</style>";
 
 const resultPage = (result: Result, experiment: Experiment): string =>
   toPage(experiment.arms.map(({ label }) => displayName(label)).join(" vs "), [
-    toHtml([...resultDocument(result, false), heading("By task")]),
-    `<div class="columns">${result.comparisons.map((comparison) => intervalPlot(comparison, result.runs)).join("")}</div>`,
+    WHOLE_NAMES,
+    toHtml([...resultDocument(result), ...detailsDocument(result), heading("By task")]),
+    `<div class="columns">${ranked(result.comparisons)
+      .map((comparison) => intervalPlot(comparison, result.runs))
+      .join("")}</div>`,
     ...result.comparisons.flatMap(lossesOf),
     toHtml([heading("Replies")]),
-    ...allReplies(experiment),
+    ...allReplies(experiment, result),
   ]);
 
 /** The chart library is large, so every page is loaded through this one bundle. */

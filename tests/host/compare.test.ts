@@ -47,8 +47,8 @@ test("a planted 40% cut is recovered, with the mock's own counts, and nothing of
   );
   expect((await box.json(["report"])).total.outputTokens).toBe(0);
 
-  const { stdout } = await box.onstyle(["compare", "--show", "--markdown", "--html", "page.html"]);
-  expect(stdout).toMatch(/^\*\*Concise used \d\d% fewer output tokens than Default,.*Passed.*95% interval/s);
+  const { stdout } = await box.onstyle(["compare", "--show", "--details", "--markdown", "--html", "page.html"]);
+  expect(stdout).toMatch(/Verdict.*\*\*Use Concise.* \d\d% fewer output tokens than Default in total.*95% interval/s);
   const { document } = parseHTML(box.read("proj/page.html"));
   expect([document.querySelectorAll("svg").length, document.querySelector("pre").textContent]).toEqual([
     1,
@@ -65,7 +65,7 @@ test("no effect is inconclusive, over follow-up prompts too", async () => {
   );
   const { comparisons, runs } = await compare(box, "--suite", "../suite");
   expect(comparisons).toMatchObject([
-    { verdict: "inconclusive", moreTasksNeeded: 4, outputTokens: { basis: "these-tasks" } },
+    { verdict: "inconclusive", moreTasksNeeded: null, outputTokens: { basis: "these-tasks" } },
   ]);
   expect(runs.map(({ outcome, replies }) => [outcome, replies.length])).toEqual(Array(6).fill(["passed", 2]));
   expect(sum(runs)).toBe(sum(api.exchanges));
@@ -132,7 +132,7 @@ test("a worktree's copy gets the main checkout's local settings", async () => {
 
 test("--reminder both measures our hooks as an arm of their own", async () => {
   const { box, api } = await hostBox({}, { install: false });
-  const { runs } = await compare(
+  const { runs, twins } = await compare(
     box,
     ...tasks({ tokens: 100, cut: { marker: "Reminder for the output style", share: 0.5 } }),
     "--runs",
@@ -145,15 +145,16 @@ test("--reminder both measures our hooks as an arm of their own", async () => {
     Concise: 100,
     "Concise+reminder": 50,
   });
+  expect(twins).toMatchObject([{ style: "Concise+reminder", baseline: "Concise", outputTokens: { ratio: 0.5 } }]);
   expect((await box.sh("find ../home -path '*onstyle-compare-*'")).stdout).toBe("");
   expect(api.exchanges).toHaveLength(3);
 });
 
-test("a 429 is retried and listed; a timeout and a failed check stay in", async () => {
+test("a 429 is waited out by Claude Code; a timeout and a failed check stay in", async () => {
   const { box } = await hostBox({}, { install: false });
   const result = await compare(
     box,
-    ...tasks({ fail: { status: 429, times: 2 } }, { delayMs: 600_000 }),
+    ...tasks({ fail: { status: 429, times: 1 } }, { delayMs: 600_000 }),
     "--runs",
     "1",
     "--check",
@@ -166,7 +167,7 @@ test("a 429 is retried and listed; a timeout and a failed check stay in", async 
   expect(result.runs.map(({ outcome }) => outcome).sort()).toEqual(["failed", "failed", "timeout", "timeout"]);
   expect(result).toMatchObject({
     partial: false,
-    errors: [{ task: "task-1", message: expect.stringContaining("429") }],
+    errors: [],
   });
 });
 
@@ -208,12 +209,13 @@ test("a login problem, and a run that got the wrong style, stop it at once", asy
   expect(comparisons[0].outputTokens.ratio).toBeNull();
 });
 
-test("the cap stops it, and --resume with a higher one does only what is left", async () => {
+test("the cap stops it, and --resume with a higher one does only what is left, whatever pages were written", async () => {
   const { box, api } = await hostBox({}, { install: false });
-  const capped = await compare(box, ...tasks({ tokens: 20_000 }), "--budget", "1.3");
+  const capped = await compare(box, ...tasks({ tokens: 20_000 }), "--budget", "1.3", "--html", "page.html");
   expect(capped).toMatchObject({ partial: true, stopped: expect.stringContaining("cap") });
   const left = 6 - capped.runs.length;
   const before = api.exchanges.length;
+  await box.onstyle(["compare", "--show", "--html", "other.html"]);
   expect(await box.json(["compare", "--resume", "--budget", "10", "--yes"])).toMatchObject({ partial: false });
   expect([left > 0, left < 6, api.exchanges.length - before]).toEqual([true, true, left]);
 });

@@ -15,14 +15,16 @@ Why is the port wrong?`;
 const suiteOf = (count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`suite/t${n}.md`, TASK]));
 const isJudges = (text) => text.includes("You check whether a reply");
 
-/** Concise leaves a fact out. The judge calls every point present, and quotes the point whether it is there or not. */
+/** Concise leaves a fact out. The judge sees that, and invents a quote for the moon. */
 const fallback = {
   steer(text, prompt) {
     if (!isJudges(text))
       return text.includes("# Output Style: Concise")
         ? { text: "PORT is a string.", tokens: 500 }
         : { text: WHOLE, tokens: 1000 };
-    const marks = JSON.parse(prompt).points.map(({ point, fact }) => ({ point, mark: "present", quote: fact }));
+    const { points, reply } = JSON.parse(prompt);
+    const markOf = (point) => (point === 2 && !reply.includes("Adding") ? "absent" : "present");
+    const marks = points.map(({ point, fact }) => ({ point, mark: markOf(point), quote: fact }));
     return { tokens: 77, calls: [{ name: "StructuredOutput", input: { marks } }] };
   },
 };
@@ -33,7 +35,7 @@ test("a planted omission is lost, an invented quote does not count, and the judg
     {
       ...suiteOf(4),
       "home/.claude/CLAUDE.md": "FROM_THE_USER",
-      "home/.claude/settings.json": { outputStyle: "Concise", hooks },
+      "home/.claude/settings.json": { outputStyle: "Concise", language: "Esperanto", hooks },
     },
     { install: false, fallback },
   );
@@ -62,7 +64,7 @@ test("a planted omission is lost, an invented quote does not count, and the judg
   expect(judge.dropped).toEqual([0, 1, 2, 3].map((n) => ({ task: `t${n}`, point: "The moon is to blame" })));
   expect(spentUsd - runs.reduce((total, { costUsd }) => total + costUsd, 0)).toBeCloseTo(judge.costUsd, 8);
   const asked = api.exchanges.filter(({ text }) => isJudges(text));
-  expect([asked.length, asked.filter(({ text }) => /Concise|FROM_/.test(text)), judge.costUsd > 0]).toEqual([
+  expect([asked.length, asked.filter(({ text }) => /Concise|FROM_|Esperanto/.test(text)), judge.costUsd > 0]).toEqual([
     12,
     [],
     true,
@@ -71,13 +73,17 @@ test("a planted omission is lost, an invented quote does not count, and the judg
   const { stdout, status } = await box.onstyle([
     "compare",
     "--show",
+    "--details",
     "--html",
     "page.html",
     "--fail-on",
     "more,failed",
   ]);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/^Concise .* lost key points \(50% against 100%\)\.\n/)]);
-  expect(stdout).toMatch(/Point +Adding 1 appends a digit\nDefault +PORT is a .*\nConcise +PORT is a string\.\n/);
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/\nStay with Default: .* lost key points \(50% against 100%\)\.\n/),
+  ]);
+  expect(stdout).toMatch(/Point +Adding 1 appends a digit\nDefault +"Adding 1 appends a digit"\n/);
   const { document } = parseHTML(box.read("proj/page.html"));
   expect([...document.querySelectorAll("pre")].slice(0, 2).map((pre) => pre.textContent)).toEqual([
     WHOLE,
@@ -91,7 +97,7 @@ test("a judge that fails leaves quality unknown and the tokens standing, and --r
   expect(await box.json(["compare", "--suite", "../suite", "--runs", "2", "--yes"])).toMatchObject({
     partial: false,
     headline: expect.stringContaining("not judged"),
-    judge: { unjudgedRuns: 4 },
+    judge: { unjudgedRuns: 4, unjudgedTasks: 1 },
     comparisons: [{ verdict: "fewer", quality: null }],
   });
   broken.steer = fallback.steer;
@@ -114,10 +120,37 @@ test("each arm is held to the challenger's reply rules, and --no-judge asks no j
     [0, 0],
     [0, 1],
   ]);
+  expect(comparisons[1].breaks).toEqual([{ rule: "max-lines", style: 0, baseline: 1 }]);
   expect([headline, api.exchanges.length]).toEqual([
     expect.stringContaining("rules in 1 of 1 replies (Default 0 of 1)"),
     3,
   ]);
+});
+
+test("the judge sees all that the user would have read, and the result names the model that judged", async () => {
+  const command = "grep -q 'stop_hook_active\":true' || { echo ONE_MORE_STEP >&2; exit 2; }";
+  const long = "这个函数返回总价。".repeat(9000);
+  const steer = (text, prompt) =>
+    isJudges(text) ? fallback.steer(text, prompt) : { text: text.includes("ONE_MORE_STEP") ? "Noted." : long };
+  const { box, api } = await hostBox(
+    {
+      "suite/a.md": "---\nexpect: 总价\npoints: [总价, Noted, 函数]\n---\nWhy?",
+      "home/.claude/settings.json": {
+        availableModels: ["opus"],
+        hooks: { Stop: [{ hooks: [{ type: "command", command }] }] },
+      },
+    },
+    { install: false, fallback: { steer } },
+  );
+  const { runs, judge } = await box.json(["compare", "--suite", "../suite", "--runs", "1", "--yes"]);
+  const asked = api.exchanges.filter(({ text }) => isJudges(text));
+  expect(runs.map(({ outcome, replies }) => [outcome, replies[0] === `${long}\n\nNoted.`])).toEqual(
+    Array(2).fill(["passed", true]),
+  );
+  expect(asked.map(({ text, model }) => [text.includes(`${long}\\n\\nNoted.`), model])).toEqual(
+    Array(2).fill([true, judge.model]),
+  );
+  expect(judge.model).toContain("opus");
 });
 
 test("a reply that mentions a file does not bring it before the judge", async () => {

@@ -78,3 +78,14 @@ test("replay runs old prompts at their old commit, judged by their old answers, 
   const again = await box.onstyle(["compare", "--replay", "5", "--save-suite", "../kept", "--dry-run"]);
   expect([again.status, readdirSync(box.path("kept")).length]).toEqual([1, 2]);
 });
+
+test("replay passes over a program's prompts, and a script's where the user has typed any", async () => {
+  const { box, ask } = await hostBox({}, { install: false });
+  await box.git("init -q && git commit -q --allow-empty -m start");
+  const prompts = { "claude-vscode": "Why is it slow?", "sdk-ts": "Keep-alive check", "sdk-cli": "Summarise the log" };
+  for (const [entrypoint, prompt] of Object.entries(prompts))
+    await ask(prompt, [], { env: { CLAUDE_CODE_ENTRYPOINT: entrypoint } });
+  const { stdout, stderr } = await box.onstyle(["compare", "--replay", "3", "--dry-run", "--json"]);
+  expect(JSON.parse(stdout).tasks).toMatchObject([{ prompts: ["Why is it slow?"] }]);
+  expect(stderr).toMatch(/a program started it.*`claude -p`/s);
+});

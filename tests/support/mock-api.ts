@@ -31,6 +31,8 @@ export interface Exchange {
   /** A request of the conversation, not one for a title. */
   hasTools: boolean;
   script: Script;
+  model: string;
+  effort?: string;
 }
 
 export const scripted = (script: Script, words = "go"): string =>
@@ -77,7 +79,14 @@ export async function startMockApi(fallback: Script = {}) {
       void response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
     if (!/^\/v1\/messages(\?|$)/.test(request.url ?? "")) return reply(404, {});
     const body = (await json(request).catch(() => undefined)) as
-      | { model: string; system: unknown; messages: Message[]; tools?: unknown[]; stream?: boolean }
+      | {
+          model: string;
+          system: unknown;
+          messages: Message[];
+          tools?: unknown[];
+          stream?: boolean;
+          output_config?: { effort?: string };
+        }
       | undefined;
     if (!body) return;
     const serial = ++received;
@@ -125,7 +134,7 @@ export async function startMockApi(fallback: Script = {}) {
       usage,
       stop_reason: call ? "tool_use" : "end_turn",
     };
-    exchanges.push({ text, outputTokens, hasTools, script });
+    exchanges.push({ text, outputTokens, hasTools, script, model: body.model, effort: body.output_config?.effort });
     if (body.stream) send(response, message, block);
     else reply(200, { ...message, content: [block] });
   });

@@ -23,6 +23,10 @@ export interface Forecast {
   /** Finished runs that are done again, because their tree has changed. */
   staleRuns: number;
   estimate: Estimate | null;
+  /** What of the user's own starts in each run, by name. */
+  hooks: string[];
+  plugins: string[];
+  isSubscriber: boolean;
 }
 
 /** From this comparison's own runs once there is a pair, else from the user's history. */

@@ -32,11 +32,19 @@ const armSchema = z.object({
   name: z.string(),
   /** A style's file, kept so that a resume runs the same words. */
   file: z.optional(z.object({ path: z.string(), text: z.string(), isDraft: z.boolean() })),
+  model: optionalText,
+  effort: optionalText,
+  /** Texts that are added to the project's CLAUDE.md. */
+  claudeMd: z.optional(z.array(z.object({ path: z.string(), text: z.string() }))),
+  /** Folders to load, with the names of the plugins in each. */
+  plugins: z.optional(z.array(z.object({ path: z.string(), names: z.array(z.string()), fingerprint: z.string() }))),
+  /** Installed plugins to switch off. */
+  noPlugins: z.optional(z.array(z.object({ name: z.string(), id: z.string() }))),
   reminder: z.boolean(),
   replyRules: z.optional(z.array(z.custom<ReplyRule>(isRecord))),
 });
 
-/** `unproven` is a point that the judge called present, with a quote that is not in the reply. */
+/** `unproven` is unknown: the judge's quote is not in the reply, or it gave the point no usable mark. */
 const markSchema = z.object({
   point: z.number(),
   mark: z.enum(["present", "absent", "contradicted", "unproven"]),
@@ -52,24 +60,31 @@ const runSchema = z.object({
   detail: optionalText,
   outputTokens: figure,
   costUsd: figure,
+  /** Claude Code knew no price for the model. */
+  isCostGuessed: z.optional(z.boolean()),
   replyLines: figure,
   seconds: figure,
   /** Of the first request, which differs between arms by the style alone. */
   firstInputTokens: figure,
   model: z.nullable(z.string()),
   deniedTools: z.array(z.string()),
+  /** One for each prompt: its last message, after any that a Stop hook answered. */
   replies: z.array(z.string()),
+  /** All that the user would have read, where there were also messages before tool calls. */
+  fullText: optionalText,
   /** Model-labelled: one for each of the task's points. */
   marks: z.optional(z.array(markSchema)),
   /** Under each challenger's reply rules, whether each reply followed them. */
   followed: z.optional(z.record(z.string(), z.array(z.boolean()))),
+  /** Under the same rules, the name of each that a reply broke. */
+  broken: z.optional(z.record(z.string(), z.array(z.string()))),
 });
 
-export const COMPARISON_FORMAT = 2;
+export const COMPARISON_FORMAT = 3;
 
 export const experimentSchema = z.object({
-  /** Format 1 lacks every key that is optional or has a default here, and is otherwise the same. */
-  format: z.literal([1, COMPARISON_FORMAT]),
+  /** Formats 1 and 2 lack keys that are optional or have a default here, and are otherwise the same. */
+  format: z.literal([1, 2, COMPARISON_FORMAT]),
   id: z.string().check(z.regex(/^[\w-]+$/)),
   /** The folder that it was started in; null for the bundled project. */
   dir: z.nullable(z.string()),
@@ -84,6 +99,9 @@ export const experimentSchema = z.object({
   effort: optionalText,
   /** Unset where replies are not judged. */
   judgeModel: optionalText,
+  /** The models that answered in its name. */
+  judgedBy: z.optional(z.array(z.string())),
+  isJudgeCostGuessed: z.optional(z.boolean()),
   /** The part of `spentUsd` that the judge cost. */
   judgeUsd: z._default(z.number(), 0),
   /** Why its latest failed call gave nothing. */
@@ -100,6 +118,18 @@ export const experimentSchema = z.object({
   assumedUsd: z._default(z.number(), 0),
   /** Changes with the working tree or Claude Code's version. */
   fingerprint: optionalText,
+  /** When that was taken, in milliseconds since the epoch. */
+  fingerprintTime: z.optional(z.number()),
+  /** Some tasks ran before such a change, and some after. */
+  spansChange: z.optional(z.boolean()),
+  /** Files that we wrote, which are no part of the tree. */
+  outputs: z.optional(z.array(z.string())),
+  /** The arms' own files, which may be edited between rounds. */
+  armFiles: z.optional(z.array(z.string())),
+  /** The model and effort that the settings and the environment chose. */
+  configuredModel: optionalText,
+  /** The comparison that the baseline's runs were taken from. */
+  against: optionalText,
   /** Why it stopped before the end. */
   stopped: optionalText,
   /** Set while a process works on it. */
@@ -111,6 +141,8 @@ export type Arm = z.infer<typeof armSchema>;
 export type Mark = z.infer<typeof markSchema>;
 export type Run = z.infer<typeof runSchema>;
 export type Experiment = z.infer<typeof experimentSchema>;
+
+export const INTERRUPTED = "it was interrupted";
 
 export const capReached = (budget: Pick<Experiment, "budgetUsd">): string =>
   `the cap of ${dollars(budget.budgetUsd)} was reached`;

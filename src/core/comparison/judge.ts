@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { asArray, asRecord } from "../text/json.ts";
 import type { Mark, Task } from "./experiment.ts";
 
 // What the judge is asked, and what of its answer we believe. It is never told the style, nor shown a second reply.
@@ -14,11 +15,12 @@ export interface JudgeQuestion<Answer> {
 export const [FEWEST_POINTS, MOST_POINTS] = [3, 6];
 const SHORTEST_QUOTE = 3;
 
-const marksSchema = z.object({
-  marks: z.array(
-    z.object({ point: z.number(), mark: z.enum(["present", "absent", "contradicted"]), quote: z.string() }),
-  ),
+const markSchema = z.object({
+  point: z.number(),
+  mark: z.enum(["present", "absent", "contradicted"]),
+  quote: z.string(),
 });
+const marksSchema = z.object({ marks: z.array(markSchema) });
 const pointsSchema = z.object({ points: z.array(z.object({ fact: z.string(), quote: z.string() })) });
 
 const DATA_ONLY =
@@ -42,20 +44,31 @@ function jsonSchemaOf(schema: z.ZodMiniType): object {
   return rest;
 }
 
-/** A model copies words faithfully, but not spacing, emphasis or the shape of quotation marks. */
-const plain = (text: string): string =>
+/** In a script that has no spaces between words, each character stands for one. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/gu;
+
+/** A model copies words faithfully, but not spacing, punctuation, bullets or a table's bars. */
+const wordsOf = (text: string): string =>
   text
     .replaceAll("\\u0040", "@")
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[*_`"'‘’“”]/g, "")
-    .replace(/\s+/g, " ")
+    .replace(/[*`'‘’]/g, "")
+    .replace(UNSPACED, " $& ")
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, " ")
     .trim();
 
+/** Markup that is made of words: a list's numbers, a task's tick, a fence's language, a link's address and a tag. */
+const WORDY_MARKUP = /^[ \t>]*(\d+[.)] |[-*] \[x\]|```\w+)|\]\([^()\s]*\)|<\/?[a-z]+ ?\/?>/gim;
+
 function isQuoteOf(text: string, quote: string): boolean {
-  const words = plain(quote);
-  const isTelling = /[\p{L}\p{N}]/u.test(words) && (words.length >= SHORTEST_QUOTE || words === plain(text));
-  return isTelling && plain(text).includes(words);
+  const readings = (written: string): string[] => [written, written.replace(WORDY_MARKUP, " ")].map(wordsOf);
+  const wholes = readings(text);
+  return readings(quote).some((words) =>
+    wholes.some((whole) =>
+      words.length < SHORTEST_QUOTE ? words && words === whole : ` ${whole} `.includes(` ${words} `),
+    ),
+  );
 }
 
 export const markingOf = ({ prompts, points }: Task, reply: string): JudgeQuestion<Mark[]> => ({
@@ -67,11 +80,13 @@ export const markingOf = ({ prompts, points }: Task, reply: string): JudgeQuesti
   }),
   schema: jsonSchemaOf(marksSchema),
   read(output) {
-    const given = z.safeParse(marksSchema, output).data?.marks ?? [];
-    const marks = points.flatMap((_, index) => given.find(({ point }) => point === index + 1) ?? []);
-    if (marks.length < points.length) return undefined;
-    return marks.map((own) =>
-      own.mark !== "present" || isQuoteOf(reply, own.quote) ? own : { ...own, mark: "unproven" },
+    const given = asArray(asRecord(output).marks).flatMap((mark) => z.safeParse(markSchema, mark).data ?? []);
+    const marks = points.map((_, index) => given.find(({ point }) => point === index + 1));
+    if (!marks.some(Boolean)) return undefined;
+    return marks.map((own, index) =>
+      own && (own.mark === "absent" || isQuoteOf(reply, own.quote))
+        ? own
+        : { point: index + 1, mark: "unproven", quote: own?.quote ?? "" },
     );
   },
 });

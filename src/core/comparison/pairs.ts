@@ -1,5 +1,5 @@
 import { mean } from "simple-statistics";
-import { type QualityDifference, qualityDifference } from "../stats/quality.ts";
+import { boundedDifference, type QualityDifference } from "../stats/quality.ts";
 import { groupBy } from "../text/maps.ts";
 import { countedPoints, type Run, type Task } from "./experiment.ts";
 
@@ -35,48 +35,84 @@ interface Loss {
   task: string;
   repeat: number;
   points: string[];
+  /** For each point, where the baseline conveyed it. */
+  quotes: string[];
   reply: string;
   baselineReply: string;
 }
 
 export interface Quality extends QualityDifference {
   labels: "model-labelled";
+  /** The difference if every unproven mark went against the style. */
+  worstDifference: number;
+  /** Marks of either side that are unknown. */
+  unproven: number;
   lost: Loss[];
 }
 
 export const replyOf = ({ replies }: Pick<Run, "replies">): string => replies.join("\n\n");
 
-const conveys = ({ marks }: Run, point: number): boolean => marks?.[point - 1]?.mark === "present";
+/** All that the user would have read, which is what the judge is shown. */
+export const fullTextOf = (run: Run): string => run.fullText ?? replyOf(run);
+
+/** Undefined where the mark is unknown. */
+function conveys({ marks }: Run, point: number): boolean | undefined {
+  const mark = marks?.[point - 1]?.mark ?? "unproven";
+  return mark === "unproven" ? undefined : mark === "present";
+}
 
 /** A run that was cut off lacks its points for a reason that says nothing of the style's replies. */
 const isMarked = ({ marks, outcome }: Run): boolean => marks !== undefined && outcome !== "timeout";
 
-/** Over the pairs in which both replies were marked. Null where there are none. */
+function lossesIn(task: Task, marked: Pair[]): Loss[] {
+  const unlisted = new Set(countedPoints(task));
+  return marked.flatMap(({ style, baseline }) => {
+    const lost = [...unlisted].filter((point) => conveys(baseline, point) && conveys(style, point) === false);
+    for (const point of lost) unlisted.delete(point);
+    if (lost.length === 0) return [];
+    return {
+      task: task.name,
+      repeat: style.repeat,
+      points: lost.map((point) => task.points[point - 1] ?? ""),
+      quotes: lost.map((point) => baseline.marks?.[point - 1]?.quote ?? ""),
+      reply: fullTextOf(style),
+      baselineReply: fullTextOf(baseline),
+    };
+  });
+}
+
+/** Whether each side conveyed one point in one pair. */
+type Conveyed = Sides<boolean | undefined>;
+
+/** Each side's share of a task's points, with unknown marks going the style's way or against it. */
+const sharesOf = (points: Conveyed[], favoursStyle: boolean): Sides<number> => ({
+  style: mean(points.map(({ style }) => Number(style ?? favoursStyle))),
+  baseline: mean(points.map(({ baseline }) => Number(baseline ?? !favoursStyle))),
+});
+
+/** Over the pairs in which both replies were marked. Null where no point is known on both sides. */
 export function qualityOf(tasks: Task[], pairs: Pair[], alpha: number): Quality | null {
-  const shares: Sides<number>[] = [];
-  const lost: Loss[] = [];
   const markedByTask = pairsByTask(pairs.filter(({ style, baseline }) => isMarked(style) && isMarked(baseline)));
-  for (const task of tasks) {
-    const numbers = countedPoints(task);
-    const marked = markedByTask.get(task.name) ?? [];
-    if (marked.length === 0 || numbers.length === 0) continue;
-    const shareOf = (run: Run): number => numbers.filter((point) => conveys(run, point)).length / numbers.length;
-    shares.push(bySide(marked, (runs) => mean(runs.map(shareOf))));
-    const unlisted = new Set(numbers);
-    for (const { style, baseline } of marked) {
-      const isNewLoss = (point: number): boolean =>
-        conveys(baseline, point) && !conveys(style, point) && unlisted.delete(point);
-      const points = task.points.filter((_, index) => isNewLoss(index + 1));
-      if (points.length > 0)
-        lost.push({
-          task: task.name,
-          repeat: style.repeat,
-          points,
-          reply: replyOf(style),
-          baselineReply: replyOf(baseline),
-        });
+  const conveyedIn = (task: Task): Conveyed[] =>
+    (markedByTask.get(task.name) ?? []).flatMap(({ style, baseline }) =>
+      countedPoints(task).map((point) => ({ style: conveys(style, point), baseline: conveys(baseline, point) })),
+    );
+  const all = tasks.map(conveyedIn);
+  const known = all.map((points) =>
+    points.filter(({ style, baseline }) => style !== undefined && baseline !== undefined),
+  );
+  const shares = (byTask: Conveyed[][], favoursStyle = false): Sides<number>[] =>
+    byTask.filter((points) => points.length > 0).map((points) => sharesOf(points, favoursStyle));
+  const difference = boundedDifference({ known: shares(known), worst: shares(all), best: shares(all, true) }, alpha);
+  return (
+    difference && {
+      ...difference,
+      labels: "model-labelled",
+      unproven: all
+        .flat()
+        .flatMap(Object.values)
+        .filter((mark) => mark === undefined).length,
+      lost: tasks.flatMap((task) => lossesIn(task, markedByTask.get(task.name) ?? [])),
     }
-  }
-  const difference = qualityDifference(shares, alpha);
-  return difference && { ...difference, labels: "model-labelled", lost };
+  );
 }

@@ -1,8 +1,10 @@
 import { median, sum } from "simple-statistics";
 import { moreTasksNeeded, type PairedRatio, pairedRatio } from "../stats/interval.ts";
-import { isBehind } from "../stats/quality.ts";
-import { type Experiment, finishedRuns, plannedRuns, type Run, unjudgedRuns } from "./experiment.ts";
+import { groupBy } from "../text/maps.ts";
+import { twinsIn } from "./arms.ts";
+import { countedPoints, type Experiment, finishedRuns, plannedRuns, type Run, unjudgedRuns } from "./experiment.ts";
 import { bySide, isEven, type Pair, pairsByTask, pairsOf, type Quality, qualityOf, type Sides } from "./pairs.ts";
+import { type Direction, directionOf, type Standing, standingOf } from "./verdict.ts";
 
 export const MEASURES = ["outputTokens", "costUsd", "replyLines", "seconds"] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -24,6 +26,10 @@ export interface Passes {
   passed: number;
   timeouts: number;
   deniedTools: string[];
+  /** Sums over all these runs; null where none has a figure. */
+  costUsd: number | null;
+  outputTokens: number | null;
+  isCostGuessed: boolean;
 }
 
 export interface HitCount {
@@ -31,11 +37,20 @@ export interface HitCount {
   total: number;
 }
 
-export interface Comparison extends Sides<string>, Record<Measure, Measured> {
-  verdict: "fewer" | "more" | "inconclusive";
+/** What was measured of one arm against another. */
+export interface Findings extends Sides<string>, Record<Measure, Measured> {
+  /** Of output tokens. */
+  verdict: Direction;
+  costVerdict: Direction;
+  /** The cost of all its paired runs over the baseline's, those that were left out included. */
+  billRatio: number | null;
+  /** The arms ran on different models, and the price of one is a guess. */
+  isPriceInDoubt: boolean;
   /** Each interval is widened so that, with several challengers, all hold together at 95%. */
   alpha: number;
+  /** Null where too few tasks have run to tell, or the number is out of reach. */
   moreTasksNeeded: number | null;
+  passedACheck: boolean;
   passedLessOften: boolean;
   /** Under half of the checked runs passed, in one arm or both. */
   fewPassed: boolean;
@@ -46,9 +61,15 @@ export interface Comparison extends Sides<string>, Record<Measure, Measured> {
   checks: Sides<HitCount>;
   /** Replies that followed this style's reply rules; null where it has none. */
   followed: Sides<HitCount> | null;
+  /** How many replies broke each of those rules. */
+  breaks: (Sides<number> & { rule: string })[];
   quality: Quality | null;
-  recommended: boolean;
   extraInputTokens: number | null;
+}
+
+export interface Comparison extends Findings {
+  standing: Standing;
+  recommended: boolean;
 }
 
 export interface Result
@@ -58,17 +79,26 @@ export interface Result
   stopped: string | null;
   plannedRuns: number;
   claudeVersion: string | null;
+  /** The comparison that the baseline's runs come from. Cost and time were then not paired. */
+  against: string | null;
   judge: {
+    /** The one that answered, which may not be the one that was asked for. */
     model: string | null;
+    isCostGuessed: boolean;
     /** Part of `spentUsd`, and of no arm's total. */
     costUsd: number;
     unjudgedRuns: number;
+    /** Of the tasks that have run: those with no key points, or with a reply that was not marked. */
+    unjudgedTasks: number;
+    unprovenMarks: number;
     fault: string | null;
     /** Points that their task's own reference answer fails. */
     dropped: { task: string; point: string }[];
   };
   passes: Passes[];
   comparisons: Comparison[];
+  /** Each challenger with our hooks, against itself without them. */
+  twins: Comparison[];
 }
 
 /** Each task's figures, by its name. */
@@ -92,37 +122,67 @@ function measured(pairs: Pair[], measure: Measure, alpha: number): Measured {
   };
 }
 
-export const directionOf = ({ low, high }: Measured): Comparison["verdict"] =>
-  (high ?? 1) < 1 ? "fewer" : (low ?? 1) > 1 ? "more" : "inconclusive";
-
 const hitsIn = (trials: boolean[]): HitCount => ({ hits: trials.filter(Boolean).length, total: trials.length });
 
 export const isFailure = ({ outcome }: Run): boolean => outcome === "failed" || outcome === "timeout";
 
-function passesOf(runs: Run[]): Omit<Passes, "style"> {
-  const count = (outcome: Run["outcome"]): number => runs.filter((run) => run.outcome === outcome).length;
-  const deniedTools = runs.flatMap((run) => run.deniedTools);
-  const judged = runs.length - count("done");
-  return { runs: runs.length, judged, passed: count("passed"), timeouts: count("timeout"), deniedTools };
+function totalOf(runs: Run[], measure: Measure): number | null {
+  const figures = runs.flatMap((run) => run[measure] ?? []);
+  return figures.length > 0 ? sum(figures) : null;
 }
 
-function compareArms({ runs, tasks }: Experiment, labels: Sides<string>, alpha: number, partial: boolean): Comparison {
+function passesOf(runs: Run[]): Omit<Passes, "style"> {
+  const count = (outcome: Run["outcome"]): number => runs.filter((run) => run.outcome === outcome).length;
+  return {
+    runs: runs.length,
+    judged: runs.length - count("done"),
+    passed: count("passed"),
+    timeouts: count("timeout"),
+    deniedTools: runs.flatMap((run) => run.deniedTools),
+    costUsd: totalOf(runs, "costUsd"),
+    outputTokens: totalOf(runs, "outputTokens"),
+    isCostGuessed: runs.some(({ isCostGuessed }) => isCostGuessed),
+  };
+}
+
+/** A spread that was seen on a few tasks says little about many times as many. */
+const MOST_TIMES_MORE_TASKS = 5;
+const MOST_MORE_TASKS = 100;
+
+function believableMoreTasks(even: Pair[], { basis, tasks }: Measured, alpha: number): number | null {
+  const needed = basis === "across-tasks" ? moreTasksNeeded(strataOf(even, "outputTokens"), alpha) : 0;
+  return needed > 0 && needed <= Math.min(MOST_TIMES_MORE_TASKS * tasks, MOST_MORE_TASKS) ? needed : null;
+}
+
+function breaksIn(pairs: Pair[], label: string): Findings["breaks"] {
+  const broken = bySide(pairs, (runs) =>
+    groupBy(
+      runs.flatMap((run) => run.broken?.[label] ?? []),
+      (rule) => rule,
+    ),
+  );
+  return [...new Set([...broken.style.keys(), ...broken.baseline.keys()])]
+    .map((rule) => ({
+      rule,
+      style: broken.style.get(rule)?.length ?? 0,
+      baseline: broken.baseline.get(rule)?.length ?? 0,
+    }))
+    .sort((a, b) => b.style - a.style);
+}
+
+function findingsOf({ runs, tasks }: Experiment, labels: Sides<string>, alpha: number): Findings {
   const pairs = pairsOf(runs, labels);
   const even = pairs.filter(isEven);
   const [outputTokens, costUsd] = [measured(even, "outputTokens", alpha), measured(even, "costUsd", alpha)];
   const passes = bySide(pairs, passesOf);
   // The runs that timed out were its longest, so those that are left flatter it.
-  const isFlattered = directionOf(outputTokens) === "fewer" && passes.style.timeouts > passes.baseline.timeouts;
-  const verdict = isFlattered ? "inconclusive" : directionOf(outputTokens);
+  const isFlattered = passes.style.timeouts > passes.baseline.timeouts;
+  const verdictOn = (figure: Measured): Direction =>
+    isFlattered && directionOf(figure) !== "more" ? "inconclusive" : directionOf(figure);
+  const verdict = verdictOn(outputTokens);
   const failures = bySide(pairs, (own) => own.filter(isFailure).length);
-  const passedLessOften = failures.style > failures.baseline;
-  const fewPassed = Math.max(failures.style, failures.baseline) > pairs.length / 2;
   const { ratio, total, baselineTotal } = outputTokens;
-  const totalDisagrees = Math.log(ratio ?? 1) * ((total ?? 0) - (baselineTotal ?? 0)) < 0;
-  const quality = qualityOf(tasks, pairs, alpha);
-  const isCheaper = verdict === "fewer" && directionOf(costUsd) === "fewer" && !totalDisagrees;
-  const isAsGood = quality?.verdict === "kept" || (passes.style.passed > 0 && !isBehind(quality));
-  const isWorse = quality?.verdict === "lost" || passedLessOften || fewPassed;
+  const bills = bySide(pairs, (own) => totalOf(own, "costUsd"));
   // A task with no check is checked only by the clock, and counts where that stopped a run.
   const checked = pairs.filter(({ style, baseline }) => style.outcome !== "done" || baseline.outcome !== "done");
   const followed = bySide(pairs, (own) => hitsIn(own.flatMap((run) => run.followed?.[labels.style] ?? [])));
@@ -132,30 +192,63 @@ function compareArms({ runs, tasks }: Experiment, labels: Sides<string>, alpha: 
   return {
     ...labels,
     verdict,
+    costVerdict: verdictOn(costUsd),
+    billRatio: bills.style !== null && bills.baseline ? bills.style / bills.baseline : null,
+    isPriceInDoubt: even.some(
+      ({ style, baseline }) => style.model !== baseline.model && (style.isCostGuessed || baseline.isCostGuessed),
+    ),
     alpha,
     outputTokens,
     costUsd,
     replyLines: measured(even, "replyLines", alpha),
     seconds: measured(even, "seconds", alpha),
-    moreTasksNeeded: verdict === "inconclusive" ? moreTasksNeeded(strataOf(even, "outputTokens"), alpha) : null,
-    passedLessOften,
-    fewPassed,
+    moreTasksNeeded: verdict === "inconclusive" && !isFlattered ? believableMoreTasks(even, outputTokens, alpha) : null,
+    passedACheck: passes.style.passed > 0,
+    passedLessOften: failures.style > failures.baseline,
+    fewPassed: Math.max(failures.style, failures.baseline) > pairs.length / 2,
     pairsLeftOut: pairs.length - even.length,
-    totalDisagrees,
+    totalDisagrees: Math.log(ratio ?? 1) * ((total ?? 0) - (baselineTotal ?? 0)) < 0,
     checks: bySide(checked, (own) => hitsIn(own.map((run) => !isFailure(run)))),
     followed: followed.style.total > 0 ? followed : null,
-    quality,
-    recommended: isCheaper && isAsGood && !isWorse && !partial,
+    breaks: breaksIn(pairs, labels.style),
+    quality: qualityOf(tasks, pairs, alpha),
     extraInputTokens: extras.length > 0 ? median(extras) : null,
   };
 }
 
+function judgingOf(experiment: Experiment): Result["judge"] {
+  const { tasks, judgedBy, judgeModel, judgeUsd, judgeFault, isJudgeCostGuessed = false } = experiment;
+  const counted = new Map(tasks.map((task) => [task.name, countedPoints(task)]));
+  const finished = finishedRuns(experiment);
+  const unjudged = finished.filter(({ task, marks }) => !marks || !counted.get(task)?.length);
+  const marks = finished.flatMap(({ task, marks = [] }) =>
+    marks.filter(({ point }) => counted.get(task)?.includes(point)),
+  );
+  return {
+    model: judgedBy?.join(", ") || (judgeModel ?? null),
+    isCostGuessed: isJudgeCostGuessed,
+    costUsd: judgeUsd,
+    unjudgedRuns: unjudgedRuns(experiment).length,
+    unjudgedTasks: new Set(unjudged.map(({ task }) => task)).size,
+    unprovenMarks: marks.filter(({ mark }) => mark === "unproven").length,
+    fault: judgeFault ?? null,
+    dropped: tasks.flatMap(({ name, points, dropped }) =>
+      points.filter((_, index) => dropped?.includes(index + 1)).map((point) => ({ task: name, point })),
+    ),
+  };
+}
+
 export function resultOf(experiment: Experiment, file: string): Result {
-  const { id, seed, budgetUsd, spentUsd, assumedUsd, errors, runs } = experiment;
+  const { id, seed, budgetUsd, spentUsd, assumedUsd, errors, runs, arms } = experiment;
   const finished = finishedRuns(experiment);
   const partial = finished.length < plannedRuns(experiment);
-  const [baseline = "", ...challengers] = experiment.arms.map(({ label }) => label);
-  const alpha = 0.05 / challengers.length;
+  const [baseline = "", ...challengers] = arms.map(({ label }) => label);
+  const twins = twinsIn(arms);
+  const compared = (labels: Sides<string>): Comparison => {
+    const findings = findingsOf(experiment, labels, 0.05 / (challengers.length + twins.length));
+    const standing = standingOf(findings, partial);
+    return { ...findings, standing, recommended: standing === "recommended" };
+  };
   return {
     id,
     file,
@@ -164,19 +257,13 @@ export function resultOf(experiment: Experiment, file: string): Result {
     plannedRuns: plannedRuns(experiment),
     seed,
     claudeVersion: experiment.claudeVersion ?? null,
+    against: experiment.against ?? null,
     budgetUsd,
     spentUsd,
     assumedUsd,
-    comparisons: challengers.map((style) => compareArms(experiment, { style, baseline }, alpha, partial)),
-    judge: {
-      model: experiment.judgeModel ?? null,
-      costUsd: experiment.judgeUsd,
-      unjudgedRuns: unjudgedRuns(experiment).length,
-      fault: experiment.judgeFault ?? null,
-      dropped: experiment.tasks.flatMap(({ name, points, dropped }) =>
-        points.filter((_, index) => dropped?.includes(index + 1)).map((point) => ({ task: name, point })),
-      ),
-    },
+    comparisons: challengers.map((style) => compared({ style, baseline })),
+    twins: twins.map(compared),
+    judge: judgingOf(experiment),
     passes: [baseline, ...challengers].map((style) => ({
       style,
       ...passesOf(finished.filter((run) => run.style === style)),
@@ -185,14 +272,3 @@ export function resultOf(experiment: Experiment, file: string): Result {
     runs,
   };
 }
-
-/** What `--fail-on` can name. Each is about a challenger. */
-export const FAIL_ON = {
-  more: ({ verdict }: Comparison): boolean => verdict === "more",
-  lost: ({ quality }: Comparison): boolean => quality?.verdict === "lost",
-  failed: ({ checks }: Comparison): boolean => checks.style.hits < checks.style.total,
-  inconclusive: ({ verdict, quality }: Comparison, { judge }: Result): boolean =>
-    verdict === "inconclusive" || quality?.verdict === "inconclusive" || judge.unjudgedRuns > 0,
-};
-
-export type FailOn = keyof typeof FAIL_ON;

@@ -8,12 +8,13 @@ import {
   type Experiment,
   finishedRuns,
   hasWorkLeft,
+  INTERRUPTED,
   type Run,
   type Task,
   unjudgedRuns,
 } from "./experiment.ts";
 import { drawingOf, type JudgeQuestion, markingOf } from "./judge.ts";
-import { replyOf } from "./pairs.ts";
+import { fullTextOf } from "./pairs.ts";
 
 // Which run goes next, and when to retry or stop. The executor does everything that touches the world.
 
@@ -29,14 +30,26 @@ export interface Charge {
   costUsd: number | null;
   /** What then counts against the cap in its place. */
   assumedUsd?: number;
-  /** Why it gave no data. */
-  cause?: "budget" | "login" | "limit" | "rate-limit" | "api-error" | "refused" | "interrupted" | "wrong-style";
+  isCostGuessed?: boolean;
+  /** How long Claude Code waited between its own tries of a request. */
+  waitedSeconds?: number;
+  /** Why it gave no data. `machine` is a fault on our side, such as a full disk. */
+  cause?:
+    | "budget"
+    | "login"
+    | "limit"
+    | "rate-limit"
+    | "api-error"
+    | "refused"
+    | "interrupted"
+    | "wrong-arm"
+    | "machine";
   detail?: string;
 }
 
 export type Attempt = Omit<Run, "task" | "style" | "repeat"> & Charge;
 
-export type Answered = Charge & { output?: unknown };
+export type Answered = Charge & { output?: unknown; model?: string };
 
 export interface Executor {
   /** One task under one style, in a fresh session. Each job has a copy of its own. */
@@ -54,10 +67,14 @@ interface Round {
   arms: Arm[];
 }
 
-const RETRY_PAUSES_MS = [1000, 4000];
+/** Claude Code tries a request again by itself. These follow where it gave up within a minute. */
+const RETRY_PAUSES_MS: Partial<Record<string, number[]>> = {
+  "api-error": [1000, 4000],
+  "rate-limit": [15_000, 45_000],
+};
+const LONG_WAIT_SECONDS = 60;
 /** After this many failures in a row, the judge is not paid to fail again. */
 const JUDGE_TRIES = 3;
-const INTERRUPTED = "it was interrupted";
 
 /** Whichever arm goes first warms the prompt cache for the next, so each takes its turn at that. */
 export function roundsOf({ tasks, arms, repeats, seed }: Experiment): Round[] {
@@ -78,8 +95,10 @@ function reasonToStop({ cause, detail }: Charge, experiment: Experiment): string
   if (cause === "budget") return capReached(experiment);
   if (cause === "login")
     return `Claude Code could not log in (${detail}); run \`claude\` and /login, or check your API key`;
-  if (cause === "limit" || cause === "rate-limit") return `a usage limit was reached (${detail}); wait until it resets`;
-  return cause === "wrong-style" || (cause === "refused" && finishedRuns(experiment).length === 0) ? detail : undefined;
+  if (cause === "limit") return `a usage limit was reached (${detail}); wait until it resets`;
+  if (cause === "rate-limit") return `the API went on throttling (${detail}); wait a few minutes, or lower --jobs`;
+  if (cause === "api-error") return `the API is not answering (${detail}); check your network and its status page`;
+  return cause !== "refused" || finishedRuns(experiment).length === 0 ? cause && detail : undefined;
 }
 
 /** Makes a call under the cap and books its cost. Undefined where the comparison has stopped. */
@@ -126,6 +145,9 @@ export async function schedule(
   jobs: number,
   save: () => void,
 ): Promise<void> {
+  // A task that ended in an error goes last, so that it cannot stop every resume before the others have run.
+  const troubled = new Set(experiment.runs.filter(({ outcome }) => outcome === "error").map(({ task }) => task));
+  const isTroubled = ({ task }: Round): number => Number(troubled.has(task.name));
   Object.assign(experiment, { runs: finishedRuns(experiment), stopped: undefined, judgeFault: undefined });
   const spend = underCap(experiment, executor, jobs);
   const prepared = new Map<Task, Promise<void>>();
@@ -133,12 +155,13 @@ export async function schedule(
 
   async function runArm({ task, repeat }: Round, arm: Arm, job: number): Promise<void> {
     const names = { task: task.name, style: arm.label };
-    for (const pause of [...RETRY_PAUSES_MS, undefined]) {
+    for (let tries = 0; ; tries++) {
       const attempt = await spend((allowance) => executor.run(task, arm, job, allowance));
       if (!attempt) return;
-      const { cause, assumedUsd: _, ...figures } = attempt;
-      const isFault = cause !== undefined && cause !== "interrupted" && cause !== "budget";
-      const retries = (cause === "api-error" || cause === "rate-limit") && pause !== undefined;
+      const { cause, assumedUsd: _, waitedSeconds = 0, ...figures } = attempt;
+      const isFault = cause !== undefined && cause !== "interrupted" && cause !== "budget" && cause !== "machine";
+      const pause = waitedSeconds < LONG_WAIT_SECONDS ? RETRY_PAUSES_MS[cause ?? ""]?.[tries] : undefined;
+      const retries = pause !== undefined;
       if (!retries) experiment.stopped ??= reasonToStop(attempt, experiment);
       if (isFault) experiment.errors.push({ ...names, message: attempt.detail ?? "" });
       if (!cause || (isFault && !retries)) experiment.runs.push({ ...names, repeat, ...figures });
@@ -155,9 +178,12 @@ export async function schedule(
     if (!paid) return undefined;
     const answer = question.read(paid.output);
     experiment.judgeUsd += paid.costUsd ?? 0;
+    experiment.isJudgeCostGuessed ||= paid.isCostGuessed;
+    if (paid.model) experiment.judgedBy = [...new Set(experiment.judgedBy).add(paid.model)];
     // An answer that is merely of no use, as where a short reference has too few facts, is no sign of a broken judge.
     judgeFailures = paid.output ? 0 : judgeFailures + 1;
-    if (paid.cause === "budget" || paid.cause === "interrupted") experiment.stopped ??= reasonToStop(paid, experiment);
+    if (paid.cause === "budget" || paid.cause === "interrupted" || paid.cause === "limit")
+      experiment.stopped ??= reasonToStop(paid, experiment);
     else if (!answer) experiment.judgeFault = paid.detail ?? "it gave no usable answer";
     save();
     return answer;
@@ -186,14 +212,16 @@ export async function schedule(
     await prepare();
     if (countedPoints(task).length === 0) return;
     for (const run of unjudgedRuns(experiment).filter(isOwn)) {
-      run.marks = replyOf(run).trim()
-        ? await ask(markingOf(task, replyOf(run)), job)
+      run.marks = fullTextOf(run).trim()
+        ? await ask(markingOf(task, fullTextOf(run)), job)
         : task.points.map((_, index) => ({ point: index + 1, mark: "absent", quote: "" }));
       save();
     }
   }
 
-  const rounds = roundsOf(experiment).values();
+  const rounds = roundsOf(experiment)
+    .sort((a, b) => isTroubled(a) - isTroubled(b))
+    .values();
   const working = Array.from({ length: jobs }, async (_, job) => {
     try {
       for (const round of rounds) await play(round, job);

@@ -19,6 +19,11 @@ export interface QualityDifference {
   baselineShare: number;
 }
 
+type Shares = { style: number; baseline: number }[];
+
+const verdictOf = (low: number, high: number): QualityDifference["verdict"] =>
+  high < 0 ? "lost" : low >= -QUALITY_MARGIN ? "kept" : "inconclusive";
+
 /** Where a tenth of all tasks fail outright, 24 show none 8% of the time. A smaller risk could never call those kept. */
 const OUTRIGHT_RISK = 0.1;
 
@@ -30,10 +35,7 @@ const mostFailing = (failed: number, tasks: number): number =>
  * A paired t interval. The unit is the task, as the points of one reply stand or fall together.
  * It is too sure where a few tasks lose most of their points, so its lower end also allows for more of those.
  */
-export function qualityDifference(
-  shares: { style: number; baseline: number }[],
-  alpha: number,
-): QualityDifference | null {
+export function qualityDifference(shares: Shares, alpha: number): QualityDifference | null {
   const tasks = shares.length;
   if (tasks === 0) return null;
   const differences = shares.map(({ style, baseline }) => style - baseline);
@@ -44,12 +46,26 @@ export function qualityDifference(
   const gain = Math.max(0, difference + failed / tasks);
   const low = Math.max(-1, Math.min(difference - margin, gain - mostFailing(failed, tasks)));
   const high = Math.min(1, difference + margin);
-  const verdict = high < 0 ? "lost" : low >= -QUALITY_MARGIN ? "kept" : "inconclusive";
+  const verdict = verdictOf(low, high);
   return { verdict, difference, low, high, tasks, share, baselineShare: mean(shares.map(({ baseline }) => baseline)) };
+}
+
+/**
+ * The figures come from the marks that are known. The interval takes in the worst and the best that the others could be,
+ * so that an unknown mark brings about neither `lost` nor `kept`.
+ */
+export function boundedDifference(
+  shares: Record<"known" | "worst" | "best", Shares>,
+  alpha: number,
+): (QualityDifference & { worstDifference: number }) | null {
+  const [known, worst, best] = [shares.known, shares.worst, shares.best].map((own) => qualityDifference(own, alpha));
+  if (!known || !worst || !best) return null;
+  const [low, high] = [Math.min(known.low, worst.low), Math.max(known.high, best.high)];
+  return { ...known, low, high, verdict: verdictOf(low, high), worstDifference: worst.difference };
 }
 
 /** The fewest tasks on which identical marks give `kept`. */
 export const TASKS_TO_SHOW_KEPT = Math.ceil(Math.log(OUTRIGHT_RISK) / Math.log(1 - QUALITY_MARGIN));
 
 /** Whether or not the interval settles it. */
-export const isBehind = (quality: QualityDifference | null): boolean => (quality?.difference ?? 0) < -QUALITY_MARGIN;
+export const isBehind = (difference = 0): boolean => difference < -QUALITY_MARGIN;

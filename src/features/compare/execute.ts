@@ -1,66 +1,37 @@
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sum } from "simple-statistics";
+import { mismatchOf } from "../../core/comparison/arms.ts";
 import type { Arm, Experiment, Task } from "../../core/comparison/experiment.ts";
 import type { JudgeQuestion } from "../../core/comparison/judge.ts";
 import { replyOf } from "../../core/comparison/pairs.ts";
 import type { Allowance, Answered, Attempt, Executor } from "../../core/comparison/schedule.ts";
 import { pluginHooks } from "../../core/host/registration.ts";
 import { factsOf } from "../../core/style/facts.ts";
-import { DEFAULT, displayName } from "../../core/style/style.ts";
+import { DEFAULT } from "../../core/style/style.ts";
 import { asArray, asRecord } from "../../core/text/json.ts";
-import { quoted, shellWord } from "../../core/text/printable.ts";
+import { shellWord } from "../../core/text/printable.ts";
 import { isMain } from "../../core/usage/spending.ts";
-import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
-import { runSupervised } from "../../system/programs/supervise.ts";
-import { promptLanguageOf, replyChecker } from "../../system/rules/reply-check.ts";
 import { asDraft, pluginArguments, type Selection } from "../../system/styles/draft.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { rewind } from "../../system/workspace/git.ts";
-import { forgetRuns } from "../../system/workspace/saved.ts";
-import { type Called, callClaude, environmentOf, type Host, NODE_DIR } from "../../system/workspace/session.ts";
+import { forgetRuns, whyNoRoom } from "../../system/workspace/saved.ts";
+import { type Called, callClaude, type Host } from "../../system/workspace/session.ts";
 import { containmentFor, type SetUp } from "../../system/workspace/setup.ts";
 import { MEMORY } from "../../system/workspace/snapshot.ts";
-import { mirrorPlugins, type Workspace } from "../../system/workspace/workspace.ts";
-import { bundledSuite } from "./plan.ts";
-import { patternOf } from "./tasks.ts";
+import { copyTree } from "../../system/workspace/tree.ts";
+import { addInstructions, CLAUDE_MD, mirrorPlugins, type Workspace } from "../../system/workspace/workspace.ts";
+import { pluginSwitches } from "./arms.ts";
+import { checkWork, heldToRules, type Outcome } from "./check.ts";
 
-type Outcome = Pick<Attempt, "outcome" | "cause" | "detail">;
-
-const JUDGE_TIMEOUT_SECONDS = 180;
-
-/** Why a session's work is not checked. The transcript is the only true word on its style. */
-function failureOf({ cause, detail, timedOut, parts }: Called, wanted: string): Outcome | undefined {
-  if (cause) return { outcome: "error", cause, detail };
-  const styles = [...new Set(parts.filter(isMain).map(({ style }) => style))];
-  if (styles.some((style) => style !== wanted) || (styles.length === 0 && !timedOut)) {
-    const loaded = styles.map(displayName).map(quoted).join(" and ") || "no reply";
-    const mismatch = `the transcript shows ${loaded} where ${quoted(displayName(wanted))} was asked for`;
-    return { outcome: "error", cause: "wrong-style", detail: mismatch };
-  }
-  return timedOut ? { outcome: "timeout", detail } : undefined;
-}
-
-/** Every arm's replies are held to each challenger's rules, so the baseline shows what they are followed by chance. */
-async function followedBy(replies: string[], { prompts }: Task, arms: Arm[]): Promise<Attempt["followed"]> {
-  let followed: Attempt["followed"];
-  for (const { label, replyRules = [] } of arms.slice(1)) {
-    if (replyRules.length === 0) continue;
-    const check = await replyChecker(replyRules);
-    const verdicts: boolean[] = [];
-    let language: string | undefined;
-    for (const [index, reply] of replies.entries()) {
-      language = (await promptLanguageOf(prompts[index] ?? "", replyRules)) ?? language;
-      const verdict = reply.trim() ? check(reply, language).followed : null;
-      if (verdict !== null) verdicts.push(verdict);
-    }
-    followed = { ...followed, [label]: verdicts };
-  }
-  return followed;
-}
+const JUDGE_TIMEOUT_SECONDS = 300;
 
 /** Does a comparison's calls with the real Claude Code. */
 export class ClaudeExecutor implements Executor {
+  /** The copy of each plugin folder that an arm names. Its hooks may write beside themselves. */
+  private readonly pluginCopies = new Map<string, Promise<string>>();
+
   constructor(
     private readonly host: Host,
     private readonly experiment: Experiment,
@@ -84,29 +55,49 @@ export class ClaudeExecutor implements Executor {
       : asDraft(context, { style: { ...facts, origin: "plugin", file: file.path }, text: file.text });
   }
 
-  private async check({ check, expect }: Task, reply: string, workspace: Workspace): Promise<Outcome> {
-    const missing = expect.find((pattern) => !patternOf(pattern).test(reply));
-    if (missing !== undefined) return { outcome: "failed", detail: `the reply lacks /${missing}/` };
-    if (check === undefined) return { outcome: expect.length > 0 ? "passed" : "done" };
-    const { context, signal } = this.host;
-    const { dir, suiteDir, timeoutSeconds } = this.experiment;
-    const ONSTYLE_REPLY = `${workspace.folder}-reply.txt`;
-    writePrivate(ONSTYLE_REPLY, reply);
-    const PATH = `${context.env.PATH}:${NODE_DIR}`;
-    const env = environmentOf(context, { ONSTYLE_REPLY, ONSTYLE_SUITE: dir ? suiteDir : bundledSuite(context), PATH });
-    const options = { cwd: workspace.dir, env, signal, timeoutMs: timeoutSeconds * 1000 };
-    const { exitCode, timedOut } = await runSupervised(context, ["/bin/sh", "-c", check], options);
-    if (exitCode === 0) return { outcome: "passed" };
-    if (this.isInterrupted()) return { outcome: "error", cause: "interrupted" };
-    return { outcome: "failed", detail: timedOut ? "the check timed out" : `the check exited with status ${exitCode}` };
+  private copyOfPlugin(path: string, { folder }: Workspace): Promise<string> {
+    const copy = `${dirname(folder)}/plugin${this.pluginCopies.size}/${basename(path)}`;
+    const copying = this.pluginCopies.get(path) ?? copyTree(path, copy, { signal: this.host.signal }).then(() => copy);
+    this.pluginCopies.set(path, copying);
+    return copying;
+  }
+
+  private async pluginFolders({ plugins = [], noPlugins = [] }: Arm, workspace: Workspace): Promise<string[]> {
+    const kept = this.setUp.folderPlugins.filter(({ name }) => !noPlugins.some((off) => off.name === name));
+    const given = await Promise.all(plugins.map(({ path }) => this.copyOfPlugin(path, workspace)));
+    return [...given, ...kept.map(({ path }) => `${workspace.dir}/${path}`)];
+  }
+
+  /** Why a session's work is not checked. Only Claude Code's own record says what it really ran with. */
+  private failureOf(called: Called, arm: Arm, style: string, { root }: Workspace): Outcome | undefined {
+    const { cause, detail, timedOut, loaded, effort, instructionFiles } = called;
+    if (cause) return { outcome: "error", cause, detail };
+    const main = called.parts.filter(isMain);
+    if (timedOut && main.length === 0) return { outcome: "timeout", detail };
+    const mismatch = mismatchOf(arm, style, this.experiment, {
+      ...loaded,
+      styles: [...new Set(main.map((part) => part.style))],
+      answeredBy: main[0]?.model,
+      effort,
+      hasClaudeMd: instructionFiles.some((path) => path.normalize() === `${root}/${CLAUDE_MD}`.normalize()),
+    });
+    if (mismatch) return { outcome: "error", cause: "wrong-arm", detail: mismatch };
+    return timedOut ? { outcome: "timeout", detail } : undefined;
   }
 
   async run(task: Task, arm: Arm, job: number, allowance: Allowance): Promise<Attempt> {
-    const { host, setUp } = this;
-    const { model, effort, allow, timeoutSeconds } = this.experiment;
+    const { host, setUp, experiment } = this;
+    const { allow, timeoutSeconds } = experiment;
+    const { model = experiment.model, effort = experiment.effort, claudeMd } = arm;
     const workspace = this.workspaces[job] as Workspace;
-    workspace.reset();
+    await workspace.reset();
     if (task.commit) await rewind(host.context, workspace.root, task.commit);
+    if (claudeMd)
+      await addInstructions(
+        host.context,
+        workspace,
+        claudeMd.map(({ text }) => text),
+      );
     const selection = await this.select(arm, workspace.dir);
     const { permissionMode, policy, settings, refusingHooks } = containmentFor(host.context, setUp, allow, workspace);
     const ours = asRecord(arm.reminder && pluginHooks(shellWord(`${host.context.bundleDir}/run`)).hooks);
@@ -115,13 +106,14 @@ export class ClaudeExecutor implements Executor {
       options: [
         ...["--permission-mode", permissionMode, "--managed-settings", JSON.stringify(policy)],
         ...pluginArguments(selection),
-        ...setUp.folderPlugins.flatMap((path) => ["--plugin-dir", `${workspace.dir}/${path}`]),
+        ...(await this.pluginFolders(arm, workspace)).flatMap((path) => ["--plugin-dir", path]),
         ...(model ? ["--model", model] : []),
         ...(effort ? ["--effort", effort] : []),
       ],
       settings: {
         ...setUp.access,
         ...settings,
+        ...pluginSwitches(arm),
         hooks: { ...ours, PreToolUse: [...refusingHooks, ...asArray(ours.PreToolUse)] },
         outputStyle: selection.name,
         autoMemoryDirectory: `${workspace.folder}/${MEMORY}`,
@@ -136,21 +128,28 @@ export class ClaudeExecutor implements Executor {
       timeoutSeconds,
       allowance,
     });
-    const { costUsd, assumedUsd, outputTokens, seconds, results } = called;
+    const { costUsd, assumedUsd, isCostGuessed, waitedSeconds, outputTokens, seconds, results } = called;
     const main = called.parts.filter(isMain);
     const replies = results.map(({ reply }) => reply);
+    const fullText = replyOf({ replies: results.map((result) => result.fullText) });
+    const faultOfOurs = (): Outcome | undefined => {
+      const detail = whyNoRoom(host.context, workspace.folder);
+      return detail ? { outcome: "error", cause: "machine", detail } : undefined;
+    };
+    const outcome =
+      faultOfOurs() ??
+      this.failureOf(called, arm, selection.name, workspace) ??
+      (await checkWork(host, experiment, setUp, task, replyOf({ replies }), workspace));
     const attempt = {
-      ...(failureOf(called, selection.name) ?? (await this.check(task, replyOf({ replies }), workspace))),
-      outputTokens,
-      costUsd,
-      assumedUsd,
+      ...((outcome.outcome === "failed" && faultOfOurs()) || outcome),
+      ...{ outputTokens, costUsd, assumedUsd, isCostGuessed, waitedSeconds, seconds },
       replyLines: sum(main.map(({ counts }) => counts.replyLines)),
-      seconds,
       firstInputTokens: main[0]?.openingInput ?? null,
       model: main[0]?.model ?? null,
       deniedTools: results.flatMap(({ deniedTools }) => deniedTools),
       replies,
-      followed: await followedBy(replies, task, this.experiment.arms),
+      fullText: fullText === replyOf({ replies }) ? undefined : fullText,
+      ...(await heldToRules(replies, task.prompts, experiment.arms)),
     };
     // Until the run is booked, its transcript is all that says what it cost.
     forgetRuns(host.context, workspace.folder);
@@ -169,10 +168,12 @@ export class ClaudeExecutor implements Executor {
       ...["--model", `${this.experiment.judgeModel}`, "--system-prompt", instructions],
       ...["--json-schema", JSON.stringify(schema)],
     ];
-    const settings = { ...this.setUp.access, outputStyle: DEFAULT, disableAllHooks: true, autoMemoryEnabled: false };
+    // Told to answer in the user's language, it would translate its quotes.
+    const unstyled = { outputStyle: DEFAULT, language: "" };
+    const settings = { ...this.setUp.access, ...unstyled, disableAllHooks: true, autoMemoryEnabled: false };
     const call = { options, settings, prompts: [prompt], timeoutSeconds: JUDGE_TIMEOUT_SECONDS, allowance };
     const called = await callClaude(this.host, { ...call, folder, dir: folder });
     forgetRuns(this.host.context, folder);
-    return { ...called, output: called.results[0]?.output };
+    return { ...called, output: called.results[0]?.output, model: called.parts.find(isMain)?.model };
   }
 }

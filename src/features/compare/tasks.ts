@@ -9,10 +9,13 @@ import { Failure, messageOf } from "../../core/text/failure.ts";
 import { plural } from "../../core/text/numbers.ts";
 import { fileName } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
+import type { Context } from "../../system/context.ts";
 import { listFolder, readText } from "../../system/disk/read.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 
 const MAX_TASK_BYTES = 2 ** 20;
+
+export const bundledSuite = (context: Context): string => `${context.bundleDir}/suite`;
 
 const texts = z.pipe(
   z.optional(z.union([z.string(), z.array(z.string())])),
@@ -97,12 +100,14 @@ export function requireNoSuite(dir: string): void {
     throw new Failure(`${quoted(dir)} already holds tasks. Give --save-suite a new folder.`);
 }
 
+export const taskFile = (dir: string, name: string): string => `${dir}/${fileName(name)}.md`;
+
 export function writeSuite(dir: string, tasks: Task[]): void {
   for (const { name, prompts, commit, check, expect, points, reference } of tasks) {
     const [content = "", ...followUps] = prompts;
     const keys = Object.entries({ commit, check, expect, "follow-ups": followUps, points, reference });
     const header = Object.fromEntries(keys.filter(([, value]) => value?.length));
-    writePrivate(`${dir}/${fileName(name)}.md`, matter.stringify({ content }, header));
+    writePrivate(taskFile(dir, name), matter.stringify({ content }, header));
   }
 }
 

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { createInterface } from "node:readline";
 import type { Context, Environment } from "../context.ts";
 import { withOpenFile } from "../disk/read.ts";
 import { type Ran, type RunOptions, safeEnvironment } from "./run.ts";
@@ -23,11 +24,17 @@ function killGroup(pid: number | undefined): void {
   }
 }
 
+interface Supervision extends RunOptions {
+  signal?: AbortSignal;
+  /** Gets each line of standard output as it comes. */
+  onLine?(line: string): void;
+}
+
 /** Runs a program to its end, and leaves none of its children behind. Arguments are never read as shell code. */
 export async function runSupervised(
   context: Context,
   argv: string[],
-  { cwd = "/", env = safeEnvironment(context), input = "", timeoutMs, signal }: RunOptions & { signal?: AbortSignal },
+  { cwd = "/", env = safeEnvironment(context), input = "", timeoutMs, signal, onLine }: Supervision,
 ): Promise<Ran & { timedOut: boolean }> {
   const child = spawn("/bin/sh", ["-c", WATCHED, "sh", ...argv], {
     cwd,
@@ -41,6 +48,7 @@ export async function runSupervised(
       result[name] += text;
     });
   }
+  if (onLine) createInterface(child.stdout).on("line", onLine);
   const stop = (): void => void child.stdio[3]?.destroy();
   const expire = (): void => {
     result.timedOut = true;

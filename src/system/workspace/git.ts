@@ -1,6 +1,8 @@
 import { Failure } from "../../core/text/failure.ts";
 import { printable } from "../../core/text/printable.ts";
 import { type Context, environmentWithout } from "../context.ts";
+import { readText, statOf } from "../disk/read.ts";
+import { writePrivate } from "../disk/write.ts";
 import { type Ran, shellFor } from "../programs/run.ts";
 
 /** A partial clone fetches what it lacks, with a command that its own configuration names. */
@@ -29,6 +31,14 @@ export async function checkoutHistory(context: Context, root: string): Promise<(
 
 export const hasCommit = async (context: Context, root: string, commit: string): Promise<boolean> =>
   (await git(context, root, "cat-file", "-e", `${commit}^{commit}`)).exitCode === 0;
+
+/** Keeps a file that we changed in a copy out of `git status`, where the model or a check would find it. */
+export async function hideFromGit(context: Context, root: string, file: string): Promise<void> {
+  if (!statOf(`${root}/.git`)) return;
+  const exclude = `${root}/.git/info/exclude`;
+  const isTracked = (await git(context, root, "update-index", "--skip-worktree", file)).exitCode === 0;
+  if (!isTracked) writePrivate(exclude, `${readText(exclude) ?? ""}\n/${file}\n`);
+}
 
 /** Takes a copy back to a commit. What git ignores stays, such as installed packages, and so does Claude Code's set-up. */
 export async function rewind(context: Context, root: string, commit: string): Promise<void> {

@@ -1,10 +1,10 @@
-import { accessSync, constants, mkdtempSync } from "node:fs";
+import { accessSync, constants, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname } from "node:path";
 import * as z from "zod/mini";
 import { type Experiment, experimentSchema } from "../../core/comparison/experiment.ts";
 import { costSoFar } from "../../core/host/headless.ts";
-import { Failure } from "../../core/text/failure.ts";
+import { codeOf, Failure } from "../../core/text/failure.ts";
 import { parseJson } from "../../core/text/json.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
@@ -38,6 +38,12 @@ const unclosedExperiments = (context: Context): Experiment[] =>
     const text = readText(savedPath(context, id), MAX_BYTES) ?? "";
     return (text.includes('"worker":') && parseExperiment(text)) || [];
   });
+
+/** Every saved one, the latest first. One that cannot be read has only its id. */
+export function* savedExperiments(context: Context): Generator<{ id: string; experiment?: Experiment }> {
+  for (const id of savedIds(context).reverse())
+    yield { id, experiment: parseExperiment(readText(savedPath(context, id), MAX_BYTES)) };
+}
 
 /** By id prefix or path; the latest for `true`. */
 export function loadExperiment(context: Context, wanted: string | true): Experiment {
@@ -91,7 +97,26 @@ export const transcriptsUnder = (context: Context, folder: string): string[] =>
     listFolder(project).flatMap(({ name }) => (name.endsWith(".jsonl") ? `${project}/${name}` : [])),
   );
 
-export const costIn = (transcript: string): number => costSoFar(readText(transcript, MAX_TRANSCRIPT_BYTES) ?? "");
+export const textOfTranscript = (transcript: string): string => readText(transcript, MAX_TRANSCRIPT_BYTES) ?? "";
+
+export const costIn = (transcript: string): number => costSoFar(textOfTranscript(transcript));
+
+const PROBE_BYTES = 2 ** 20;
+
+/** Why runs cannot write to their copy or their transcript. Claude Code and a check would only fail, and not say why. */
+export function whyNoRoom(context: Context, folder: string): string | undefined {
+  for (const place of [dirname(folder), savedDir(context)]) {
+    const probe = `${place}/probe-${process.pid}`;
+    try {
+      writeFileSync(probe, Buffer.alloc(PROBE_BYTES));
+    } catch (error) {
+      return `onstyle cannot write in ${dirname(place)} (${codeOf(error)}); free some space there`;
+    } finally {
+      rmSync(probe, { force: true });
+    }
+  }
+  return undefined;
+}
 
 /** Deletes what Claude Code and our hooks kept of the runs in a folder, so that none reaches the next run or the user's history. */
 export function forgetRuns(context: Context, folder: string): void {

@@ -3,7 +3,15 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { sum } from "simple-statistics";
 import type { Allowance, Charge } from "../../core/comparison/schedule.ts";
-import { type HeadlessResult, parseHeadless } from "../../core/host/headless.ts";
+import {
+  briefingIn,
+  type HeadlessResult,
+  type Loaded,
+  noProgress,
+  type Progress,
+  parseHeadless,
+  progressAfter,
+} from "../../core/host/headless.ts";
 import { has } from "../../core/host/versions.ts";
 import { asRecord, type JsonRecord } from "../../core/text/json.ts";
 import { printable } from "../../core/text/printable.ts";
@@ -13,7 +21,7 @@ import { statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { readTranscript } from "../history/scan.ts";
 import { runSupervised } from "../programs/supervise.ts";
-import { costIn, transcriptsUnder } from "./saved.ts";
+import { costIn, textOfTranscript, transcriptsUnder } from "./saved.ts";
 import type { Copy } from "./snapshot.ts";
 
 /** The Claude Code that a comparison calls. */
@@ -40,7 +48,11 @@ type Ending = Pick<Charge, "cause" | "detail"> & { timedOut?: boolean };
 export interface Called extends Charge, Ending {
   results: HeadlessResult[];
   parts: TurnPart[];
+  loaded: Loaded;
+  effort: string | undefined;
+  instructionFiles: string[];
   outputTokens: number;
+  /** Without the waits for a throttled or failing API. */
   seconds: number;
 }
 
@@ -54,8 +66,6 @@ const INHERITED =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)|CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT|PROJECT_DIR_NAME|SKIP_PROMPT_HISTORY))|ONSTYLE_PIN|PWD)$/;
 
 export const environmentOf = (context: Context, extra: Environment): Environment => ({
-  // Claude Code's own ten retries would hide errors inside a run's time.
-  CLAUDE_CODE_MAX_RETRIES: "1",
   ...environmentWithout(context, INHERITED),
   ...extra,
 });
@@ -96,17 +106,27 @@ function fileOptions({ folder, settings, mcpServers = {} }: Call): string[] {
   ];
 }
 
+/** Claude Code tries for minutes. That waits out throttling and saves paid work, but cannot mend a login or an outage. */
+const isHopeless = ({ retry, hasReplied }: Progress): boolean =>
+  retry?.ending === "login" ? retry.attempt >= 2 : retry?.ending === "api-error" && retry.attempt >= 5 && !hasReplied;
+
 const brief = (text: string): string => printable(text).trim().slice(0, 300);
 
 export async function callClaude({ context, claude, version, signal: interrupted }: Host, call: Call): Promise<Called> {
   const { folder, dir: cwd, timeoutSeconds } = call;
   const { usd, mayGoOn } = call.allowance;
   mkdirSync(cwd, { recursive: true });
-  const argv = [claude, ...call.options, ...fileOptions(call), "-p", "--output-format", "json", "--verbose"];
+  const argv = [claude, ...call.options, ...fileOptions(call), "-p", "--output-format", "stream-json", "--verbose"];
   const env = environmentOf(context, { ONSTYLE_DISABLE: "1", DISABLE_AUTOUPDATER: "1", ...call.env });
   const overCap = new AbortController();
   const watcher = mayGoOn && watchCost(context, folder, (spent) => mayGoOn(spent) || overCap.abort());
-  const signal = AbortSignal.any([interrupted, overCap.signal]);
+  const givenUp = new AbortController();
+  const signal = AbortSignal.any([interrupted, overCap.signal, givenUp.signal]);
+  let progress = noProgress();
+  const onLine = (line: string): void => {
+    if (!signal.aborted) progress = progressAfter(progress, line);
+    if (isHopeless(progress)) givenUp.abort();
+  };
   const accumulates = has(version, "accumulatingCost");
   const results: HeadlessResult[] = [];
   const totalOf = (key: "costUsd" | "outputTokens"): number =>
@@ -122,9 +142,14 @@ export async function callClaude({ context, claude, version, signal: interrupted
     const budget = (Math.ceil((accumulates ? usd : usd - spent) * 1e6) / 1e6).toFixed(6);
     const own = ["--max-budget-usd", budget, sent++ === 0 ? "--session-id" : "--resume", session];
     const timeoutMs = Math.max(1, timeoutSeconds * 1000 - (performance.now() - started));
-    const ran = await runSupervised(context, [...argv, ...own], { cwd, env, input, timeoutMs, signal });
+    const ran = await runSupervised(context, [...argv, ...own], { cwd, env, input, timeoutMs, signal, onLine });
     const result = parseHeadless(ran.stdout);
     if (result) results.push(result);
+    const { retry, waitedSeconds } = progress;
+    // Time that the API took from a run is no timeout of its arm's.
+    const wasHeldUp = ran.timedOut && (retry || waitedSeconds > timeoutSeconds / 10);
+    if (givenUp.signal.aborted || wasHeldUp)
+      return { cause: retry?.ending ?? "rate-limit", detail: retry?.detail ?? "its retries used up the run's time" };
     if (signal.aborted && result?.ending !== "done") return { cause: interrupted.aborted ? "interrupted" : "budget" };
     if (ran.timedOut) return { timedOut: true, detail: `no answer within ${timeoutSeconds} s` };
     if (!result) return { cause: "refused", detail: `claude gave no result: ${brief(ran.stderr || ran.stdout)}` };
@@ -133,7 +158,8 @@ export async function callClaude({ context, claude, version, signal: interrupted
   let ending: Ending | undefined;
   for (const prompt of call.prompts) ending ??= await send(prompt);
   clearInterval(watcher);
-  const seconds = (performance.now() - started) / 1000;
+  const { loaded, waitedSeconds } = progress;
+  const seconds = Math.max(0, (performance.now() - started) / 1000 - waitedSeconds);
 
   const name = `/${session}.jsonl`;
   const transcript = transcriptsUnder(context, folder).find((path) => path.endsWith(name)) ?? folder + name;
@@ -141,5 +167,16 @@ export async function callClaude({ context, claude, version, signal: interrupted
   const costUsd = results.length < sent && parts.length > 0 ? recorded : totalOf("costUsd");
   const assumedUsd = costUsd === null ? Math.max(costIn(transcript), sum(parts.map(assumedCost))) : undefined;
   const outputTokens = Math.max(sum(parts.map(({ counts }) => counts.outputTokens)), totalOf("outputTokens"));
-  return { ...ending, results, parts, seconds, outputTokens, costUsd, assumedUsd };
+  const isCostGuessed = results.some((result) => result.isCostGuessed) || undefined;
+  const charge = { costUsd, assumedUsd, isCostGuessed, waitedSeconds };
+  return {
+    ...ending,
+    ...charge,
+    ...briefingIn(textOfTranscript(transcript)),
+    results,
+    parts,
+    loaded,
+    seconds,
+    outputTokens,
+  };
 }

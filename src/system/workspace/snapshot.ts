@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { allowsPush } from "../../core/comparison/containment.ts";
@@ -6,7 +5,7 @@ import type { Experiment } from "../../core/comparison/experiment.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { isInside, shortPath } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
-import { linkTarget, listFolder, physicalPath, readText, realPath, statOf } from "../disk/read.ts";
+import { linkTarget, physicalPath, readText, realPath, statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { ancestry, commonDirOf, gitDirIn, projectRoot, repositoryOf } from "../host/repository.ts";
 import { settingsFile } from "../host/settings.ts";
@@ -72,15 +71,15 @@ function gitAware(from: string, to: string, isGitDir: boolean): (path: string, s
 }
 
 /** In a linked worktree or a submodule, or as a symlink, `.git` is a pointer. The copy gets a repository of its own. */
-function adoptGitDir(source: string, root: string): void {
+async function adoptGitDir(source: string, root: string, signal: AbortSignal): Promise<void> {
   const pointer = gitDirIn(`${source}/.git`) ?? linkTarget(`${source}/.git`);
   if (!pointer) return;
   const own = realPath(resolve(source, pointer));
   const common = commonDirOf(own) ?? own;
-  copyTree(common, `${root}/.git`, { skip: gitAware(common, `${root}/.git`, true) });
+  await copyTree(common, `${root}/.git`, { signal, skip: gitAware(common, `${root}/.git`, true) });
   for (const file of ["HEAD", "index"]) {
     rmSync(`${root}/.git/${file}`, { force: true });
-    copyTree(`${own}/${file}`, `${root}/.git/${file}`);
+    await copyTree(`${own}/${file}`, `${root}/.git/${file}`);
   }
 }
 
@@ -101,7 +100,7 @@ function isAnchored(source: string, path: string, stats: Stats): boolean {
 }
 
 /** Copies the instructions above a tree into folders of the same names, and gives the tree's place among them. */
-function copyParents(context: Context, source: string, folder: string): string {
+async function copyParents(context: Context, source: string, folder: string): Promise<string> {
   const files = ancestry(dirname(source))
     .filter((parent) => !isInside(parent, folder))
     .flatMap((parent) => PARENT_FILES.map((name) => ({ parent, path: `${parent}/${name}` })))
@@ -109,7 +108,7 @@ function copyParents(context: Context, source: string, folder: string): string {
   const top = dirname(files.at(-1)?.parent ?? source);
   for (const { path } of files) {
     mkdirSync(dirname(`${folder}/${relative(top, path)}`), { recursive: true });
-    copyTree(realPath(path), `${folder}/${relative(top, path)}`);
+    await copyTree(realPath(path), `${folder}/${relative(top, path)}`);
   }
   return relative(top, source);
 }
@@ -123,40 +122,25 @@ function detach(root: string, config: string, mayPush: boolean): void {
   writePrivate(root + config, mayPush ? text : text.replace(/^\s*push(url|insteadof)\s*=.*$/gim, "") + NO_PUSH);
 }
 
-/** Changes with any file of the working tree, and with the commit that is checked out. */
-export function fingerprintOf(source: string): string {
-  const hash = createHash("sha1");
-  const visit = (path: string): void => {
-    for (const entry of listFolder(source + path)) {
-      const child = `${path}/${entry.name}`;
-      if (entry.name === ".git" || child.endsWith("/.claude/worktrees")) continue;
-      const stats = entry.isFile() ? statOf(source + child) : undefined;
-      hash.update(`${child} ${stats?.size} ${stats?.mtimeMs}\0`);
-      if (entry.isDirectory()) visit(child);
-    }
-  };
-  visit("");
-  return hash
-    .update(readText(`${resolve(source, gitDirIn(`${source}/.git`) ?? ".git")}/logs/HEAD`) ?? "")
-    .digest("hex");
-}
-
-export function takeSnapshot(
+export async function takeSnapshot(
   context: Context,
   source: string,
-  { dir, allow }: Experiment,
+  { dir, allow, outputs = [] }: Experiment,
   memory: string,
   folder: string,
-): Snapshot {
+  signal: AbortSignal,
+): Promise<Snapshot> {
   // The bundled project's parent folders are not the user's.
-  const root = `${folder}/${dir ? copyParents(context, source, folder) : basename(source)}`;
+  const root = `${folder}/${dir ? await copyParents(context, source, folder) : basename(source)}`;
   const gitConfigs = [TOP_CONFIG];
   const isGitsOwn = gitAware(source, root, false);
   const anchored: string[] = [];
   let [files, bytes] = [0, 0];
-  copyTree(source, root, {
+  const ours = new Set(outputs);
+  await copyTree(source, root, {
+    signal,
     skip(path, stats) {
-      if (isGitsOwn(path, stats)) return true;
+      if (isGitsOwn(path, stats) || ours.has(source + path)) return true;
       if (isAnchored(source, path, stats)) anchored.push(path);
       if (/.\/\.git\/config$|\/\.git\/modules\/.+\/config$/.test(path) && statOf(`${source}${dirname(path)}/HEAD`))
         gitConfigs.push(path);
@@ -175,9 +159,9 @@ export function takeSnapshot(
       return target.startsWith("/") || !isInside(source, resolve(from, target)) ? relative(from, place) || "." : target;
     },
   });
-  adoptGitDir(source, root);
+  await adoptGitDir(source, root, signal);
   for (const path of gitConfigs) detach(root, path, allowsPush(allow));
   adoptLocalSettings(context, source, root);
-  copyTree(realPath(memory), `${folder}/${MEMORY}`);
+  await copyTree(realPath(memory), `${folder}/${MEMORY}`);
   return { source, folder, root, dir: join(root, relative(source, dir ?? source)), anchored };
 }

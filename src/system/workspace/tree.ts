@@ -11,6 +11,7 @@ import {
   symlinkSync,
   utimesSync,
 } from "node:fs";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf } from "../../core/text/failure.ts";
 import { signatureOf } from "../disk/read.ts";
 
@@ -18,10 +19,21 @@ interface CopyRules {
   /** Called with each path relative to the root; true leaves it out. */
   skip?(path: string, stats: Stats): boolean;
   retarget?(path: string, target: string): string;
+  /** Ends the copying, with its reason thrown. */
+  signal?: AbortSignal;
 }
 
+/** Files are copied synchronously, which is quicker. This often, a signal gets its turn. */
+const TURN_MS = 20;
+let lastTurn = 0;
+
 /** Times are kept, as git and make judge files by them. Sockets, FIFOs and what we may not read are left out. */
-export function copyTree(from: string, to: string, rules: CopyRules = {}, path = ""): void {
+export async function copyTree(from: string, to: string, rules: CopyRules = {}, path = ""): Promise<void> {
+  if (performance.now() - lastTurn > TURN_MS) {
+    await nextTurn();
+    lastTurn = performance.now();
+  }
+  rules.signal?.throwIfAborted();
   const [source, destination] = [from + path, to + path];
   try {
     const stats = lstatSync(source);
@@ -35,7 +47,7 @@ export function copyTree(from: string, to: string, rules: CopyRules = {}, path =
     }
     if (!stats.isDirectory()) return;
     mkdirSync(destination, { recursive: true, mode: stats.mode | 0o700 });
-    for (const name of readdirSync(source)) copyTree(from, to, rules, `${path}/${name}`);
+    for (const name of readdirSync(source)) await copyTree(from, to, rules, `${path}/${name}`);
   } catch (error) {
     if (codeOf(error) !== "EACCES" && codeOf(error) !== "ENOENT") throw error;
   }
@@ -66,16 +78,22 @@ export function imprintOf(path: string): Imprint {
 }
 
 /** Makes a copy equal to its original again by redoing only what changed, which is far quicker than a new copy. */
-export function restoreTree(original: string, copy: string, imprint: Imprint, path = ""): Imprint {
+export async function restoreTree(
+  original: string,
+  copy: string,
+  imprint: Imprint,
+  signal: AbortSignal,
+  path = "",
+): Promise<Imprint> {
   const stats = lstatSync(copy + path, { throwIfNoEntry: false });
   if (stats && imprint === signatureOf(stats)) return imprint;
   if (typeof imprint === "object" && stats?.mode === imprint.mode) {
     for (const name of readdirSync(copy + path)) if (!imprint.children.has(name)) removeTree(`${copy}${path}/${name}`);
     for (const [name, child] of imprint.children)
-      imprint.children.set(name, restoreTree(original, copy, child, `${path}/${name}`));
+      imprint.children.set(name, await restoreTree(original, copy, child, signal, `${path}/${name}`));
     return imprint;
   }
   removeTree(copy + path);
-  copyTree(original, copy, {}, path);
+  await copyTree(original, copy, { signal }, path);
   return imprintOf(copy + path);
 }

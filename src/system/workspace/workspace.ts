@@ -2,24 +2,36 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { isInside } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText, statOf } from "../disk/read.ts";
+import { writePrivate } from "../disk/write.ts";
 import { repositoryOf } from "../host/repository.ts";
+import { hideFromGit } from "./git.ts";
 import type { Copy, Snapshot } from "./snapshot.ts";
 import { copyTree, type Imprint, imprintOf, removeTree, restoreTree } from "./tree.ts";
 
 /** One job's copy. It keeps its path from run to run, as a user's project does, so the prompt cache behaves the same. */
-export type Workspace = Copy & { reset(): void };
+export type Workspace = Copy & { reset(): Promise<void> };
 
-export function workspaceOf(snapshot: Snapshot, folder: string): Workspace {
+export function workspaceOf(snapshot: Snapshot, folder: string, signal: AbortSignal): Workspace {
   const moved = (path: string): string => folder + path.slice(snapshot.folder.length);
   const copy = { source: snapshot.source, folder, root: moved(snapshot.root), dir: moved(snapshot.dir) };
   let imprint: Imprint | undefined;
-  const reset = (): void => {
-    if (!imprint) copyTree(snapshot.folder, folder);
-    imprint = imprint ? restoreTree(snapshot.folder, folder, imprint) : imprintOf(folder);
+  const reset = async (): Promise<void> => {
+    if (!imprint) await copyTree(snapshot.folder, folder, { signal });
+    imprint = imprint ? await restoreTree(snapshot.folder, folder, imprint, signal) : imprintOf(folder);
     for (const path of snapshot.anchored)
       writeFileSync(copy.root + path, (readText(snapshot.root + path) ?? "").split(copy.source).join(copy.root));
   };
   return { ...copy, reset };
+}
+
+export const CLAUDE_MD = "CLAUDE.md";
+
+/** Adds to the copy's CLAUDE.md, as if the team had committed it so. */
+export async function addInstructions(context: Context, { root }: Copy, texts: string[]): Promise<void> {
+  const file = `${root}/${CLAUDE_MD}`;
+  // Replaced, not written through: it may be a symlink to the user's own file.
+  writePrivate(file, `${[readText(file), ...texts].flatMap((text) => text?.trimEnd() || []).join("\n\n")}\n`);
+  await hideFromGit(context, root, CLAUDE_MD);
 }
 
 /**

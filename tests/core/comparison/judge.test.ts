@@ -16,6 +16,31 @@ test.each([
   expect(markingOf(task, REPLY).read({ marks: [{ point: 1, mark: "present", quote }] })).toMatchObject([{ mark }]);
 });
 
+test.each([
+  ["- The offset starts at 0\n- Pages start at 1", "The offset starts at 0. Pages start at 1.", "present"],
+  ["1. Open it\n2. Close it", "Open it. Close it.", "present"],
+  ["| File | Fault |\n|---|---|\n| pager.js | skips a page |", "pager.js: skips a page", "present"],
+  ["See [the pager](src/pager.js) for it", "See the pager for it", "present"],
+  ["原因：这个函数返回总价。", "函数返回总价", "present"],
+  ["Le cafe\u0301 est fermé", "café est fermé", "present"],
+  ["The port is not a string", "The port is a string", "unproven"],
+  ["It is unsafe to call", "safe to call", "unproven"],
+  ["It skips 100 rows", "It skips 10", "unproven"],
+])("in %j, the quote %j is %s", (reply, quote, mark) => {
+  expect(markingOf(task, reply).read({ marks: [{ point: 1, mark: "present", quote }] })).toMatchObject([{ mark }]);
+});
+
+test("a mark that is missing, malformed or contradicted by an invented quote is unknown, and the others stand", () => {
+  const marks = [
+    { point: 1, mark: "present", quote: "a string" },
+    { point: 2, mark: "perhaps" },
+    { point: 4, mark: "contradicted", quote: "a number" },
+    { point: 5, mark: "absent", quote: "" },
+  ];
+  const read = markingOf({ ...task, points: [..."abcde"] }, REPLY).read({ marks });
+  expect(read.map(({ mark }) => mark)).toEqual(["present", "unproven", "unproven", "unproven", "absent"]);
+});
+
 test.each([null, { marks: [] }, { marks: [{ point: 2, mark: "absent", quote: "" }] }])("%j marks nothing", (output) => {
   expect(markingOf(task, REPLY).read(output)).toBeUndefined();
 });

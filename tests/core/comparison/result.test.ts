@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { parseHeadless } from "../../../src/core/host/headless.ts";
 import { Box, FIXTURES } from "../../support/box.ts";
@@ -46,25 +47,42 @@ test.concurrent.each([
   [
     "cheaper",
     (index) => ({ ...shorter(index), costUsd: 0.08 }),
-    /^Concise used 40% fewer output tokens than Default, cost 20% less, passed 6 of 6 checks \(Default 6 of 6\), and was not judged for quality\.\n\nIt is recommended .* on its checks alone/,
+    /recommended\n\nUse Concise, on its checks alone: it cost 20% less and used 39% fewer output tokens than Default in total \(the typical task: cost -20%, tokens -40%\), passed 6 of 6 checks \(Default 6 of 6\), and was not judged for quality\.\n/,
   ],
   [
     "no cheaper",
     (index) => ({ ...shorter(index), costUsd: 0.095 + index * 0.002 }),
-    /had no clear effect on cost.*\n\nStyle/,
+    /shorter\n\nNo clear winner: Concise cost the same and/,
   ],
   [
     "gave up once",
     (index) => ({ ...shorter(index), costUsd: 0.08, outcome: index ? "passed" : "failed" }),
-    /passed less often, so it is not recommended/,
+    /fails more\n\nStay with Default/,
   ],
   [
     "mostly failing",
     (index) => ({ ...shorter(index), outcome: index ? "failed" : "passed" }),
-    /^Few runs passed.*Concise passed 1 of 6 checks/,
+    /^Few runs passed.* passed 1 of 6 checks/m,
   ],
   ["longer", (index) => ({ outputTokens: 1500 + index }), /50% more output tokens/],
-  ["unclear", (index) => ({ outputTokens: index % 2 ? 600 : 1200 }), /inconclusive.*About 28 more tasks/s],
+  ["unclear", (index) => ({ outputTokens: index % 2 ? 600 : 1200 }), /No clear winner.*about 28 more tasks/],
+  [
+    "too unclear to say how many tasks it would take",
+    (index) => ({ outputTokens: index % 2 ? 300 : 3000 }),
+    /No clear winner.* quality\.\n/,
+  ],
+  ["a tie", (index) => ({ outputTokens: 980 + 8 * index }), /same\n\nNo clear winner.*tokens the same within 10%/],
+  [
+    "cheaper by what rounds to nothing",
+    (index) => ({ ...shorter(index), costUsd: 0.0998 }),
+    /No clear winner: Concise cost the same/,
+  ],
+  ["a cheaper model that writes as much", () => ({ model: "small", costUsd: 0.03 }), /Use Concise.* cost 70% less/],
+  [
+    "cheaper only at a guessed price",
+    () => ({ model: "small", costUsd: 0.03, isCostGuessed: true }),
+    /~\$0\.18.*No clear winner.* at a guessed price/s,
+  ],
 ])("the verdict where the challenger was %s", async (_, change, verdict) => {
   expect((await shown(saved(change))).stdout).toMatch(verdict);
 });
@@ -102,7 +120,11 @@ test.each([
 
 test("a usage limit is told from a passing 429 by its words", () => {
   const recorded = JSON.parse(readFileSync(`${FIXTURES}/headless/error-429.json`, "utf8"));
-  expect(parseHeadless(JSON.stringify({ ...recorded, result: "You've hit your weekly limit" })).ending).toBe("limit");
+  const endings = [
+    "You've hit your weekly limit",
+    "Server is temporarily limiting requests (not your usage limit)",
+  ].map((result) => parseHeadless(JSON.stringify({ ...recorded, result })).ending);
+  expect(endings).toEqual(["limit", "rate-limit"]);
 });
 
 test("what 0.1.0 saved still renders, with every run", async () => {
@@ -124,16 +146,58 @@ test("where one long reply outweighs the savings, the headline says so", async (
     24,
   );
   const { stdout } = await shown(experiment);
-  expect(stdout).toMatch(/^Concise used 50% fewer output tokens than Default for the typical task, but \+31% in total/);
-  expect(stdout).not.toContain("It is recommended");
+  expect(stdout).toMatch(
+    /No clear winner.* 31% more output tokens than Default in total \(the typical task: .*tokens -50%/,
+  );
+});
+
+test.each([
+  [2, "dearer", /^Concise cost 112% more .* in total \(the typical task: cost -50%/],
+  [0.1, "recommended", /^Concise cost 46% less .* in total \(the typical task: cost -50%/],
+])(
+  "where one task of twelve costs $%d, the style is %s and its sentence leads with the total",
+  async (usd, standing, opening) => {
+    const experiment = saved((index) => ({ outputTokens: 500, costUsd: index ? 0.05 : usd }), undefined, 12);
+    const { headline, comparisons } = JSON.parse((await shown(experiment, "--json")).stdout);
+    expect([comparisons[0].standing, headline]).toEqual([standing, expect.stringMatching(opening)]);
+  },
+);
+
+test("three challengers fit one screen, from the best down, and each meets its twin", async () => {
+  const experiment = saved(shorter, ["default", "Terse", "Concise", "Concise+reminder"], 12);
+  experiment.arms[3].reminder = true;
+  for (const run of experiment.runs)
+    run.costUsd = { Terse: 0.2, Concise: 0.08, "Concise+reminder": 0.04 }[run.style] ?? 0.1;
+  const { stdout } = await shown(experiment);
+  expect(stdout).toMatch(
+    /^Arm .*\nDefault .*\nConcise\+reminder .*\nConcise .*\nTerse .* dearer\n\nUse Concise\+reminder/,
+  );
+  expect(stdout).toContain("Concise+reminder against Concise: total cost -50%");
+  expect(stdout.split("\n").length).toBeLessThan(16);
+});
+
+test("the page sorts tasks by effect, and clips no name", async () => {
+  const experiment = saved((index) => ({ outputTokens: 900 - 100 * index }));
+  const long = "why-does-the-catalogue-skip-a-page-3f2a9c41";
+  experiment.tasks[5].name = long;
+  for (const run of experiment.runs) if (run.task === "t5") run.task = long;
+  const box = new Box({ "proj/saved.json": experiment });
+  await box.onstyle(["compare", "--show", "saved.json", "--html", "page.html"]);
+  const { document } = parseHTML(box.read("proj/page.html"));
+  const order = [long, "t4", "t3", "t2", "t1", "t0"];
+  expect([...document.querySelectorAll("summary")].map(({ textContent }) => textContent)).toEqual(order);
+  expect(document.querySelector("svg").textContent).toContain(order.join(""));
 });
 
 test.each([
   ["more", () => ({ outputTokens: 1500 })],
   ["failed", (index) => ({ ...shorter(index), outcome: index ? "passed" : "failed" })],
-  ["inconclusive", () => ({})],
+  ["cost", () => ({ costUsd: 0.13 })],
+  ["rules", (index) => ({ followed: { Concise: [index > 0] } })],
+  ["lost", () => ({})],
+  ["inconclusive", (index) => ({ outputTokens: index % 2 ? 600 : 1200 })],
 ])("--fail-on %s sets the exit status for that finding alone", async (finding, change) => {
-  const others = ["more", "lost", "failed", "inconclusive"].filter((name) => name !== finding).join();
+  const others = ["more", "cost", "failed", "rules", "inconclusive"].filter((name) => name !== finding).join();
   const statuses = [finding, others].map(async (list) => (await shown(saved(change), "--fail-on", list)).status);
   expect(await Promise.all(statuses)).toEqual([1, 0]);
 });
@@ -141,7 +205,7 @@ test.each([
 test("where tasks have no check, timeouts are set against the runs that finished", async () => {
   const experiment = saved(() => ({ outcome: "timeout" }));
   for (const run of experiment.runs) if (run.style === "default") run.outcome = "done";
-  expect((await shown(experiment)).stdout).toMatch(/^Few runs passed.* 0 of 6 checks \(Default 6 of 6\)/);
+  expect((await shown(experiment)).stdout).toMatch(/^Few runs passed.* 0 of 6 checks \(Default 6 of 6\)/m);
 });
 
 /** Every point is conveyed, but where `change` says otherwise. */
@@ -162,29 +226,42 @@ test("the baseline's timeouts do not make up for points that the style lost", as
   expect(quality).toMatchObject({ tasks: 22, baselineShare: 1 });
 });
 
-test("--fail-on inconclusive holds where the judge failed on some replies", async () => {
+test.each(["inconclusive", "lost"])("--fail-on %s holds where the judge failed on some replies", async (finding) => {
   const unmarked = (name) =>
     judged(
       ({ style, task }) => style === "Concise" && { outputTokens: 500, ...(task === name && { marks: undefined }) },
     );
-  const statuses = ["t0", "none"].map(
-    async (name) => (await shown(unmarked(name), "--fail-on", "inconclusive")).status,
-  );
+  const statuses = ["t0", "none"].map(async (name) => (await shown(unmarked(name), "--fail-on", finding)).status);
   expect(await Promise.all(statuses)).toEqual([1, 0]);
 });
 
 test("a share of no replies is unknown", async () => {
-  const { stdout } = await shown(saved(() => ({ followed: { Concise: [true] } })));
+  const { stdout } = await shown(
+    saved(() => ({ followed: { Concise: [true] } })),
+    "--details",
+  );
   expect(stdout).toMatch(/Followed +Default \?, Concise 100%/);
 });
 
-test("each lost point is shown once beside the two replies, however many tasks and runs lost it", async () => {
+test("each lost point is in the details once with the baseline's quote, however many tasks and runs lost it", async () => {
   const experiment = judged(({ style }) => ({
-    replies: [`by ${style}`],
+    marks: marked("present").map((mark) => ({ ...mark, quote: `by ${style}` })),
     ...(style === "Concise" && { marks: marked("absent") }),
   }));
   experiment.runs.push(...experiment.runs.map((run) => ({ ...run, repeat: 2 })));
-  expect((await shown(experiment)).stdout.match(/^Default +by default\nConcise +by Concise$/gm)).toHaveLength(24);
+  expect((await shown(experiment, "--details")).stdout.match(/^Point +a\nDefault +"by default"$/gm)).toHaveLength(24);
+  expect((await shown(experiment)).stdout).not.toContain("by default");
+});
+
+test("an unproven mark is counted, is no loss, and earns nothing", async () => {
+  const marks = [...marked("present").slice(0, 2), marked("unproven")[2]];
+  const experiment = judged(({ style }) => style === "Concise" && { outputTokens: 500, costUsd: 0.05, marks });
+  const { stdout, status } = await shown(experiment, "--json", "--fail-on", "lost");
+  expect([status, JSON.parse(stdout).comparisons]).toMatchObject([
+    1,
+    [{ recommended: false, quality: { verdict: "inconclusive", difference: 0, unproven: 24, lost: [] } }],
+  ]);
+  expect((await shown(experiment)).stdout).toContain("24 marks unproven, and so unknown");
 });
 
 test("a style that is far behind on too few tasks is not recommended, nor said to need more tasks to be kept", async () => {
@@ -193,7 +270,7 @@ test("a style that is far behind on too few tasks is not recommended, nor said t
       style === "Concise" && { outputTokens: 500, costUsd: 0.05, marks: task === "t0" ? marked("absent") : undefined },
   );
   const { stdout } = await shown(experiment);
-  expect(stdout).toMatch(/inconclusive on key points.*\n\nIt is behind on key points, so it is not recommended\.\n/);
+  expect(stdout).toMatch(/No clear winner.*inconclusive on key points.*; it is behind on key points\.\n/);
 });
 
 test("a cheaper style that passes its checks is not recommended after even a small loss", async () => {

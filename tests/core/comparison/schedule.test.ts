@@ -58,15 +58,27 @@ test("a run of unknown cost counts at what is assumed for it", async () => {
 
 test.each([
   ["api-error", 2, { calls: 14, pauses: [1000, 4000], stopped: undefined }],
-  ["api-error", 3, { calls: 14, errors: [{}, {}, {}], stopped: undefined }],
+  ["api-error", 3, { calls: 3, errors: [{}, {}, {}], stopped: expect.stringContaining("not answering") }],
   ["rate-limit", 1, { calls: 13, stopped: undefined }],
-  ["rate-limit", 99, { calls: 3, stopped: expect.stringContaining("usage limit") }],
+  ["rate-limit", 99, { calls: 3, pauses: [15_000, 45_000], stopped: expect.stringContaining("throttling") }],
   ["limit", 99, { calls: 1, stopped: expect.stringContaining("usage limit") }],
   ["login", 99, { calls: 1, stopped: expect.stringContaining("log in") }],
   ["refused", 99, { calls: 1, stopped: "why" }],
+  ["machine", 1, { calls: 1, runs: [], errors: [], spentUsd: 1, stopped: "why" }],
   ["interrupted", 1, { calls: 1, runs: [], spentUsd: 1, stopped: "it was interrupted" }],
 ])("%s on the first %i calls", async (cause, times, expected) => {
   expect(await play(planned(), (call) => (call < times ? { cause, detail: "why" } : {}))).toMatchObject(expected);
+});
+
+test("throttling that Claude Code has already waited out for minutes is not waited out again", async () => {
+  expect(await play(planned(), () => ({ cause: "rate-limit", waitedSeconds: 170 }))).toMatchObject({ calls: 1 });
+});
+
+test("a task that the API always fails does not keep a resume from the others", async () => {
+  const { task: first } = roundsOf(planned())[0];
+  const answer = (_, { task }) => (task.name === first.name ? { cause: "api-error" } : {});
+  const { runs } = await play(await play(planned(), answer), answer);
+  expect(runs.filter(({ outcome }) => outcome === "passed")).toHaveLength(10);
 });
 
 test("going on does the runs that are missing or ended in an error", async () => {

@@ -100,6 +100,22 @@ test.concurrent.each(TASKS.filter(({ check, expect }) => check || expect.length 
   },
 );
 
+test.each([
+  ["write a file", 'fs.writeFileSync("../outside", "")'],
+  ["read outside the copy", 'fs.readFileSync("../mine.txt")'],
+  ["start a program", '(await import("node:child_process")).execSync("true")'],
+  ["listen", '(await import("node:net")).createServer().listen(0, "127.0.0.1").unref()'],
+  ["see the environment", "process.env.HOME.length"],
+])("the model's code cannot %s in a bundled check", async (_, code) => {
+  const box = new Box({ "mine.txt": "" });
+  cpSync(`${SUITE}/project`, box.proj, { recursive: true });
+  const [[, from, to]] = EDITS["fix-money"];
+  const right = box.read("proj/src/money.js").replace(from, to);
+  box.write({ "proj/src/money.js": `import fs from "node:fs";\n${right}\n${code};` });
+  const { status } = await box.sh(`node ${SUITE}/check.mjs fix-money`);
+  expect([status, box.has("outside")]).toEqual([1, false]);
+});
+
 test("the right answers about behaviour are what the project does", async () => {
   const [{ withRetry }, { total }] = await Promise.all(
     ["retry", "cart"].map((name) => import(`${SUITE}/project/src/${name}.js`)),

@@ -1,0 +1,93 @@
+import { isBehind } from "../stats/quality.ts";
+import type { Comparison, Findings, Measured, Result } from "./result.ts";
+
+// What the figures come to: for one measure, for one arm, and for a CI job.
+
+export type Direction = "fewer" | "more" | "same" | "inconclusive";
+
+export type Standing =
+  "recommended" | "cheaper" | "same" | "shorter" | "inconclusive" | "longer" | "dearer" | "fails more" | "loses points";
+
+const SAME_WITHIN = 0.1;
+/** A smaller change is shown as 0%. */
+const LEAST_CHANGE = 0.005;
+
+export const totalRatio = ({ total, baselineTotal }: Measured): number | null =>
+  total !== null && baselineTotal ? total / baselineTotal : null;
+
+const isNear = (ratio: number | null): boolean => ratio !== null && ratio > 1 - SAME_WITHIN && ratio < 1 + SAME_WITHIN;
+
+export function directionOf(figure: Measured): Direction {
+  const { low, high } = figure;
+  if ([low, high, totalRatio(figure)].every(isNear)) return "same";
+  return (high ?? 1) < 1 ? "fewer" : (low ?? 1) > 1 ? "more" : "inconclusive";
+}
+
+/** The total rose, and either by much or on the typical task too. */
+function isDearer({ costUsd }: Findings): boolean {
+  const rise = (totalRatio(costUsd) ?? 1) - 1;
+  return rise >= SAME_WITHIN || (rise >= LEAST_CHANGE && (costUsd.low ?? 1) > 1);
+}
+
+/** Both the bill and the typical task cost less. A saving of under a tenth must come with fewer tokens. */
+function isCheaper({ costUsd, billRatio, verdict, costVerdict, totalDisagrees, isPriceInDoubt }: Findings): boolean {
+  const fell = [totalRatio(costUsd), billRatio, costUsd.ratio].every((ratio) => (ratio ?? 1) < 1 - LEAST_CHANGE);
+  const isShown = verdict === "fewer" ? (costUsd.high ?? 1) < 1 && !totalDisagrees : costVerdict === "fewer";
+  return fell && isShown && !isPriceInDoubt;
+}
+
+/** Unproven marks could hide a loss. */
+export const mayHideLoss = ({ quality }: Findings): boolean =>
+  quality !== null && !isBehind(quality.difference) && isBehind(quality.worstDifference);
+
+export function standingOf(findings: Findings, partial: boolean): Standing {
+  const { quality, verdict, costVerdict } = findings;
+  if (quality?.verdict === "lost") return "loses points";
+  if (findings.passedLessOften) return "fails more";
+  if (findings.fewPassed) return "inconclusive";
+  if (isDearer(findings)) return "dearer";
+  if (isCheaper(findings)) {
+    const isAsGood = quality?.verdict === "kept" || (findings.passedACheck && !isBehind(quality?.worstDifference));
+    return isAsGood && !partial ? "recommended" : "cheaper";
+  }
+  if (verdict === "same") return costVerdict === "same" || findings.costUsd.total === null ? "same" : "inconclusive";
+  if (findings.totalDisagrees || verdict === "inconclusive") return "inconclusive";
+  return verdict === "fewer" ? "shorter" : "longer";
+}
+
+const RANKING: Standing[] = [
+  "recommended",
+  "cheaper",
+  "shorter",
+  "same",
+  "inconclusive",
+  "longer",
+  "dearer",
+  "fails more",
+  "loses points",
+];
+
+/** The best first: by standing, and then by total cost. */
+export const ranked = (comparisons: Comparison[]): Comparison[] =>
+  comparisons.toSorted(
+    (a, b) =>
+      RANKING.indexOf(a.standing) - RANKING.indexOf(b.standing) ||
+      (totalRatio(a.costUsd) ?? 1) - (totalRatio(b.costUsd) ?? 1),
+  );
+
+export const isUnjudged = (comparison: Comparison, { judge }: Result): boolean =>
+  !comparison.quality || judge.unjudgedRuns > 0 || mayHideLoss(comparison);
+
+/** What `--fail-on` can name. Each is about a challenger. */
+export const FAIL_ON = {
+  more: ({ verdict }: Comparison): boolean => verdict === "more",
+  cost: (comparison: Comparison): boolean => isDearer(comparison) || totalRatio(comparison.costUsd) === null,
+  lost: (comparison: Comparison, result: Result): boolean =>
+    comparison.quality?.verdict === "lost" || isUnjudged(comparison, result),
+  failed: ({ checks }: Comparison): boolean => checks.style.hits < checks.style.total,
+  rules: ({ followed }: Comparison): boolean => followed !== null && followed.style.hits < followed.style.total,
+  inconclusive: ({ verdict, quality }: Comparison, { judge }: Result): boolean =>
+    verdict === "inconclusive" || quality?.verdict === "inconclusive" || judge.unjudgedRuns > 0,
+};
+
+export type FailOn = keyof typeof FAIL_ON;
