@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { parseFlags } from "../../src/core/host/flags.ts";
 import { argumentsOf, startOf } from "../../src/system/platform.ts";
-import { Box } from "../support/box.ts";
+import { Box, cli, DIST, styleFile } from "../support/box.ts";
 
 // The second case takes the path that macOS takes, through this machine's ps.
 test.each([process.platform, "darwin"])("on %s, a running process gives its flags and its start", async (platform) => {
@@ -39,4 +39,40 @@ test.each([process.platform, "darwin"])("on %s, a running process gives its flag
   child.kill();
   await once(child, "exit");
   expect(startOf(child.pid)).toBeUndefined();
+});
+
+const USER = "home/.claude/settings.json";
+
+test("on macOS a write rule holds for a name in another case, or with its accents encoded apart", async () => {
+  const box = new Box({
+    [USER]: { outputStyle: "Guard" },
+    "home/.claude/output-styles/Guard.md": styleFile('rules:\n  - { create: "café/**", require: approval }'),
+    "mac.cjs": 'Object.defineProperty(process, "platform", { value: "darwin" });',
+  });
+  const isDenied = async (path, ...options) => {
+    const input = JSON.stringify({ cwd: box.proj, tool_name: "Write", tool_input: { file_path: path } });
+    const { stdout } = await box.run(["node", ...options, `${DIST}/hook.cjs`, "pre-tool-use"], { input });
+    return stdout.includes('"deny"');
+  };
+  for (const path of ["CAFÉ/a", "café/a".normalize("NFD"), `${box.root}/PROJ/café/a`])
+    expect(await isDenied(path, "-r", box.path("mac.cjs")), path).toBe(true);
+  expect(await isDenied("CAFÉ/a")).toBe(false);
+});
+
+test("on macOS a process's start is the same from any time zone", () => {
+  const { platform, env } = process;
+  const zone = env.TZ ?? "UTC";
+  onTestFinished(() => {
+    Object.defineProperty(process, "platform", { value: platform });
+    env.TZ = zone;
+  });
+  Object.defineProperty(process, "platform", { value: "darwin" });
+  const [east, west] = ["JST-9", "PST8"].map((TZ) => Object.assign(env, { TZ }) && startOf(process.pid));
+  expect([east, west]).toEqual([expect.stringMatching(/\d:\d\d/), east]);
+});
+
+test("why names a look-alike key, and Claude Code's own language setting", async () => {
+  const box = new Box({ [USER]: { activeOutputStyle: "Concise", language: "French" } });
+  const { problems, notes } = JSON.parse((await box.run(cli("why", "--json"))).stdout);
+  expect([...problems, ...notes].map(({ code }) => code)).toEqual(["look-alike-key", "language-setting"]);
 });

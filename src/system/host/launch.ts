@@ -4,9 +4,6 @@ import type { Context } from "../context.ts";
 import { readRecord, realPath } from "../disk/read.ts";
 import { argumentsOf } from "../platform.ts";
 
-// biome-ignore lint/performance/noBarrelFile: those who ask about a launch also ask when it began
-export { startOf } from "../platform.ts";
-
 /** The Claude Code that started this hook or statusline. */
 export function hostPid(context: Context): number | undefined {
   const pid = Number(context.env.CLAUDE_PID);

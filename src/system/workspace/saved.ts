@@ -12,7 +12,7 @@ import { listFolder, readText, realPath } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 import { historyDir } from "../history/store.ts";
 import { asFolderName, COMPARE_PREFIX, projectsDir } from "../history/transcript-files.ts";
-import { startOf } from "../host/launch.ts";
+import { startOf } from "../platform.ts";
 import { removeTree } from "./tree.ts";
 
 const MAX_BYTES = 2 ** 29;
