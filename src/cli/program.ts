@@ -21,7 +21,9 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 export const program = new Command("onstyle")
-  .description("Shows which output style Claude Code is really running, keeps it on, and measures what it costs.")
+  .description(
+    "Gets Claude Code to write your way, and shows that it does.\nWith no command, shows the state here; that takes --json too.",
+  )
   .version(version)
   .enablePositionalOptions()
   .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error:/, "onstyle:"))) })
@@ -30,7 +32,7 @@ export const program = new Command("onstyle")
       printErrorObject(context, "usage", message.replace(/^error: /, ""), "Add --help to see the options.");
     process.exit(exitCode === 0 ? 0 : 2);
   })
-  .addHelpText("after", "\nExample:\n  onstyle use Concise && onstyle why");
+  .addHelpText("after", `\nExample:\n  onstyle rules add avoid "Let me"`);
 
 const bareCommand = (name: string, description: string, example: string, parent = program) =>
   parent
@@ -57,26 +59,16 @@ const commandOnHistory = (...words: Parameters<typeof bareCommand>) =>
     .option("--style <name|file>", "only replies under this style")
     .option("--session <id>", "only the session whose id starts with this");
 
-command("install", "set up the hooks, the statusline and the mod", "onstyle install --scope project --dry-run")
-  .addOption(option.scope().default("user" as const))
-  .addOption(
-    new Option(
-      "--statusline <mode>",
-      "what to do with an existing statusline; by default ours is added below it",
-    ).choices(["add", "replace", "keep"] as const),
-  )
-  .addOption(option.segments())
-  .option("--link", "also link ~/.local/bin/onstyle")
-  .option("--mod", "link the mod, which adds /style; the default for the user scope")
-  .option("--no-mod", "leave the mod out, now and in later installs")
-  .addOption(option.dryRun("what would change"))
-  .action(async (options) => (await import("./setup.ts")).installCommand(context, options));
+program.commandsGroup("Say how Claude writes:");
 
-command("uninstall", "remove the hooks, the statusline, the mod and the tmux block", "onstyle uninstall --purge")
-  .addOption(option.scope().default("user" as const))
-  .option("--purge", "from every scope, and delete the command, the history and the backups too")
-  .addOption(option.dryRun("what would change"))
-  .action(async (options) => (await import("./setup.ts")).uninstallCommand(context, options));
+const rules = bareCommand("rules", "work with a style's rules", "onstyle rules test projects/new/README.md");
+addRulesCommands(context, rules, command);
+
+command("use", "choose the style", "onstyle use concise --scope user")
+  .argument("[name|file]", "in any case; none or default clears it")
+  .addOption(option.scope())
+  .option("--unset", "remove the setting from that file, so that a lower one applies")
+  .action(async (name, options) => (await import("./styles.ts")).use(context, name, options));
 
 command("list", "list the styles, with * on the active one", "onstyle ls --json")
   .alias("ls")
@@ -93,18 +85,14 @@ command("new", "write a new style file", "onstyle new ops --from terse-ssh --sco
   .option("--from <source>", "start from a style, a starter or a file")
   .action(async (name, options) => (await import("./setup.ts")).newStyle(context, name, options));
 
-command("use", "choose the style", "onstyle use concise --scope user")
-  .argument("[name|file]", "in any case; none or default clears it")
-  .addOption(option.scope())
-  .option("--unset", "remove the setting from that file, so that a lower one applies")
-  .action(async (name, options) => (await import("./styles.ts")).use(context, name, options));
-
 bareCommand("run", "start claude with a style pinned to it", "onstyle run --output-style Concise -- --model sonnet")
   .usage("[--output-style <name|file>] [-- claude arguments]")
   .argument("[arguments...]", "after --, passed on to claude")
   .option("--output-style <name|file>", "by default a resumed session's pin, else the active style")
   .showHelpAfterError("Put claude's own options after --.")
   .action(async (args, options) => (await import("./setup.ts")).run(context, args, options));
+
+program.commandsGroup("See that it holds:");
 
 command("why", "explain which style Claude Code loads here", "onstyle why --json").action(async (options) =>
   (await import("./styles.ts")).why(context, options),
@@ -130,6 +118,8 @@ commandOnHistory(
 )
   .option("--rules <style|file>", "hold every reply to these rules, in place of its own style's")
   .action(async (options) => (await import("./audit.ts")).audit(context, options));
+
+program.commandsGroup("See what it costs:");
 
 commandOnHistory("report", "usage by style, from your history", "onstyle report --since 7d --by day")
   .addOption(option.by())
@@ -165,8 +155,28 @@ withCompareOptions(
   ),
 ).action(async (styles, options) => (await import("./compare.ts")).compare(context, styles, options));
 
-const rules = bareCommand("rules", "work with a style's rules", "onstyle rules test projects/new/README.md");
-addRulesCommands(context, rules, command);
+program.commandsGroup("Set up:");
+
+command("install", "set up the hooks, the statusline and the mod", "onstyle install --scope project --dry-run")
+  .addOption(option.scope().default("user" as const))
+  .addOption(
+    new Option(
+      "--statusline <mode>",
+      "what to do with an existing statusline; by default ours is added below it",
+    ).choices(["add", "replace", "keep"] as const),
+  )
+  .addOption(option.segments())
+  .option("--link", "also link ~/.local/bin/onstyle")
+  .option("--mod", "link the mod, which adds /style; the default for the user scope")
+  .option("--no-mod", "leave the mod out, now and in later installs")
+  .addOption(option.dryRun("what would change"))
+  .action(async (options) => (await import("./setup.ts")).installCommand(context, options));
+
+command("uninstall", "remove the hooks, the statusline, the mod and the tmux block", "onstyle uninstall --purge")
+  .addOption(option.scope().default("user" as const))
+  .option("--purge", "from every scope, and delete the command, the history and the backups too")
+  .addOption(option.dryRun("what would change"))
+  .action(async (options) => (await import("./setup.ts")).uninstallCommand(context, options));
 
 command(
   "statusline",
@@ -196,6 +206,12 @@ command("panes", "a table of the panes that run Claude Code", "onstyle tmux pane
 bareCommand("completion", "print a completion script", 'eval "$(onstyle completion bash)"')
   .addArgument(program.createArgument("<shell>").choices(["bash", "zsh"] as const))
   .action(async (shell) => (await import("./completion.ts")).printScript(shell));
+
+program.helpCommand("help [command]", "a command's options, with an example");
+
+// With an action of its own, the program would take a mistyped command for an argument, and suggest nothing.
+if (context.args.every((word) => word === "--json"))
+  program.option("--json").action(async (options) => (await import("./styles.ts")).overview(context, options));
 
 // What the completion scripts call.
 program

@@ -8,7 +8,9 @@ import { printable } from "../core/text/printable.ts";
 import { truncate } from "../core/text/width.ts";
 import { describeStyle, explanationOf, listingOf } from "../features/manage/describe.ts";
 import { chooseStyle } from "../features/manage/use.ts";
+import { overviewOf } from "../features/status/overview.ts";
 import { hasProblem, problemLists } from "../render/document.ts";
+import { overviewDocument } from "../render/overview.ts";
 import { choiceDocument, listDocument, showDocument, whyDocument } from "../render/styles.ts";
 import type { Context } from "../system/context.ts";
 import { launchIn } from "../system/host/launch.ts";
@@ -38,14 +40,26 @@ async function styleHere(context: Context, settings: Resolution): Promise<Sessio
   return own && (own.source === "pin" || own.source === "transcript") ? own : sessionStyle({ settings });
 }
 
-export async function why(context: Context, formats: Formats): Promise<void> {
+/** With Claude Code's own word on which settings files it ignores. */
+async function resolveChecked(context: Context): Promise<Resolution> {
   const launch = launchIn(context, context.cwd, [], await installedVersion(context));
-  const resolution = await resolveStyle(context, launch, undefined, await checkedLayers(context, launch));
+  return resolveStyle(context, launch, undefined, await checkedLayers(context, launch));
+}
+
+export async function why(context: Context, formats: Formats): Promise<void> {
+  const resolution = await resolveChecked(context);
   const explanation = explanationOf(resolution, await styleHere(context, resolution));
   const problems = styleProblems(context, resolution);
   const data = { ...explanation, ...problemLists(problems) };
   present(context, formats, data, () => whyDocument(resolution, explanation, problems));
   if (hasProblem(problems)) process.exitCode = 1;
+}
+
+export async function overview(context: Context, formats: Formats): Promise<void> {
+  const resolution = await resolveChecked(context);
+  const state = overviewOf(context, resolution, await styleHere(context, resolution));
+  const { problems } = problemLists(state.problems);
+  present(context, formats, { ...state, problems }, () => overviewDocument(state));
 }
 
 async function pickStyle(context: Context, { styles, style }: Resolution, { json }: Formats): Promise<string> {

@@ -1,4 +1,4 @@
-import { DEFAULT, displayName } from "../core/style/style.ts";
+import { DEFAULT, displayName, UNKNOWN_NAME } from "../core/style/style.ts";
 import { atLeast, compactCount, dollars, fullCount, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
 import { type Places, shortPath } from "../core/text/path.ts";
 import { type Observation, SESSIONS_FOR_RATIO } from "../core/usage/observation.ts";
@@ -90,7 +90,8 @@ function figuresOf(report: Report, isWide: boolean): Figure[] {
 function usageTable(report: Report, { places, isWide }: Look): Block {
   const { groups, subagents, advisor, total, sharedCost } = report;
   const by = groupsIn(report);
-  const figures = figuresOf(report, isWide);
+  const isKnown = ([, cell]: Figure): boolean => [...groups, total].some((usage) => cell(usage) !== UNKNOWN);
+  const figures = figuresOf(report, isWide).filter(isKnown);
   const cellsOf = (usage: Usage): Cell[] =>
     figures.map(([, cell, ofTurns]) => (ofTurns && !usage.turns ? "-" : cell(usage)));
   const labelled = (label: Cell, cells: Cell[]): Cell[] => [label, ...by.slice(1).map(() => ""), ...cells];
@@ -132,20 +133,28 @@ function costNote({ total, sharedCost, filteredCost }: Report): string {
   const unrecorded = total.sessions - total.costSessions - filteredCost.sessions;
   const sentences = [
     sharedCost.sessions > 0 &&
-      `${dollars(sharedCost.usd)} is shared: it is for ${plural(sharedCost.sessions, "session")} spanning several rows, and Claude Code records one cost a session.`,
+      `${dollars(sharedCost.usd)} is for ${plural(sharedCost.sessions, "session")} spanning several rows.`,
     filteredCost.sessions > 0 &&
       `Leaves out ${dollars(filteredCost.usd)} for ${plural(filteredCost.sessions, "session")} that the filters take only part of.`,
     unrecorded > 0 &&
-      `Leaves out ${plural(unrecorded, "session")} with no cost of ${unrecorded === 1 ? "its" : "their"} own on record. Claude Code writes it when a session ends.`,
+      total.costUsd !== null &&
+      `Leaves out ${plural(unrecorded, "session")} with no cost of ${unrecorded === 1 ? "its" : "their"} own on record.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
 
-function observedNote({ by, observed, edits, styles }: Report): string {
+function observedNote({ by, observed, edits, styles }: Report, isWide: boolean): string {
   if (observed.length + edits.length > 0)
-    return "The change in a typical session's tokens a turn. The sessions did different work, so this is no measure of a style. `onstyle compare` is.";
-  if (by !== "style" || styles.length < 2) return "";
-  return `A ratio to Default needs ${SESSIONS_FOR_RATIO} sessions of each on one model. \`onstyle compare\` measures one now.`;
+    return "These sessions did different work. `onstyle compare` measures a style.";
+  if (!isWide || by !== "style" || styles.length < 2) return "";
+  return `A ratio to Default needs ${SESSIONS_FOR_RATIO} sessions of each on one model.`;
+}
+
+function proseNote({ proseShare, styles }: Report): string {
+  if (proseShare === null) return "";
+  const share = proseShare < 0.005 ? "Under 1%" : `About ${Math.round(proseShare * 100)}%`;
+  const output = styles.some(({ lowerBound }) => lowerBound) ? "the output on record" : "the output";
+  return `${share} of ${output} is prose, which is all that a terser style can trim.`;
 }
 
 type Note = [label: Cell, text: string | false];
@@ -159,22 +168,17 @@ const lossesOf = ({ gaps, unreadableLines }: Report): Note[] => [
 ];
 
 function notesOf(report: Report, isWide: boolean): Note[] {
-  const { styles, subagents, advisor, proseShare } = report;
-  const inexact = [...styles, subagents, advisor].filter(({ lowerBound }) => lowerBound);
+  const { styles, subagents, advisor } = report;
+  const isInexact = [...styles, subagents, advisor].some(({ lowerBound }) => lowerBound);
+  const namesStyles = groupsIn(report).some((group) => group === "style" || group === "version");
+  const hasUnknown = namesStyles && styles.some(({ name }) => name === UNKNOWN_NAME);
   return [
     ...lossesOf(report),
-    [
-      "Tokens",
-      inexact.length > 0 && "Some replies have no final count on record: >= is a lower bound, and ? is unknown.",
-    ],
+    ["Prose", proseNote(report)],
+    [UNKNOWN_NAME, hasUnknown && "Claude Code before 2.1.100 recorded no style, or a plugin rewrote its text."],
+    ["Tokens", isInexact && "Some replies have no final count on record, so >= marks a lower bound."],
     ["Cost", costNote(report)],
-    ["Observed", observedNote(report)],
-    [
-      "Prose",
-      isWide &&
-        proseShare !== null &&
-        `An estimated ${Math.round(proseShare * 100)}% of the main output is visible prose. A terser style can trim little else.`,
-    ],
+    ["Observed", observedNote(report, isWide)],
     [
       "Columns",
       isWide &&

@@ -8,7 +8,7 @@ const MIN_FLEXIBLE = 8;
 const MAX_CELL = 200;
 
 /** Breaks at spaces only, so that a path or a command can still be copied. */
-function wrap(text: string, columns: number): string[] {
+export function wrap(text: string, columns: number): string[] {
   const lines: string[] = [];
   for (const word of printable(text).split(" ")) {
     const line = lines.at(-1);

@@ -50,9 +50,14 @@ tmuxTest("an attached client's bar shows each pane's own style, as text, and not
     "",
   ]);
 
-  const { stdout } = await box.onstyle(["tmux", "panes"], { env: { COLUMNS: "40" } });
-  expect(stdout).toMatch(/^Pane.*\n%0 +proj +Concise +111 +\$[\d.]+\n%1 .* 222 /);
-  expect(stdout.split("\n").filter((line) => line.length > 40)).toEqual([]);
+  await tmux("set", "-g", "status-right", "x".repeat(39));
+  await terminal.tmux("resize-window", "-x", "50");
+  expect(await terminal.see(screen, /\^$/)).toMatch(/^\[0\] .*#\(touch p\)#\[fg=red\]#\{pid\}%Y\^$/m);
+  await tmux("set", "-g", "status-right", "mine é %Y\\;");
+
+  const { stdout } = await box.onstyle(["tmux", "panes"], { env: { COLUMNS: "50" } });
+  expect(stdout).toMatch(/^Pane.*\n0:0\.0 +proj +Concise +yes +111 +\$[\d.]+\n0:1\.0 .* 222 /);
+  expect(stdout.split("\n").filter((line) => line.length > 50)).toEqual([]);
 
   const claude = (await box.sh(`pgrep -P ${await tmux("display", "-p", "-t", first, "#{pane_pid}")}`)).stdout;
   process.kill(Number(claude), "SIGKILL");

@@ -2,6 +2,9 @@ import { asAmount, asRecord, asString, type JsonRecord } from "../text/json.ts";
 import { shellWord } from "../text/printable.ts";
 import { FROM_PAYLOAD, hookCommand, isOurCommand, LOCATE, launch } from "./registration.ts";
 
+/** How much of each of a subscription's limits is used, in percent. */
+export type Limits = Record<"fiveHour" | "sevenDay", number | null>;
+
 /** What Claude Code tells a statusline, less what is misleading. Anything may be missing. */
 export interface StatusInput {
   transcript?: string;
@@ -13,6 +16,8 @@ export interface StatusInput {
   costUsd?: number;
   model?: string;
   contextPercent?: number;
+  /** Only a subscriber has them. */
+  limits?: Limits;
   /** Whether the conversation has a reply, which a fork's may have before its transcript exists. */
   hasReply?: boolean;
   /** Of Claude Code, where that is not the process that started us. */
@@ -22,6 +27,9 @@ export interface StatusInput {
 export function statusInputOf(payload: JsonRecord): StatusInput {
   const context = asRecord(payload.context_window);
   const lastOutput = asAmount(context.total_output_tokens);
+  const used = (span: string): number | null =>
+    asAmount(asRecord(asRecord(payload.rate_limits)[span]).used_percentage) ?? null;
+  const limits = { fiveHour: used("five_hour"), sevenDay: used("seven_day") };
   return {
     transcript: asString(payload.transcript_path),
     dir: asString(asRecord(payload.workspace).project_dir),
@@ -31,6 +39,7 @@ export function statusInputOf(payload: JsonRecord): StatusInput {
     costUsd: asAmount(asRecord(payload.cost).total_cost_usd),
     model: asString(asRecord(payload.model).display_name),
     contextPercent: asAmount(context.used_percentage),
+    limits: (limits.fiveHour ?? limits.sevenDay) === null ? undefined : limits,
     hasReply: lastOutput === undefined ? undefined : lastOutput > 0 && context.current_usage !== null,
   };
 }

@@ -9,6 +9,12 @@ export const HISTORY_LIMIT = 20_000;
 /** The columns that the segment adds to the bar. */
 const ROOM = TMUX_COLUMNS + 1;
 const JOB = settingsCommand("tmux-status #{pane_id}");
+/**
+ * Where the bar is too narrow, tmux cuts its right side from the left, which is where the style's name is.
+ * There the name stands alone at the right, and the rest of that side moves to the centre, which is cut first.
+ */
+const SEGMENT =
+  "#{?#{e|<:#{client_width},80},#{?#{E:@onstyle-job}, #{s/ [|] .*//:#{E:@onstyle-job}}#[align=centre],},#{E:@onstyle-job}}";
 const BEGIN = "# >>> onstyle >>>";
 const END = "# <<< onstyle <<<";
 const HISTORY_LINE = `if -F '#{e|<:#{history-limit},${HISTORY_LIMIT}}' 'set -g history-limit ${HISTORY_LIMIT}'`;
@@ -45,7 +51,8 @@ export function blockFor(configDir: string | undefined, raisesHistory: boolean):
     "# Written by 'onstyle tmux setup', removed by 'onstyle uninstall'.",
     ...HOOKS.flatMap((hook) => [`set-hook -g ${hook} {`, ...seat, "}"]),
     ...(configDir ? [`set -g @onstyle-config ${tmuxWord(configDir)}`] : []),
-    `set -g @onstyle ${tmuxWord(`#(${configDir ? "export CLAUDE_CONFIG_DIR=#{q:@onstyle-config}; " : ""}${JOB})`)}`,
+    `set -g @onstyle-job ${tmuxWord(`#(${configDir ? "export CLAUDE_CONFIG_DIR=#{q:@onstyle-config}; " : ""}${JOB})`)}`,
+    `set -g @onstyle ${tmuxWord(SEGMENT)}`,
     ...(raisesHistory ? [HISTORY_LINE] : []),
     END,
   ].join("\n");
@@ -56,7 +63,7 @@ export const REMOVAL = [
   ...HOOKS.map((hook) => `set-hook -gu ${hook}`),
   whereGlobal("status-right", "set -gF status-right '#{s/..E.@onstyle. //:status-right}'"),
   `if -F '#{==:#{status-right-length},#{@onstyle-length}}' { ${lengthBy("-")} }`,
-  ...["@onstyle", "@onstyle-config", "@onstyle-length"].map((name) => `set -gqu ${name}`),
+  ...["@onstyle", "@onstyle-job", "@onstyle-config", "@onstyle-length"].map((name) => `set -gqu ${name}`),
 ].join("\n");
 
 export const hasBlock = (text: string): boolean => text.includes(BEGIN);

@@ -15,7 +15,7 @@ const MAX_NAME_COLUMNS = 40;
 const nameOf = (name: string | null, columns = MAX_NAME_COLUMNS): string =>
   name === null ? UNKNOWN : truncate(printable(displayName(name).slice(0, 200)), columns);
 
-function styleName({ style: loaded, configured, restored, pinned, mismatch, next }: Status): Segment {
+function styleName({ style: loaded, configured, restored, edited, pinned, mismatch, next }: Status): Segment {
   const name = nameOf(loaded);
   const shrinking = (draw: (columns: number) => string): string[] => [MAX_NAME_COLUMNS, 16, 12, 9, 7, 5].map(draw);
   const pair = (sign: string, other: string | null): string[] =>
@@ -33,6 +33,7 @@ function styleName({ style: loaded, configured, restored, pinned, mismatch, next
       return { forms: [`${name} ! forced over ${nameOf(configured)}`, ...pair(" ! ", configured)], tone: "yellow" };
     default:
       if (pinned) return { forms: marked("pinned", "^"), tone: "cyan" };
+      if (edited) return { forms: marked("edited", ""), tone: "cyan" };
       return restored
         ? { forms: marked("restored", "*"), tone: "yellow" }
         : { forms: shrinking((columns) => nameOf(loaded, columns)), tone: "cyan" };
@@ -55,6 +56,22 @@ function turn({ tokensPerTurn, turnLowerBound, previous }: Status): Segment {
   };
 }
 
+const NEAR_LIMIT_PERCENT = 80;
+
+/** Short of room, it keeps the limit that is nearer. */
+function limit({ limits }: Status): Segment {
+  if (!limits) return { forms: [] };
+  const { fiveHour, sevenDay } = limits;
+  const spans = [fiveHour, sevenDay].map((used, at) =>
+    used === null ? "" : `${at ? "7d" : "5h"} ${Math.round(used)}%`,
+  );
+  const most = Math.max(fiveHour ?? 0, sevenDay ?? 0);
+  return {
+    forms: [`limit ${spans.join(" ").trim()}`, spans[most === fiveHour ? 0 : 1] ?? ""],
+    tone: most >= NEAR_LIMIT_PERCENT ? "yellow" : undefined,
+  };
+}
+
 const optional = (text: string | false, tone?: Tone): Segment => ({ forms: text ? [text] : [], tone });
 
 /** Most useful first, which is the reverse of the order in which a narrow screen loses them. */
@@ -62,6 +79,7 @@ export const SEGMENTS = {
   style,
   tokens: (status) => optional(`out ${tokens(status.outputTokens, status.lowerBound)}`),
   followed: ({ followed: rate }) => optional(rate !== null && `followed ${rate.followed}/${rate.turns}`),
+  limit,
   turn,
   cost: ({ costUsd }) => optional(costUsd !== null && dollars(costUsd)),
   subagents: ({ subagentOutputTokens: count, subagentsLowerBound }) =>
@@ -75,7 +93,16 @@ export const SEGMENTS = {
 export type SegmentName = keyof typeof SEGMENTS;
 
 export const SEGMENT_NAMES = Object.keys(SEGMENTS) as SegmentName[];
-const DEFAULT_SEGMENTS: SegmentName[] = ["style", "tokens", "subagents", "advisor", "turn", "followed", "cost"];
+const DEFAULT_SEGMENTS: SegmentName[] = [
+  "style",
+  "tokens",
+  "subagents",
+  "advisor",
+  "turn",
+  "followed",
+  "limit",
+  "cost",
+];
 
 const isSegmentName = (name: string): name is SegmentName => Object.hasOwn(SEGMENTS, name);
 

@@ -1,4 +1,4 @@
-import type { StatusInput } from "../host/statusline.ts";
+import type { Limits, StatusInput } from "../host/statusline.ts";
 import { followedIn, type SessionMemory } from "../session/memory.ts";
 import type { SessionStyle } from "../session/session-style.ts";
 import { loadsNothing, type Resolution } from "../style/resolve.ts";
@@ -10,6 +10,8 @@ interface StyleStatus {
   style: string | null;
   configured: string | null;
   restored: boolean;
+  /** It was restored only because its file changed after Claude Code started, which is no fault. */
+  edited: boolean;
   /** A style was chosen for this session alone: this one, or `next`. */
   pinned: boolean;
   /** How the two differ: a switch that waits for the next prompt, a name that loads nothing, or a forcing plugin. */
@@ -37,11 +39,12 @@ export interface Status extends StyleStatus {
   costUsd: number | null;
   model: string | null;
   contextPercent: number | null;
+  limits: Limits | null;
 }
 
 /** Sets what the model was last sent beside what the next prompt brings. Before any request, the two are one. */
 export function styleStatusOf(
-  { sent, next, source, style: inForce }: SessionStyle,
+  { sent, next, source, dropped, style: inForce }: SessionStyle,
   settings?: Resolution,
 ): StyleStatus {
   const configured = settings?.configured ?? null;
@@ -59,6 +62,7 @@ export function styleStatusOf(
     style,
     configured,
     restored,
+    edited: restored && dropped?.cause === "changed",
     pinned: source === "pin",
     mismatch,
     next: mismatch === "pending" ? next.name : null,
@@ -97,5 +101,6 @@ export function statusOf(
     costUsd: input.costUsd ?? null,
     model: input.model ?? null,
     contextPercent: input.contextPercent ?? null,
+    limits: input.limits ?? null,
   };
 }

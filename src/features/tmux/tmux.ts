@@ -2,6 +2,7 @@ import { ourHooksIn } from "../../core/host/registration.ts";
 import { type Edits, outcomeOf } from "../../core/install/changes.ts";
 import { blockFor, HISTORY_LIMIT, historyLimitIn, raisesHistory } from "../../core/install/tmux-block.ts";
 import type { Status } from "../../core/status/status.ts";
+import { entryOf } from "../../core/text/maps.ts";
 import type { Context } from "../../system/context.ts";
 import { listFolder } from "../../system/disk/read.ts";
 import { stateFolder } from "../../system/disk/state.ts";
@@ -11,6 +12,7 @@ import { applyEdit, readForEdit } from "../../system/install/safe-edit.ts";
 import { applyToServer, blockEdits, checkTmuxVersion, configFile, serverOption } from "../../system/install/tmux.ts";
 import { livePaneAt } from "../../system/status/pane.ts";
 import { readStatus } from "../../system/status/read.ts";
+import { paneTargets } from "../../system/status/targets.ts";
 
 const TMUX_DEFAULT_HISTORY = 2000;
 
@@ -59,6 +61,8 @@ export async function setUpTmux(
 
 export interface Pane extends Status {
   pane: string;
+  /** `session:window.pane`, where its server answers. */
+  target: string | null;
   socket: string;
   project: string | null;
 }
@@ -66,13 +70,15 @@ export interface Pane extends Status {
 export async function livePanes(context: Context): Promise<Pane[]> {
   const folder = stateFolder(context, "panes");
   const panes: Pane[] = [];
+  const targets = new Map<string, Promise<Map<string, string>>>();
   for (const { name } of listFolder(folder)) {
     const record = name.endsWith(".tmp") ? undefined : livePaneAt(`${folder}/${name}`);
     if (!record) continue;
     // The files, not the last statusline payload, show a switch made while the pane was idle.
     const status = await readStatus(context, { ...record.input, configured: undefined }, { withPrevious: false });
     const { pane, socket, input } = record;
-    panes.push({ pane, socket, project: input.dir ?? input.cwd ?? null, ...status });
+    const target = (await entryOf(targets, socket, () => paneTargets(context, socket))).get(pane) ?? null;
+    panes.push({ pane, target, socket, project: input.dir ?? input.cwd ?? null, ...status });
   }
   return panes.sort((a, b) => a.socket.localeCompare(b.socket) || Number(a.pane.slice(1)) - Number(b.pane.slice(1)));
 }

@@ -60,7 +60,7 @@ test("a count that is missing is unknown, and one that is partly missing is a lo
       { outputTokens: null, tokensPerTurn: null },
     ],
   });
-  expect((await box.onstyle(["report"])).stdout).toMatch(/Default +1 +2 +>=50 +#+ +>=100 .*\nConcise +1 +2 +\? +\? /);
+  expect((await box.onstyle(["report"])).stdout).toMatch(/Default +1 +2 +>=50 +#+ +>=100\nConcise +1 +2 +\? +\?\s/);
 });
 
 test("one repository is one project, in any worktree and any home folder", async () => {
@@ -125,4 +125,15 @@ test("an advisor's output is in the total, and in no style", async () => {
     advisor: { outputTokens: 7000 },
     total: { outputTokens: 7490, tokensPerTurn: { mean: 490 } },
   });
+});
+
+test("an old history gets its share of prose, a line on `unknown`, and no column of unknowns", async () => {
+  const old = Object.assign(new Transcript(), { version: "2.1.50" })
+    .prompt()
+    .reply(100, { text: "x".repeat(24) });
+  const box = new Box(filesOf(old));
+  const { stdout } = await box.onstyle(["report"]);
+  expect(stdout).toMatch(/Prose +About 6% of the output.*\nunknown +Claude Code before/);
+  expect(stdout).not.toMatch(/Cost|\?/);
+  expect((await box.json(["report"])).total).toHaveProperty("costUsd", null);
 });

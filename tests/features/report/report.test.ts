@@ -126,7 +126,7 @@ describe("output", () => {
   test("fits 60 columns with every figure", async () => {
     const { stdout } = await box.onstyle(["report", "--wide"], { env: { COLUMNS: "60" } });
     expect(stdout.split("\n").filter((line) => line.length > 60)).toEqual([]);
-    expect(stdout).toMatch(/1,234,567.*#.*Quartiles.*Cache read.*estimated/s);
+    expect(stdout).toMatch(/1,234,567.*#.*Quartiles.*Cache read.*is prose/s);
     expect(stdout).not.toContain("\x1b");
   });
 

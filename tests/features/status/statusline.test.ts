@@ -117,6 +117,28 @@ describe("the line", () => {
     expect((await box.json(["report"])).styles).toMatchObject([{ name: "Terse", outputTokens: 100 }]);
   });
 
+  test("shows a style that was edited during the session as no fault", async () => {
+    const file = "proj/.claude/output-styles/t.md";
+    const box = new Box({ "home/.claude/settings.json": { outputStyle: "Terse" }, [file]: styleFile("name: Terse") });
+    await box.hook("session-start", { source: "startup" });
+    const { context } = await box.write({ [file]: styleFile("name: Terse", "Be briefer.") }).hook("user-prompt-submit");
+    const transcript = new Transcript().prompt().style("Terse");
+    transcript.attach({ type: "hook_additional_context", content: [context] }).reply(5);
+    expect(await line(box.write(filesOf(transcript)), transcript, "Terse", { env: { NO_COLOR: "" } })).toContain(
+      "\x1b[36mTerse (edited)\x1b[0m",
+    );
+  });
+
+  test.concurrent.each([
+    [{ five_hour: { used_percentage: 41.6 }, seven_day: { used_percentage: 7 } }, "99", "limit 5h 42% 7d 7%"],
+    [{ five_hour: { used_percentage: 3 }, seven_day: { used_percentage: 90 } }, "14", "7d 90%"],
+    [{ seven_day: { used_percentage: 0 } }, "99", "limit 7d 0%"],
+    [{ five_hour: { used_percentage: "x" } }, "99", ""],
+  ])("shows a subscriber's limits %j in %s columns", async (rate_limits, COLUMNS, shown) => {
+    const options = { args: ["--segments", "limit"], env: { COLUMNS }, more: { rate_limits } };
+    expect(await line(boxOf(switched), switched, "Concise", options)).toBe(shown);
+  });
+
   test("shows how many turns kept the style's reply rules", async () => {
     const transcript = new Transcript().turns("Terse", 100);
     const box = boxOf(transcript).write({

@@ -1,0 +1,91 @@
+import { allDisabledBy, hookBar } from "../../core/host/layers.ts";
+import { followedIn, type SessionMemory } from "../../core/session/memory.ts";
+import type { SessionStyle } from "../../core/session/session-style.ts";
+import type { Problem } from "../../core/style/problem.ts";
+import type { Resolution } from "../../core/style/resolve.ts";
+import { describeRules } from "../../core/style/rules.ts";
+import { DEFAULT } from "../../core/style/style.ts";
+import { placeOf } from "../../core/text/path.ts";
+import type { Context } from "../../system/context.ts";
+import { listFolder, statOf } from "../../system/disk/read.ts";
+import { readState, stateFolder } from "../../system/disk/state.ts";
+import { registeredCommands } from "../../system/host/settings.ts";
+import { isModSeated } from "../../system/install/mod.ts";
+import { ruleProblems } from "../../system/rules/problems.ts";
+import { styleProblems } from "../../system/styles/problems.ts";
+
+export const RECENT_DAYS = 7;
+
+/** The state here, as `onstyle` alone gives it. */
+export interface Overview {
+  style: string;
+  source: SessionStyle["source"];
+  /** What chose the style, in words. */
+  why: string;
+  rules: string[];
+  /** Of the turns that the hooks checked under this style, in the sessions of the last RECENT_DAYS. */
+  followed: { followed: number; turns: number } | null;
+  installed: boolean;
+  problems: Problem[];
+  /** A command. */
+  next: string;
+}
+
+function whyThisStyle({ places, forced, winner }: Resolution, { source, dropped }: SessionStyle): string {
+  if (source === "pin") return "pinned to this session";
+  if (source === "transcript") return "this session's transcript shows it";
+  if (forced) return "a plugin forces it";
+  if (dropped) return "Claude Code drops it; the hooks restore it";
+  return winner ? `set in ${placeOf(places, winner.file)}` : "no settings file chooses a style";
+}
+
+function followedLately(context: Context, style: string): Overview["followed"] {
+  const folder = stateFolder(context, "sessions");
+  const since = Date.now() - RECENT_DAYS * 86_400_000;
+  const total = { followed: 0, turns: 0 };
+  for (const { name } of listFolder(folder)) {
+    const path = `${folder}/${name}`;
+    const memory = (statOf(path)?.mtimeMs ?? 0) > since ? readState<SessionMemory>(path) : undefined;
+    const { followed = 0, turns = 0 } = followedIn(memory ?? {}, style) ?? {};
+    total.followed += followed;
+    total.turns += turns;
+  }
+  return total.turns > 0 ? total : null;
+}
+
+const HOOKS_OFF: Problem = {
+  code: "hooks-disabled",
+  message: "The hooks are switched off here, so no rule holds.",
+  fix: "Run: onstyle doctor",
+};
+
+function nextStep({ installed, problems, rules }: Omit<Overview, "next">): string {
+  if (problems.length > 0) return "onstyle doctor";
+  if (!installed) return "onstyle install";
+  return rules.length > 0 ? "onstyle audit --since 7d" : 'onstyle rules add avoid "Let me"';
+}
+
+/** It only reads files. `doctor` also tries the commands, which takes seconds. */
+export function overviewOf(context: Context, resolution: Resolution, decided: SessionStyle): Overview {
+  const { layers, launch, plugins } = resolution;
+  const { style } = decided;
+  const name = style?.name ?? DEFAULT;
+  const isWholePlugin = plugins.includes("onstyle") && !isModSeated(context);
+  const isOff = context.env.ONSTYLE_DISABLE === "1" || allDisabledBy(layers) || hookBar(layers);
+  const isRegistered = registeredCommands(context, launch, "SessionStart").length > 0;
+  const problems = [
+    ...styleProblems(context, resolution),
+    ...(style ? ruleProblems(context, style, launch.dir) : []),
+    ...(isOff && !(isRegistered && hookBar(layers)) ? [HOOKS_OFF] : []),
+  ];
+  const state = {
+    style: name,
+    source: decided.source,
+    why: whyThisStyle(resolution, decided),
+    rules: style?.rules ? describeRules(style.rules) : [],
+    followed: followedLately(context, name),
+    installed: isWholePlugin || isRegistered,
+    problems: problems.filter(({ note }) => !note),
+  };
+  return { ...state, next: nextStep(state) };
+}
