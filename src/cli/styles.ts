@@ -3,6 +3,7 @@ import { type SessionStyle, sessionStyle } from "../core/session/session-style.t
 import { unshadowed } from "../core/style/names.ts";
 import type { Resolution } from "../core/style/resolve.ts";
 import { DEFAULT, displayName } from "../core/style/style.ts";
+import { withVoice } from "../core/style/voiced.ts";
 import { Failure } from "../core/text/failure.ts";
 import { printable } from "../core/text/printable.ts";
 import { truncate } from "../core/text/width.ts";
@@ -17,6 +18,7 @@ import { launchIn } from "../system/host/launch.ts";
 import { checkedLayers } from "../system/host/settings-verdict.ts";
 import { installedVersion } from "../system/programs/run.ts";
 import { readEvidence } from "../system/session/evidence.ts";
+import { voiceHere } from "../system/status/voice.ts";
 import { resolveHere, starterNames } from "../system/styles/find.ts";
 import { styleProblems } from "../system/styles/problems.ts";
 import { personalOverlayFile, resolveStyle } from "../system/styles/resolve.ts";
@@ -50,8 +52,10 @@ export async function why(context: Context, formats: Formats): Promise<void> {
   const resolution = await resolveChecked(context);
   const explanation = explanationOf(resolution, await styleHere(context, resolution));
   const problems = styleProblems(context, resolution);
-  const data = { ...explanation, ...problemLists(problems) };
-  present(context, formats, data, () => whyDocument(resolution, explanation, problems));
+  const voice = (await voiceHere(context, resolution)) ?? null;
+  const shown = { ...explanation, style: withVoice(explanation.style, voice) };
+  const data = { ...explanation, voice, ...problemLists(problems) };
+  present(context, formats, data, () => whyDocument(resolution, shown, problems));
   if (hasProblem(problems)) process.exitCode = 1;
 }
 
@@ -59,7 +63,10 @@ export async function overview(context: Context, formats: Formats): Promise<void
   const resolution = await resolveChecked(context);
   const state = overviewOf(context, resolution, await styleHere(context, resolution));
   const { problems } = problemLists(state.problems);
-  present(context, formats, { ...state, problems }, () => overviewDocument(state));
+  const voice = (await voiceHere(context, resolution)) ?? null;
+  present(context, formats, { ...state, voice, problems }, () =>
+    overviewDocument({ ...state, style: withVoice(state.style, voice) }),
+  );
 }
 
 async function pickStyle(context: Context, { styles, style }: Resolution, { json }: Formats): Promise<string> {

@@ -1,9 +1,18 @@
 import { mayHoldSecret } from "../core/comparison/containment.ts";
 import type { Estimate, Forecast } from "../core/comparison/estimate.ts";
-import { type Experiment, finishedRuns, isForJudge, plannedRuns, type Task } from "../core/comparison/experiment.ts";
+import {
+  type Arm,
+  type Experiment,
+  finishedRuns,
+  isForJudge,
+  plannedRuns,
+  type Task,
+} from "../core/comparison/experiment.ts";
 import type { PassedOver } from "../core/comparison/replay.ts";
+import { isVoiceOf, joinVoices, KNOWN_VOICES } from "../core/host/voices.ts";
 import { TASKS_TO_GENERALISE } from "../core/stats/interval.ts";
 import { displayName } from "../core/style/style.ts";
+import { withVoice } from "../core/style/voiced.ts";
 import { dollars, duration, plural } from "../core/text/numbers.ts";
 import { type Places, shortPath } from "../core/text/path.ts";
 import { labelled, type ResultRow } from "./compare.ts";
@@ -49,6 +58,15 @@ export function describeEstimate(estimate: Estimate | null): string {
   return `about ${dollars(costUsd)} and ${duration(Math.ceil(seconds))} to go, from ${source}.${warning}`;
 }
 
+/** With the voice of any plugin that it loads. */
+function describeArm({ label, plugins = [], noPlugins = [] }: Arm, enabled: string[]): string {
+  const kept = enabled.filter((plugin) => !noPlugins.some(({ name, id }) => plugin === name || plugin === id));
+  const loaded = [...kept, ...plugins.flatMap(({ names }) => names)];
+  return displayName(
+    withVoice(label, joinVoices(Object.keys(KNOWN_VOICES).filter((voice) => isVoiceOf(loaded, voice)))),
+  );
+}
+
 export function planDocument(places: Places, experiment: Experiment, forecast: Forecast): Document {
   const { arms, tasks, dir, model, effort, allow, budgetUsd, spentUsd, against } = experiment;
   const { hooks, plugins, isSubscriber } = forecast;
@@ -62,7 +80,7 @@ export function planDocument(places: Places, experiment: Experiment, forecast: F
   return [
     heading("Plan"),
     labelled([
-      ["Arms", arms.map(({ label }, index) => displayName(label) + (index === 0 ? " (baseline)" : "")).join(", ")],
+      ["Arms", arms.map((arm, index) => describeArm(arm, plugins) + (index === 0 ? " (baseline)" : "")).join(", ")],
       ["Baseline", against !== undefined && `Its runs come from ${against}, so cost and time are not paired.`],
       ["Tasks", `${tasks.length}, on a copy of ${place}: ${tasks.map(({ name }) => name).join(", ")}`],
       ["Runs", describeRuns(experiment, forecast.staleRuns)],

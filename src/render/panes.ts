@@ -1,5 +1,6 @@
 import { SEGMENTS } from "../core/status/line.ts";
 import { displayName } from "../core/style/style.ts";
+import { withVoice } from "../core/style/voiced.ts";
 import { atLeast, compactCount, dollars, UNKNOWN } from "../core/text/numbers.ts";
 import { fileName } from "../core/text/path.ts";
 import type { Pane } from "../features/tmux/tmux.ts";
@@ -14,7 +15,7 @@ const COLUMNS: [Column, (pane: Pane) => Cell][] = [
   [
     { title: "Style", flexible: true },
     (pane) => ({
-      text: (isOdd(pane) ? "!" : "") + displayName(pane.style ?? UNKNOWN),
+      text: (isOdd(pane) ? "!" : "") + displayName(withVoice(pane.style ?? UNKNOWN, pane.voice)),
       tone: SEGMENTS.style(pane).tone,
     }),
   ],

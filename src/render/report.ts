@@ -171,7 +171,7 @@ function notesOf(report: Report, isWide: boolean): Note[] {
   const { styles, subagents, advisor } = report;
   const isInexact = [...styles, subagents, advisor].some(({ lowerBound }) => lowerBound);
   const namesStyles = groupsIn(report).some((group) => group === "style" || group === "version");
-  const hasUnknown = namesStyles && styles.some(({ name }) => name === UNKNOWN_NAME);
+  const hasUnknown = namesStyles && styles.some(({ name }) => name.split(" + ")[0] === UNKNOWN_NAME);
   return [
     ...lossesOf(report),
     ["Prose", proseNote(report)],

@@ -2,6 +2,7 @@ import { hashOf, shortHash } from "../text/hash.ts";
 import { asAmount, asArray, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../text/json.ts";
 import { markOf } from "./context-marks.ts";
 import { userWordsIn } from "./user-words.ts";
+import { KNOWN_VOICES, type Voices, voicesIn } from "./voices.ts";
 
 /** A line's place in the conversation, as hashes. `parent` is null at a root, and undefined where the line names none. */
 interface Link {
@@ -53,7 +54,9 @@ export type Line =
   | (Link & { kind: "prompt"; time: number; version?: string; cwd?: string; midTurn: boolean })
   | (Link & { kind: "style"; name: string | null; instructions: boolean; textHash?: string; altered?: boolean })
   | (Link & { kind: "restoration" | "pin" | "unpin"; name: string | null; textHash?: string })
-  | (Link & { kind: "compaction" | "context" | "alteration" | "other" | "unreadable" })
+  | (Link & { kind: "compaction" | "alteration" | "other" | "unreadable" })
+  /** What a hook told the model. */
+  | (Link & { kind: "context"; voices?: string[] })
   /** It tells of the style, or holds a message, in a shape that we do not know. */
   | (Link & { kind: "unfamiliar"; version?: string; isMessage: boolean })
   | (Link & { kind: "queued"; time: number })
@@ -188,8 +191,8 @@ function markIn(text: string, link: Link): Line | undefined {
 
 const stringsIn = (list: unknown): string[] => asArray(list).filter((item) => typeof item === "string");
 
-function attachmentOf(line: JsonRecord, link: Link): Line {
-  const { type, style, content, origin, prompt, row, askedOf } = asRecord(line.attachment);
+function attachmentOf(line: JsonRecord, link: Link, known: Voices): Line {
+  const { type, style, content, origin, prompt, row, askedOf, hookEvent } = asRecord(line.attachment);
   const other: Line = { kind: "other", ...link };
   const mark = (): Line | undefined =>
     stringsIn(content)
@@ -213,7 +216,13 @@ function attachmentOf(line: JsonRecord, link: Link): Line {
     case "queued_command":
       return asRecord(origin).kind === "human" && isFromUser(blocksOf(prompt)) ? promptOf(line, link, true) : other;
     case "hook_additional_context":
-      return mark() ?? { kind: "context", ...link };
+      return mark() ?? { kind: "context", ...link, voices: voicesIn(stringsIn(content), known) };
+    case "hook_success": {
+      // Only these two hooks' plain output reaches the model.
+      const isSent = hookEvent === "SessionStart" || hookEvent === "UserPromptSubmit";
+      const voices = isSent ? voicesIn(stringsIn([content]), known) : [];
+      return voices.length > 0 ? { kind: "context", ...link, voices } : other;
+    }
     case "plugin_note":
       return mark() ?? other;
     default:
@@ -231,18 +240,20 @@ function costOf(line: JsonRecord): Line {
 /** A line that a crash tore, or padded with NUL bytes, runs into the next one that was written. */
 const splitTorn = (text: string): string[] => text.split(/(\0+)|(?=\{"parentUuid":)/).filter(Boolean);
 
-const parsePiece = (text: string): Line => {
+const parsePiece = (text: string, voices: Voices): Line => {
   const json = parseJson(text);
-  return isRecord(json) ? lineOf(json) : text.trim() ? UNREADABLE : NOTHING;
+  return isRecord(json) ? lineOf(json, voices) : text.trim() ? UNREADABLE : NOTHING;
 };
 
 /** One line, or where it is torn, each of its pieces. */
-export function parseLines(text: string): Line[] {
+export const parseLines = (text: string): Line[] => parseLinesWith(text, KNOWN_VOICES);
+
+export function parseLinesWith(text: string, voices: Voices): Line[] {
   const json = parseJson(text);
-  return isRecord(json) ? [lineOf(json)] : splitTorn(text).map(parsePiece);
+  return isRecord(json) ? [lineOf(json, voices)] : splitTorn(text).map((piece) => parsePiece(piece, voices));
 }
 
-function lineOf(line: JsonRecord): Line {
+function lineOf(line: JsonRecord, voices: Voices): Line {
   const sidechain = line.isSidechain === true;
   const parent =
     keyOf(line.parentUuid) ?? keyOf(line.logicalParentUuid) ?? (line.parentUuid === null ? null : undefined);
@@ -257,7 +268,7 @@ function lineOf(line: JsonRecord): Line {
   // Copies of requests hold messages too, but have no place in the conversation.
   if (link.uuid && line.type !== "user" && asRecord(line.message).content) return unfamiliar(line, link, true);
   if (line.type === "user" && isPrompt(line)) return promptOf(line, link, false);
-  if (line.type === "attachment") return attachmentOf(line, link);
+  if (line.type === "attachment") return attachmentOf(line, link, voices);
   if (line.type === "cost-state") return costOf(line);
   if (line.type === "queue-operation") return { kind: "queued", time: secondsOf(line.timestamp) };
   return { kind: line.subtype === "compact_boundary" ? "compaction" : "other", ...link };

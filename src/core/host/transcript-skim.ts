@@ -1,5 +1,6 @@
 import { hashOf } from "../text/hash.ts";
-import { type Line, NOTHING, parseLines } from "./transcript-line.ts";
+import { type Line, NOTHING, parseLines, parseLinesWith } from "./transcript-line.ts";
+import { KNOWN_VOICES } from "./voices.ts";
 
 // Tool results and progress lines are three quarters of a real transcript's bytes, and all that we need of one is its
 // place in the conversation. Where both ends of a line show it to be one of these, the rest is not parsed.
@@ -72,7 +73,7 @@ function skim(line: Buffer): Line | undefined {
 }
 
 /** What `parseLines` gives for these bytes. */
-export function readLines(bytes: Buffer): Line[] {
+export function readLines(bytes: Buffer, voices = KNOWN_VOICES): Line[] {
   const skimmed = skim(bytes);
-  return skimmed ? [skimmed] : parseLines(bytes.toString());
+  return skimmed ? [skimmed] : parseLinesWith(bytes.toString(), voices);
 }

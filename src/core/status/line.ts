@@ -1,4 +1,5 @@
 import { displayName } from "../style/style.ts";
+import { withVoice } from "../style/voiced.ts";
 import { atLeast, compactCount, dollars, UNKNOWN } from "../text/numbers.ts";
 import { type Paint, printable, type Tone } from "../text/printable.ts";
 import { truncate, widthOf } from "../text/width.ts";
@@ -15,7 +16,8 @@ const MAX_NAME_COLUMNS = 40;
 const nameOf = (name: string | null, columns = MAX_NAME_COLUMNS): string =>
   name === null ? UNKNOWN : truncate(printable(displayName(name).slice(0, 200)), columns);
 
-function styleName({ style: loaded, configured, restored, edited, pinned, mismatch, next }: Status): Segment {
+function styleName({ style: own, voice, configured, restored, edited, pinned, mismatch, next }: Status): Segment {
+  const loaded = own && withVoice(own, voice);
   const name = nameOf(loaded);
   const shrinking = (draw: (columns: number) => string): string[] => [MAX_NAME_COLUMNS, 16, 12, 9, 7, 5].map(draw);
   const pair = (sign: string, other: string | null): string[] =>

@@ -3,6 +3,7 @@ import { followedIn, type SessionMemory } from "../session/memory.ts";
 import type { SessionStyle } from "../session/session-style.ts";
 import { loadsNothing, type Resolution } from "../style/resolve.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
+import { withVoice } from "../style/voiced.ts";
 import { knownOutput, type StyleTotal, type Totals } from "../usage/totals.ts";
 
 interface StyleStatus {
@@ -24,6 +25,8 @@ interface StyleStatus {
 
 /** Everything that a statusline can show. Null is a figure that we do not know. */
 export interface Status extends StyleStatus {
+  /** Set by a hook, beside the style. */
+  voice: string | null;
   outputTokens: number | null;
   /** Some reply's final count never reached the transcript. */
   lowerBound: boolean;
@@ -78,12 +81,14 @@ const perTurn = ({ output, turns }: StyleTotal): number => Math.round(output / t
 /** `previous` is the other style to set beside this one. */
 export function statusOf(
   input: StatusInput,
-  style: StyleStatus,
+  style: StyleStatus & Pick<Status, "voice">,
   memory: SessionMemory,
   totals?: Totals,
   previous?: StyleTotal,
 ): Status {
-  const current = totals?.styles.find(({ name, turns }) => turns > 0 && name === style.style);
+  const current = totals?.styles.find(
+    ({ name, turns }) => turns > 0 && name === withVoice(style.style ?? "", style.voice),
+  );
   return {
     ...style,
     outputTokens: totals ? knownOutput(totals.main) : null,

@@ -7,6 +7,8 @@ import { type LocalSession, sessionIdIn } from "./session.ts";
 export interface Place {
   turn: number;
   style: StyleRecord;
+  /** What hooks have set since the last compaction. */
+  voice?: string;
   /** The last reply ended its turn. */
   hasEnded: boolean;
   isCompacted: boolean;

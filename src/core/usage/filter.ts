@@ -1,3 +1,4 @@
+import { VOICE_JOINER } from "../host/voices.ts";
 import { DEFAULT } from "../style/style.ts";
 import { Failure } from "../text/failure.ts";
 import { fileName, isInside } from "../text/path.ts";
@@ -76,10 +77,11 @@ function projectTest(wanted: string, place: ProjectFolder | undefined): (origin:
     (isName && [origin.folder, origin.project].some((path) => holds(fileName(path), wanted)));
 }
 
-/** In any case, and with or without a plugin's prefix. */
+/** In any case, and with or without a plugin's prefix. A style or a voice finds the pair, but a voice is not Default. */
 function styleTest(typed: string): (origin: ReplySource) => boolean {
   const wanted = typed.toLowerCase().replace(/^none$/, DEFAULT);
-  return ({ style }) => `:${style.toLowerCase()}`.endsWith(`:${wanted}`);
+  const isWanted = (name: string): boolean => `:${name.toLowerCase()}`.endsWith(`:${wanted}`);
+  return ({ style }) => isWanted(style) || (wanted !== DEFAULT && style.split(VOICE_JOINER).some(isWanted));
 }
 
 /** `now` is in seconds since the epoch. */

@@ -1,6 +1,7 @@
 import { recordAfter } from "../host/style-record.ts";
 import type { Line, ReplyLine } from "../host/transcript-line.ts";
 import { has, NEWEST_KNOWN } from "../host/versions.ts";
+import { joinVoices } from "../host/voices.ts";
 import { sessionStyle } from "../session/session-style.ts";
 import { hashOf } from "../text/hash.ts";
 import { type Conversation, type Cursor, indexReply, MAIN_FILE, type Place, START } from "./conversation.ts";
@@ -24,12 +25,15 @@ function placeAfter(conversation: Conversation, line: Line, parent: Place): Plac
   const style = recordAfter(parent.style, line, conversation.progress.styleTexts);
   const hasEnded = line.kind === "reply" ? line.stop === "end_turn" : line.kind !== "prompt" && parent.hasEnded;
   const isCompacted = parent.isCompacted || line.kind === "compaction";
+  const kept = line.kind === "compaction" ? undefined : parent.voice;
+  const voice = line.kind === "context" ? joinVoices(line.voices ?? [], kept) : kept;
   const isSame =
+    voice === parent.voice &&
     turn === parent.turn &&
     style === parent.style &&
     hasEnded === parent.hasEnded &&
     isCompacted === parent.isCompacted;
-  return isSame ? parent : { turn, style, hasEnded, isCompacted };
+  return isSame ? parent : { turn, style, voice, hasEnded, isCompacted };
 }
 
 function placeLine(conversation: Conversation, line: Line, parent: Place): void {
@@ -167,6 +171,7 @@ function placeInMainThread(conversation: Conversation, reply: Reply, line: Reply
   reply.turn = place.turn;
   reply.style = name;
   reply.version = version;
+  reply.voice = place.voice;
   reply.weakId = line.weakId;
   reply.origin = originOf(conversation, line);
 }

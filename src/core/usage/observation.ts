@@ -36,13 +36,13 @@ function observe(cells: Row[], group: "style" | "version", baselineOf: BaselineO
 
 /** `cells` are rows by model and style. */
 export function againstDefault(cells: Row[]): Observation[] {
-  const known = cells.filter(({ labels }) => labels.style !== UNKNOWN_NAME);
+  const known = cells.filter(({ labels }) => labels.style?.split(" + ")[0] !== UNKNOWN_NAME);
   return observe(known, "style", (_, others) => others.find(({ labels }) => labels.style === DEFAULT));
 }
 
 /** `cells` are rows by model and version. */
 export function againstEarlierVersion(cells: Row[]): Observation[] {
-  const known = cells.filter(({ labels }) => !labels.version?.endsWith(`@${UNKNOWN_NAME}`));
+  const known = cells.filter(({ labels }) => !labels.version?.includes(`@${UNKNOWN_NAME}`));
   known.sort((a, b) => a.firstTime - b.firstTime);
   return observe(known, "version", (cell, others) =>
     others.slice(0, others.indexOf(cell)).findLast(({ labels }) => labels.style === cell.labels.style),

@@ -13,6 +13,8 @@ export interface Reply extends Counts {
   style: string | null;
   /** The hash of the style's text, where the transcript has it. */
   version: string | null;
+  /** Set by a hook, beside the style. */
+  voice?: string;
   model: string;
   /** Otherwise its counts are lower bounds, and 0 is unknown. */
   final: boolean;
@@ -26,7 +28,7 @@ export interface Reply extends Counts {
   unknownCounts?: Record<string, number>;
 }
 
-const LABELS = ["thread", "style", "version", "model", "final", "weakId", "origin", "borrowed"] as const;
+const LABELS = ["thread", "style", "version", "voice", "model", "final", "weakId", "origin", "borrowed"] as const;
 const PLACES = ["id", "line", "time", "turn"] as const;
 const NUMBERS = [...PLACES, ...COUNTS];
 
@@ -51,6 +53,7 @@ export const newReply = (id: number, labels: Labels): Reply => ({
   thread: labels.thread,
   style: labels.style,
   version: labels.version,
+  voice: labels.voice,
   model: labels.model,
   final: labels.final,
   weakId: labels.weakId,

@@ -1,4 +1,5 @@
 import { NEWEST_KNOWN } from "../host/versions.ts";
+import type { Voices } from "../host/voices.ts";
 import { fileName, isInside } from "../text/path.ts";
 import type { Batch } from "./reply.ts";
 
@@ -28,13 +29,20 @@ export interface LocalSession extends Session {
   /** The sums of the sizes and the times of the files that it was read from. */
   source: { bytes: number; modified: number };
   unreadableLines: number;
+  /** Those that were looked for in it. */
+  voices?: Voices;
   /** Some lines of this `version` of Claude Code made no sense to an onstyle that knew those up to `known`. */
   unfamiliar?: { version?: string; known: string; hasMessages: boolean };
 }
 
-/** An earlier onstyle could not read all of it, and this one may. */
-export const deservesRereading = ({ unfamiliar }: Pick<LocalSession, "unfamiliar">): boolean =>
-  unfamiliar !== undefined && unfamiliar.known !== NEWEST_KNOWN;
+/** An earlier onstyle could not read all of it, or looked for other voices than are `wanted`. */
+export const deservesRereading = (
+  { unfamiliar, voices }: Pick<LocalSession, "unfamiliar" | "voices">,
+  wanted = voices,
+): boolean =>
+  !voices ||
+  JSON.stringify(voices) !== JSON.stringify(wanted) ||
+  (unfamiliar !== undefined && unfamiliar.known !== NEWEST_KNOWN);
 
 export interface History {
   sessions: Session[];

@@ -1,5 +1,6 @@
 import { COUNTS, type Counts, noCounts } from "../host/transcript-line.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
+import { withVoice } from "../style/voiced.ts";
 import { EVERYTHING, type Filter, localDay, type ReplySource } from "./filter.ts";
 import type { Batch } from "./reply.ts";
 import { rootOf, type Session, THIS_HOST } from "./session.ts";
@@ -71,8 +72,8 @@ function partOf(session: Session, project: string, batch: Batch, from: number, t
     host: session.host ?? THIS_HOST,
     folder: session.project,
     project,
-    style: batch.style ?? "",
-    version: versionName(batch.style ?? "", batch.version),
+    style: withVoice(batch.style ?? "", batch.voice),
+    version: withVoice(versionName(batch.style ?? "", batch.version), batch.voice),
     model: batch.model,
     day: dayOf(time[from] ?? 0),
     thread: batch.thread,

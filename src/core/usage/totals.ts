@@ -1,3 +1,4 @@
+import { withVoice } from "../style/voiced.ts";
 import type { Reply } from "./reply.ts";
 
 // A session's running totals, for its statusline. They take in the history that a fork copied.
@@ -44,9 +45,10 @@ function addOutput(total: Output, { outputTokens, final }: Reply): void {
 
 export function addToTotals(totals: Totals, replies: Reply[]): Totals {
   for (const reply of replies) {
-    const { thread, style: name, turn } = reply;
+    const { thread, turn } = reply;
     addOutput(totals[thread], reply);
-    if (name === null) continue;
+    if (reply.style === null) continue;
+    const name = withVoice(reply.style, reply.voice);
     const style = totals.styles.find((known) => known.name === name) ?? {
       name,
       output: 0,

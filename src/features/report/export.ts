@@ -25,6 +25,7 @@ const batchSchema = z
       thread: z.enum(["main", "subagent", "advisor"]),
       style: z.nullable(z.string()),
       version: z.nullable(z.string()),
+      voice: z.optional(z.string()),
       model: z.string(),
       final: z.boolean(),
       weakId: z.boolean(),

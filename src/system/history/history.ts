@@ -8,6 +8,7 @@ import { ProjectHistory } from "./project.ts";
 import { readSessions } from "./readers.ts";
 import { historyDir, unstoredBecause } from "./store.ts";
 import { projectNamesIn, projectsDir, UNREAD } from "./transcript-files.ts";
+import { readVoices } from "./voices.ts";
 
 const CAUSES = {
   unread: UNREAD,
@@ -25,9 +26,10 @@ export async function readHistory(
   onProgress: (done: number, total: number) => void,
 ): Promise<History> {
   const unread: string[] = [];
+  const voices = await readVoices(context);
   const projects: ProjectHistory[] = [];
   for (const name of projectNamesIn([projectsDir(context), historyDir(context)], unread))
-    projects.push(await ProjectHistory.load(context, name));
+    projects.push(await ProjectHistory.load(context, name, voices));
 
   const unseen = projects.flatMap((project) => project.changed.filter((transcripts) => !project.hasGrown(transcripts)));
   const read = await readSessions(context, unseen, (done) => onProgress(done, unseen.length));

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { StyleRecord } from "../../core/host/style-record.ts";
 import type { Line } from "../../core/host/transcript-line.ts";
 import { has } from "../../core/host/versions.ts";
+import type { Voices } from "../../core/host/voices.ts";
 import { codeOf } from "../../core/text/failure.ts";
 import { groupBy } from "../../core/text/maps.ts";
 import {
@@ -168,7 +169,7 @@ function readOn(path: string, list: () => Transcripts, deadline: number, attempt
   const stored = bytes && mayReplace ? openSessionIn(bytes) : undefined;
   const canGoOn =
     stored &&
-    !deservesRereading(stored.conversation.session) &&
+    !deservesRereading(stored.conversation.session, transcripts.voices) &&
     !wasRewritten(stored.conversation, transcripts) &&
     (!wantsAll || recallOlder(stored));
   const continued = canGoOn ? catchUp(stored, transcripts, deadline) : undefined;
@@ -217,6 +218,8 @@ export interface SessionUsage extends Totals {
   cwd?: string;
   /** At the end of the transcript. */
   record: StyleRecord;
+  voice?: string;
+  firstTime: number;
   hasReply: boolean;
   /** Some prompts or replies are in a shape that we do not know, so the totals are not true. */
   isMiscounted: boolean;
@@ -231,13 +234,14 @@ export function currentUsage(
   transcript: string,
   version?: string,
   deadline = Date.now() + SCAN_BUDGET_MS,
+  voices?: Voices,
 ): SessionUsage {
   const named = sessionAt(transcript);
   const listed = has(version, "styleMarkers") ? undefined : sessionsIn(named.folder).find(({ id }) => id === named.id);
   const attempt: Attempt = (write) => bestEffort(context, write);
   const { open, transcripts, caughtUp } = readOn(
     openSessionPath(context, named),
-    () => transcriptsOf(listed ?? named),
+    () => ({ ...transcriptsOf(listed ?? named), voices }),
     deadline,
     attempt,
   );
@@ -247,6 +251,8 @@ export function currentUsage(
     ...totals,
     cwd: session.project || undefined,
     record: progress.end.style,
+    voice: progress.end.voice,
+    firstTime: session.firstTime,
     hasReply: totals.styles.length > 0,
     exists: transcripts.files.length > 0 && transcripts.unread.length === 0,
     caughtUp,

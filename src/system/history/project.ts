@@ -1,4 +1,5 @@
 import { fsyncSync, rmSync } from "node:fs";
+import type { Voices } from "../../core/host/voices.ts";
 import { joinReadings } from "../../core/usage/merge.ts";
 import { deservesRereading, type LocalSession, sourceOf } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
@@ -38,10 +39,10 @@ export class ProjectHistory {
     this.store = `${historyDir(context)}/${name}`;
   }
 
-  static async load(context: Context, name: string): Promise<ProjectHistory> {
+  static async load(context: Context, name: string, voices?: Voices): Promise<ProjectHistory> {
     const project = new ProjectHistory(context, name);
     await project.loadFiles();
-    project.findChanges();
+    project.findChanges(voices);
     return project;
   }
 
@@ -95,13 +96,13 @@ export class ProjectHistory {
     if (isCurrent) known.current = session;
   }
 
-  private findChanges(): void {
+  private findChanges(voices: Voices | undefined): void {
     for (const session of sessionsIn(this.folder, this.missing.unread)) {
-      const transcripts = transcriptsOf(session, this.missing.unread);
+      const transcripts = { ...transcriptsOf(session, this.missing.unread), voices };
       const { bytes, modified } = sourceOf(transcripts.files);
       const known = this.readings.get(session.id);
       const current = known?.all.find(
-        (one) => one.source.bytes === bytes && one.source.modified === modified && !deservesRereading(one),
+        (one) => one.source.bytes === bytes && one.source.modified === modified && !deservesRereading(one, voices),
       );
       if (known && current) known.current = current;
       else if (transcripts.files.length > 0) this.changed.push(transcripts);
@@ -117,7 +118,8 @@ export class ProjectHistory {
   };
 
   /** One that has grown since it was stored may well grow again, and so gets a file of its own. */
-  hasGrown = ({ id }: Transcripts): boolean => this.readings.has(id);
+  hasGrown = ({ id, voices }: Transcripts): boolean =>
+    this.readings.get(id)?.all.some((one) => !deservesRereading(one, voices)) ?? false;
 
   /** Reads what is new in a session, into a file of its own. False where the deadline came first. */
   readOn(transcripts: Transcripts, deadline = Infinity): boolean {

@@ -1,7 +1,8 @@
 import { readSync } from "node:fs";
 import { basename } from "node:path";
-import { type Line, NOTHING, parseLines, UNREADABLE } from "../../core/host/transcript-line.ts";
+import { type Line, NOTHING, parseLinesWith, UNREADABLE } from "../../core/host/transcript-line.ts";
 import { readLines } from "../../core/host/transcript-skim.ts";
+import { KNOWN_VOICES, type Voices } from "../../core/host/voices.ts";
 import { hashOf } from "../../core/text/hash.ts";
 import { type Conversation, type Cursor, newConversation, newCursor } from "../../core/usage/conversation.ts";
 import { finish, recordLine } from "../../core/usage/follow.ts";
@@ -34,6 +35,7 @@ function scanFile(
   cursor: Cursor,
   onLine: OnLine,
   deadline: number,
+  voices: Voices,
 ): boolean {
   let buffer = sharedBuffer;
   /** The bytes of an unfinished line that are at the start of the buffer. */
@@ -53,7 +55,7 @@ function scanFile(
     let start = 0;
     for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
       if (start === 0 && isOverlong()) onLine(UNREADABLE, base, base);
-      else for (const line of readLines(bytes.subarray(start, end))) onLine(line, base + start, base + end);
+      else for (const line of readLines(bytes.subarray(start, end), voices)) onLine(line, base + start, base + end);
       start = end + 1;
     }
     position += read;
@@ -64,7 +66,8 @@ function scanFile(
     isLate = position < size && Date.now() > deadline;
   }
 
-  const tail = isLate || held === 0 ? [] : isOverlong() ? [UNREADABLE] : parseLines(buffer.toString("utf8", 0, held));
+  const tail =
+    isLate || held === 0 ? [] : isOverlong() ? [UNREADABLE] : parseLinesWith(buffer.toString("utf8", 0, held), voices);
   cursor.tail = tail.filter((line) => line !== NOTHING);
   cursor.size = isLate ? cursor.offset : position;
   cursor.modified = modified;
@@ -100,11 +103,13 @@ interface Scanned {
 /** Brings a conversation up to date, reading only what is new. `beforeLine` sees each line before it is recorded. */
 export function scanOn(
   conversation: Conversation,
-  { files, unread }: Transcripts,
+  { files, unread, voices: wanted }: Transcripts,
   deadline = Infinity,
   beforeLine?: OnLine,
 ): Scanned {
   const { session, progress } = conversation;
+  const voices = session.voices ?? wanted ?? KNOWN_VOICES;
+  session.voices = voices;
   const hadProject = session.project !== "";
   const scanned = { hasChanged: false, caughtUp: true };
   for (const file of files) {
@@ -115,7 +120,7 @@ export function scanOn(
       beforeLine?.(line, start, end);
       recordLine(conversation, cursor, line);
     };
-    const reachedEnd = withOpenFile(file.path, (fd) => scanFile(fd, file, cursor, onLine, deadline));
+    const reachedEnd = withOpenFile(file.path, (fd) => scanFile(fd, file, cursor, onLine, deadline, voices));
     if (reachedEnd === undefined) unread.push(file.path);
     else scanned.hasChanged = true;
     scanned.caughtUp = reachedEnd !== false;

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import type { Voices } from "../../core/host/voices.ts";
 import { codeOf } from "../../core/text/failure.ts";
 import { MAIN_FILE } from "../../core/usage/conversation.ts";
 import type { Context } from "../context.ts";
@@ -30,6 +31,8 @@ export interface Transcripts {
   files: Transcript[];
   /** Files and folders that exist and could not be read. */
   unread: string[];
+  /** What to look for. Unset, it is what was looked for before, or else the built-in list. */
+  voices?: Voices;
 }
 
 export const UNREAD = "could not be opened; check its permissions and its owner.";

@@ -1,12 +1,15 @@
 import type { StatusInput } from "../../core/host/statusline.ts";
+import type { Voices } from "../../core/host/voices.ts";
 import { type SessionStyle, sessionStyle } from "../../core/session/session-style.ts";
 import { otherStyleIn, type Status, statusOf, styleStatusOf } from "../../core/status/status.ts";
+import { withVoice } from "../../core/style/voiced.ts";
 import type { StyleTotal } from "../../core/usage/totals.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { cachePath, readState, recordError, writeState } from "../disk/state.ts";
 import { currentUsage, type SessionUsage } from "../history/open-session.ts";
 import { forkedTranscript, sessionAt, transcriptsByAge } from "../history/transcript-files.ts";
+import { readVoices } from "../history/voices.ts";
 import { readEvidence, type SessionEvidence } from "../session/evidence.ts";
 
 const SEARCH_BUDGET_MS = 40;
@@ -65,13 +68,18 @@ function projectBaseline(context: Context, wanted: Wanted): StyleTotal | undefin
   return search.next === undefined ? search.found?.total : undefined;
 }
 
-function readUsage(context: Context, input: StatusInput, resumed: string | undefined): SessionUsage | undefined {
+function readUsage(
+  context: Context,
+  input: StatusInput,
+  resumed: string | undefined,
+  voices: Voices,
+): SessionUsage | undefined {
   if (!input.transcript) return undefined;
-  let usage = currentUsage(context, input.transcript, input.version);
+  let usage = currentUsage(context, input.transcript, input.version, undefined, voices);
   if (!usage.exists && input.hasReply !== false) {
     const parent = input.hasReply && forkedTranscript(input.transcript, resumed);
     if (!parent) return undefined;
-    usage = currentUsage(context, parent, input.version);
+    usage = currentUsage(context, parent, input.version, undefined, voices);
   }
   return usage.caughtUp ? usage : undefined;
 }
@@ -97,12 +105,14 @@ export async function readStatus(context: Context, input: StatusInput, { withPre
   };
   const session = transcript ? sessionAt(transcript).id : "";
   const evidence = await attempt(() => readEvidence(context, { ...input, session, reported: input.configured }));
-  const usage = await attempt(() => readUsage(context, input, evidence?.settings.launch.flags.resume));
-  const style = styleStatusOf(decide(evidence, usage), evidence?.settings);
+  const usage = await attempt(async () =>
+    readUsage(context, input, evidence?.settings.launch.flags.resume, await readVoices(context)),
+  );
+  const style = { ...styleStatusOf(decide(evidence, usage), evidence?.settings), voice: usage?.voice ?? null };
   const previous = await attempt((): StyleTotal | undefined => {
     if (!withPrevious || !usage || usage.isMiscounted || !style.style || !transcript) return undefined;
-    const wanted = { transcript, cwd: usage.cwd ?? input.dir, style: style.style };
-    return otherStyleIn(usage, style.style) ?? projectBaseline(context, wanted);
+    const wanted = { transcript, cwd: usage.cwd ?? input.dir, style: withVoice(style.style, style.voice) };
+    return otherStyleIn(usage, wanted.style) ?? projectBaseline(context, wanted);
   });
   return statusOf(input, style, evidence?.memory ?? {}, usage?.isMiscounted ? undefined : usage, previous);
 }
