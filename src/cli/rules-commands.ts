@@ -1,4 +1,5 @@
-import { type Command, Option } from "@commander-js/extra-typings";
+import { Argument, type Command, Option } from "@commander-js/extra-typings";
+import { CHECKS, KINDS } from "../core/style/rules.ts";
 import type { Context } from "../system/context.ts";
 import * as option from "./options.ts";
 
@@ -6,9 +7,30 @@ import * as option from "./options.ts";
 type Maker = (name: string, description: string, example: string, parent: Command) => Command<[], { json?: true }>;
 
 export function addRulesCommands(context: Context, rules: Command, command: Maker): void {
+  const kind = (description: string) => new Option("--in <kind>", description).choices(KINDS);
+
+  command("add", "save a rule on how Claude writes", 'onstyle rules add avoid "Let me"', rules)
+    .addArgument(new Argument("<check>").choices(CHECKS))
+    .argument("<value...>", "a phrase, a language, a number, or what there must be none of")
+    .addOption(kind("the kind of text, by default reply"))
+    .option("--style <name>", "by default every style")
+    .addOption(
+      new Option("--scope <scope>", "yours (the default), or the repository's").choices(["user", "project"] as const),
+    )
+    .action(async (check, words, options) => (await import("./rules.ts")).addRule(context, check, words, options));
+
+  command("list", "list the rules, with their numbers", "onstyle rules list", rules)
+    .alias("ls")
+    .action(async (options) => (await import("./rules.ts")).listRules(context, options));
+
+  command("remove", "take a rule out of onstyle.yaml", "onstyle rules remove 2", rules)
+    .alias("rm")
+    .argument("<number>", "as `rules list` shows it", option.wholeNumber(1, 9999))
+    .action(async (number, options) => (await import("./rules.ts")).dropRule(context, number, options));
+
   command(
     "test",
-    "show what the rules decide for a path, a command or a reply",
+    "show what the rules decide for a path, a command or a text",
     'onstyle rules test "mkdir projects/x" --read workflows/new-project.md',
     rules,
   )
@@ -18,6 +40,7 @@ export function addRulesCommands(context: Context, rules: Command, command: Make
     .option("--style <name|file>", "by default the active style")
     .option("--read <file>", "as if the model had read this file (repeatable)", option.collect)
     .option("--reply <file>", "check this text against the reply rules; - is stdin")
+    .addOption(kind("check the words, or the file that they name, as this kind of text"))
     .option("--prompt <text>", "as if the user had just written this")
     .action(async (words, options) => (await import("./rules.ts")).testRules(context, words, options));
 }

@@ -1,4 +1,5 @@
-import { KINDS, kindKey } from "../core/audit/kinds.ts";
+import { kindKey } from "../core/audit/kinds.ts";
+import { KINDS } from "../core/style/rules.ts";
 import { type Audit, EARLY_TURNS, type Rate, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
 import { TRAITS, type Trait } from "../core/style/rules.ts";
 import { displayName } from "../core/style/style.ts";
@@ -13,8 +14,7 @@ const KIND_COUNTS = ["texts", "words", "checked", "followed"] as const;
 const STYLE = { title: "Style", flexible: true };
 const METHOD =
   "A reply is a turn's last message. Lines and words are medians, without code. The styles met different work, so a difference need not be their effect.";
-const NO_RULES =
-  "No style here has reply rules. Write some in ~/.claude/onstyle.yaml, or try a draft's with --rules FILE.";
+const NO_RULES = "No style here has reply rules. Add one with `onstyle rules add`, or try a draft's with --rules FILE.";
 
 export const TRAIT_TITLES: Record<Trait, string> = {
   emoji: "Emoji",

@@ -56,7 +56,8 @@ const sizeOf = (text: string | null): string => plural([...(text ?? "")].length,
 const section = (title: string, text: string | null): Document => (text ? [heading(title), verbatim(text)] : []);
 
 export function showDocument(places: Places, shown: ShownStyle, personalOverlay: string): Document {
-  const { name, origin, file, overlays, reminder, turnLine } = shown;
+  const { name, origin, file, overlays, rulesNote, turnLine } = shown;
+  const reminder = [shown.reminder, rulesNote].filter(Boolean).join("\n\n") || null;
   const isInsideHost = !file && name !== DEFAULT;
   const rows: ([Cell, string] | false)[] = [
     ["Name", displayName(name) + (shown.active ? " (active)" : "")],
@@ -65,11 +66,11 @@ export function showDocument(places: Places, shown: ShownStyle, personalOverlay:
     file !== null && ["File", placeOf(places, file)],
     file !== null && ["Size", `${plural(shown.bytes ?? 0, "byte")}; the body has ${sizeOf(shown.body)}`],
     file !== null && ["Keeps coding", shown.keepCodingInstructions ? "yes" : "no"],
-    reminder !== null && ["Subagents", shown.subagents ? "get the reminder" : "get no style"],
+    shown.reminder !== null && ["Subagents", shown.subagents ? "get the reminder" : "get no style"],
     reminder !== null && ["Added input", `${sizeOf(reminder)} at each start`],
     turnLine !== null && [
       "",
-      `or, with the mod, ${sizeOf(turnLine)} with each request, in place of Claude Code's own line`,
+      `or, with the mod, ${rulesNote ? `${sizeOf(rulesNote)} at each start and ` : ""}${sizeOf(turnLine)} with each request, ${file ? "in place of" : "after"} Claude Code's own line`,
     ],
     ...overlays.map(({ file, keys }): [Cell, string] => ["Adds", `${keys.join(", ")}, from ${placeOf(places, file)}`]),
     ...shown.rules.map((rule, index): [Cell, string] => [index === 0 ? "Rules" : "", rule]),

@@ -10,6 +10,8 @@ export interface Script {
   text?: string;
   /** One call for each request, and then the text. */
   calls?: { name: string; input: object }[];
+  /** Text that comes before each call, in a streamed response. */
+  narration?: string;
   /** The share of `tokens` to report when the request holds `marker`: a planted effect. */
   cut?: { marker: string; share: number };
   /** The spread of a log-normal factor on `tokens`. */
@@ -44,22 +46,24 @@ const stringsIn = (value: unknown): string[] =>
 const isPrompt = ({ role, content }: Message): boolean =>
   role === "user" && (typeof content === "string" || !content.some(({ type }) => type === "tool_result"));
 
-function send(response: ServerResponse, message: { usage: object; stop_reason: string }, block: Block): void {
+function eventsOf(block: Block, index: number) {
   const delta = block.input
     ? { type: "input_json_delta", partial_json: JSON.stringify(block.input) }
     : { type: "text_delta", text: block.text };
+  return [
+    { type: "content_block_start", index, content_block: block.input ? { ...block, input: {} } : { ...block, text: "" } },
+    { type: "content_block_delta", index, delta },
+    { type: "content_block_stop", index },
+  ];
+}
+
+function send(response: ServerResponse, message: { usage: object; stop_reason: string }, blocks: Block[]): void {
   const events = [
     {
       type: "message_start",
       message: { ...message, content: [], stop_reason: null, usage: { ...message.usage, output_tokens: 1 } },
     },
-    {
-      type: "content_block_start",
-      index: 0,
-      content_block: block.input ? { ...block, input: {} } : { ...block, text: "" },
-    },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
+    ...blocks.flatMap(eventsOf),
     { type: "message_delta", delta: { stop_reason: message.stop_reason }, usage: message.usage },
     { type: "message_stop" },
   ];
@@ -135,7 +139,7 @@ export async function startMockApi(fallback: Script = {}) {
       stop_reason: call ? "tool_use" : "end_turn",
     };
     exchanges.push({ text, outputTokens, hasTools, script, model: body.model, effort: body.output_config?.effort });
-    if (body.stream) send(response, message, block);
+    if (body.stream) send(response, message, call && script.narration ? [{ type: "text", text: script.narration }, block] : [block]);
     else reply(200, { ...message, content: [block] });
   });
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));

@@ -1,10 +1,10 @@
 import type { Prose } from "../rules/prose.ts";
-import type { ReplyRule, Verdict } from "../style/rules.ts";
+import type { Verdict } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
-import type { Kind } from "./kinds.ts";
-import { type Audit, StyleAudit } from "./style-audit.ts";
+import { type Kind } from "../style/rules.ts";
+import { type Audit, StyleAudit, type TurnCheck } from "./style-audit.ts";
 import { Tics } from "./tics.ts";
 
 /** One text of a turn, as it was read and checked. */
@@ -14,10 +14,13 @@ export interface Judged {
   kind: Kind | "aside";
   /** Undefined where it could not be read. */
   prose?: Prose;
-  /** Those of its kind. For any message on screen, `avoided` is what the reply rules ban. */
-  rules: ReplyRule[];
+  /** The transcript does not hold it. */
+  isUnknown?: boolean;
+  /** What the reply rules ban. */
   avoided: string[];
   verdict?: Verdict;
+  /** Of all the messages of its turn. */
+  whole?: TurnCheck;
 }
 
 const ON_SCREEN: Judged["kind"][] = ["reply", "narration", "aside"];
@@ -34,10 +37,10 @@ export class Auditor {
   private first = Infinity;
   private last = -Infinity;
 
-  add({ turn, kind, prose, rules, avoided, verdict }: Judged): void {
+  add({ turn, kind, prose, avoided, verdict, whole }: Judged): void {
     if (kind !== "aside") {
       const style = entryOf(this.styles, turn.style, () => new StyleAudit());
-      style.add(turn, kind, prose, rules, verdict);
+      style.add(turn, kind, prose, verdict, whole);
       this.first = Math.min(this.first, turn.time);
       this.last = Math.max(this.last, turn.time);
     }

@@ -1,10 +1,7 @@
 import type { Prose } from "../rules/prose.ts";
-import type { Verdict } from "../style/rules.ts";
-import { WRITTEN_KINDS } from "../written/call.ts";
+import type { Kind, Verdict } from "../style/rules.ts";
 import { type Phrase, Phrases } from "./phrases.ts";
 
-export const KINDS = ["reply", "narration", ...WRITTEN_KINDS] as const;
-export type Kind = (typeof KINDS)[number];
 export type KindKey = Exclude<Kind, "pull-request"> | "pullRequest";
 
 export const kindKey = (kind: Kind): KindKey => (kind === "pull-request" ? "pullRequest" : kind);

@@ -1,11 +1,21 @@
 import { sum } from "simple-statistics";
 import type { Prose } from "../rules/prose.ts";
 import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
-import { type Break, FEEDBACK_OPENING, type ReplyRule, TRAITS, type Trait, type Verdict } from "../style/rules.ts";
+import {
+  type Break,
+  FEEDBACK_OPENING,
+  kindOf,
+  type TextRule,
+  TRAITS,
+  type Trait,
+  type Verdict,
+  verdictOf,
+} from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
-import { isComplete, KINDS, type Kind, KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
+import { isComplete, KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
+import { KINDS, type Kind } from "../style/rules.ts";
 import type { Phrase } from "./phrases.ts";
 import type { Tic } from "./tics.ts";
 
@@ -59,7 +69,7 @@ const noCounts = (): AuditCounts => ({
   traits: Object.fromEntries(TRAITS.map((trait) => [traitKey(trait), 0])) as AuditCounts["traits"],
 });
 
-function namesIn({ maxLines, maxWords, language, avoid, no, first }: ReplyRule): Break["rule"][] {
+function namesIn({ maxLines, maxWords, language, avoid, no, first }: TextRule): Break["rule"][] {
   const limits = [maxLines && "max-lines", maxWords && "max-words", language && "language", first && "first"] as const;
   return [...limits.flatMap((name) => name || []), ...(avoid.length > 0 ? (["avoid"] as const) : []), ...no];
 }
@@ -69,6 +79,18 @@ function partsOf({ index, afterCompaction, contexts }: Turn): Part[] {
   // Feedback opens our hook's text, or follows a restored style's.
   const hasFeedback = contexts.some((text) => `\n\n${text}`.includes(`\n\n${FEEDBACK_OPENING}`));
   return hasFeedback ? ["all", phase, "afterFeedback"] : ["all", phase];
+}
+
+/** A turn under its reply and narration rules. */
+export interface TurnCheck {
+  rules: TextRule[];
+  verdict: Verdict;
+}
+
+function underReplyRules({ rules, verdict: { broken, unchecked } }: TurnCheck): Verdict {
+  const isReplys = ({ number }: Break): boolean =>
+    rules.some((rule) => rule.number === number && kindOf(rule) === "reply");
+  return verdictOf(broken.filter(isReplys), unchecked);
 }
 
 /** Adds up one style's texts. It keeps no text but the phrases. */
@@ -83,13 +105,14 @@ export class StyleAudit {
   private latest: StyleFindings["latest"] = [];
 
   /** There is no verdict without rules, and no prose where the text could not be read. */
-  add(turn: Turn, kind: Kind, prose: Prose | undefined, rules: ReplyRule[], verdict?: Verdict): void {
-    if (prose) this.kinds[kind].add(prose, turn.session, verdict);
+  add(turn: Turn, kind: Kind, prose: Prose | undefined, verdict?: Verdict, whole?: TurnCheck): void {
+    const own = kind === "reply" && verdict && whole ? underReplyRules(whole) : verdict;
+    if (prose) this.kinds[kind].add(prose, turn.session, own);
     else this.kinds[kind].unreadable++;
-    if (prose && kind === "reply") this.addReply(turn, prose, rules, verdict);
+    if (prose && kind === "reply") this.addReply(turn, prose, whole?.rules ?? [], whole?.verdict);
   }
 
-  private addReply(turn: Turn, prose: Prose, rules: ReplyRule[], verdict?: Verdict): void {
+  private addReply(turn: Turn, prose: Prose, rules: TextRule[], verdict?: Verdict): void {
     const periods = [this.total, entryOf(this.days, localDay(turn.time), noCounts)];
     const groups = entryOf(this.sessions, turn.session, (): Groups => ({}));
     for (const counts of periods) {

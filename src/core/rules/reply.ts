@@ -1,4 +1,4 @@
-import { type Break, patternIn, type ReplyRule, type Trait, type Verdict } from "../style/rules.ts";
+import { type Break, patternIn, type TextRule, TRAIT_NAMES, type Verdict, verdictOf } from "../style/rules.ts";
 import { plainText, SPACED_LETTERS } from "../text/letters.ts";
 import { quoted } from "../text/printable.ts";
 import type { Prose } from "./prose.ts";
@@ -14,12 +14,6 @@ export interface Aids {
 type Fact = [rule: Break["rule"], fact: string];
 export type ProseCheck = (prose: Prose, promptLanguage?: string) => Verdict;
 
-const TRAIT_NAMES: Partial<Record<Trait, string>> = {
-  bullets: "bullet lists",
-  bold: "bold text",
-  "em-dash": "em dashes",
-};
-
 const LETTER = `[${SPACED_LETTERS}]`;
 
 /** "just" is not in "adjust". Scripts without spaces have no word edges to respect. */
@@ -34,7 +28,7 @@ function phrasePattern(phrase: string): RegExp {
   return new RegExp(before + escaped + after, "i");
 }
 
-function shapeFacts({ maxLines, maxWords, no, first }: ReplyRule, prose: Prose): Fact[] {
+function shapeFacts({ maxLines, maxWords, no, first }: TextRule, prose: Prose): Fact[] {
   const used = no.filter((trait) => prose.traits.has(trait));
   const facts = used.map((trait): Fact => [trait, `used ${TRAIT_NAMES[trait] ?? trait}`]);
   if (maxLines && prose.lines > maxLines)
@@ -44,17 +38,19 @@ function shapeFacts({ maxLines, maxWords, no, first }: ReplyRule, prose: Prose):
   return facts;
 }
 
-export function proseCheck(rules: ReplyRule[], aids: Aids): ProseCheck {
+export function proseCheck(rules: TextRule[], aids: Aids): ProseCheck {
   const prepared = rules.map((rule) => ({
     rule,
     avoided: rule.avoid.map((entry) => ({ entry, pattern: patternIn(entry), phrase: phrasePattern(entry) })),
   }));
   return (prose, promptLanguage) => {
     const unchecked: string[] = [];
+    let languages: string[] | undefined;
     const broken = prepared.flatMap(({ rule, avoided }) => {
       const facts = shapeFacts(rule, prose);
       const wanted = rule.language === "prompt" ? promptLanguage : rule.language;
-      const possible = wanted ? aids.languagesOf(prose.text) : [];
+      if (wanted) languages ??= aids.languagesOf(prose.text);
+      const possible = languages ?? [];
       const source = rule.language === "prompt" ? ", which the user wrote in" : "";
       if (wanted && possible.length > 0 && !possible.includes(wanted))
         facts.push(["language", `was not in the language ${quoted(wanted)}${source}`]);
@@ -67,6 +63,6 @@ export function proseCheck(rules: ReplyRule[], aids: Aids): ProseCheck {
       }
       return facts.map(([name, fact]): Break => ({ rule: name, number: rule.number, fact, message: rule.message }));
     });
-    return { broken, unchecked, followed: broken.length > 0 ? false : unchecked.length > 0 ? null : true };
+    return verdictOf(broken, unchecked);
   };
 }

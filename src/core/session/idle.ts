@@ -1,5 +1,6 @@
 import { writtenReminder } from "../style/overlay.ts";
 import type { Resolution } from "../style/resolve.ts";
+import { isPublished, type Kind, kindOf } from "../style/rules.ts";
 import type { Style } from "../style/style.ts";
 import type { Evidence, SessionStyle } from "./session-style.ts";
 import type { SessionEvent } from "./step.ts";
@@ -27,12 +28,15 @@ export function idleEntries(
   // A write cannot be taken back, so for its rules only this turn's word will do.
   const mayGuard = possibleStyles(isConfirmedThisTurn).some((style) => style?.rules?.write.length);
   const styles = possibleStyles(isConfirmedThisTurn || wasConfirmedEarlier);
+  const kindsIn = (some: typeof styles): Kind[] => some.flatMap((style) => style?.rules?.written?.map(kindOf) ?? []);
+  const written = kindsIn(styles);
   // A new session has no pin, and a single prompt leaves no time for one.
   const sparesMod = event.kind === "start" && event.source === "startup" && prints && !isSteered && !settingsUnderRun;
   return [
     ...(sparesMod && !settings.styles.some(writtenReminder) ? ["mod-wanted"] : []),
-    ...(mayGuard ? [] : ["pre-tool-use", "post-tool-use"]),
+    ...(mayGuard || kindsIn(possibleStyles(isConfirmedThisTurn)).some(isPublished) ? [] : ["pre-tool-use"]),
+    ...(mayGuard || !written.every(isPublished) ? [] : ["post-tool-use"]),
     ...(styles.some((style) => style?.rules?.reply.length) ? [] : ["stop"]),
-    ...(styles.some((style) => style?.subagents) ? [] : ["subagent-start"]),
+    ...(written.length > 0 || styles.some((style) => style?.subagents) ? [] : ["subagent-start"]),
   ];
 }

@@ -1,3 +1,5 @@
+import type { Objection } from "../rules/objections.ts";
+import type { Break } from "../style/rules.ts";
 import type { Style } from "../style/style.ts";
 
 /** What we remember of one process of Claude Code, which can outlive a session. */
@@ -48,6 +50,8 @@ export interface SessionMemory {
   configured?: string;
   /** A hash of the style and the reminder that the model was last given, to tell when a new one is owed. */
   reminded?: string;
+  /** The keys of the rules on writing that the model was last told. No other rule is scored. */
+  rulesTold?: string[];
   /** A fork whose copied history we have not yet looked at. */
   unchecked?: boolean;
   /** The style that Claude Code loaded at the last start. Old hosts keep its text through a switch. */
@@ -70,8 +74,8 @@ export interface SessionMemory {
   approval?: { turn?: string; names: string[] };
   /** The language that the user last wrote in, where a rule asks for it. */
   promptLanguage?: string;
-  /** Of this turn's last message so far. The next prompt adds it to the tally. */
-  verdict?: { style: string; followed: boolean; feedback?: string };
+  /** Of this turn so far. The next prompt adds it to the tally. `lasting` is what no later message can mend. */
+  verdict?: { style: string; followed: boolean; feedback?: string; lasting?: Break[] };
   tally?: RuleTally;
   /** Why a reply could not be checked, as the user was last told. */
   checkFault?: string;
@@ -99,10 +103,11 @@ export function followedIn(memory: SessionMemory, style: string): { followed: nu
   return tally?.style === style ? { followed: tally.followed, turns: tally.turns } : undefined;
 }
 
-/** A file that the model has met: read by the main conversation or an `agent`, or loaded as instructions. */
+/** What the main conversation or an `agent` has met: a file that it read or was given, or a word on what it wrote. */
 export type FileNote =
   | { kind: "read"; file: string; agent?: string; first: number; last?: number }
   | { kind: "instructions"; file: string }
+  | ({ kind: "objection"; agent?: string } & Objection)
   /** A compaction, which takes what was read out of the conversation. */
   | { kind: "forgotten"; agent?: string };
 

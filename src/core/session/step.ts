@@ -2,11 +2,12 @@ import type { Answer } from "../host/hook.ts";
 import { has } from "../host/versions.ts";
 import { approvalName, approvalsIn, decide, type Match } from "../rules/decide.ts";
 import { writtenReminder } from "../style/overlay.ts";
-import { feedbackOf, type Verdict } from "../style/rules.ts";
+import { feedbackOf, holdsThroughout, textRulesOf, type Verdict } from "../style/rules.ts";
 import { DEFAULT, folded, isSent, type Style } from "../style/style.ts";
 import { shortHash } from "../text/hash.ts";
 import { printableLines } from "../text/printable.ts";
 import { RESET, type SessionMemory, tallyOf } from "./memory.ts";
+import { NO_RULES_NOTE, rulesNoteOf } from "./rules-note.ts";
 import type { SessionStyle } from "./session-style.ts";
 import * as words from "./words.ts";
 
@@ -15,6 +16,7 @@ import * as words from "./words.ts";
 //   with a prompt, when the last reply broke a rule, when the transcript shows that the start got the style wrong,
 //     or when a switch or an edit brings a written `reminder`, which Claude Code would never send;
 //   to a subagent, where the style asks for it.
+// The rules on writing go out at every start, with the first prompt after they change, and to every subagent that they bind.
 
 /** What a start and a prompt both come with. */
 interface Opening {
@@ -58,6 +60,8 @@ export interface ToolEvent {
   /** The rules that cover the call, and the files that its author has read whole. */
   matches?: Match[];
   reads?: string[];
+  /** What is said of the prose that the call writes. */
+  onProse?: Answer;
   storageProblem?: string;
 }
 
@@ -99,16 +103,16 @@ function onEvent(before: SessionMemory, event: SessionEvent, decided: SessionSty
     case "prompt":
       return onPrompt(before, event, decided);
     case "tool":
-      return { memory: before, answer: onTool(before, event, style) };
+      return { memory: before, answer: bothAnswers(onTool(before, event, style), event.onProse) };
     case "plan-approved":
       return { memory: { ...before, approval: { turn: event.turn, names: [PLAN_APPROVAL] } }, answer: {} };
     case "reply":
       return onReply(before, event.check, style);
-    case "subagent":
-      return {
-        memory: before,
-        answer: { text: style?.subagents ? words.subagentReminderOf(style, event.body) : undefined },
-      };
+    case "subagent": {
+      const reminder = style?.subagents ? words.subagentReminderOf(style, event.body) : undefined;
+      const { text } = rulesNoteOf(style?.subagents ? textRulesOf(style.rules) : (style?.rules?.written ?? []));
+      return { memory: before, answer: { text: words.withinCap(reminder, text) } };
+    }
   }
 }
 
@@ -144,10 +148,15 @@ function onStart(before: SessionMemory, event: StartEvent, decided: SessionStyle
   if (restoration) Object.assign(memory, toldAtStart(memory, shortHash(restoration)));
   else if (source === "fork") memory.unchecked = true;
 
+  // The prompt brings the rules where they would count as part of a restored text, or be dropped as a start's repeat.
+  const note = rulesNoteOf(textRulesOf(style?.rules));
+  const canTell = !restoration && String(before.rulesTold ?? note.keys) === String(note.keys);
   const text = words.withinCap(
     dropped ? restoration : reminderFor(event, decided),
+    canTell ? note.text : undefined,
     words.lostFilesNote(memory.lostFiles),
   );
+  if (note.text && text.includes(note.text)) memory.rulesTold = note.keys;
   const notice = dropped ? words.droppedNotice(dropped, restoration, loadingProblem) : loadingProblem;
   return { memory, answer: { text, notices: [notice, storageProblem] } };
 }
@@ -173,12 +182,12 @@ function onPrompt(before: SessionMemory, event: PromptEvent, decided: SessionSty
   // A style that is too long to restore gets its notice once.
   const isNews = dropped && (isRestoring || before.noticed !== dropped.style.name);
   const notice = isNews ? words.droppedNotice(dropped, restoration, event.loadingProblem) : undefined;
+  const { text: note = NO_RULES_NOTE, keys } = rulesNoteOf(textRulesOf(style?.rules));
+  const owesRules = decided.source !== "unknown" && String(keys) !== String(before.rulesTold);
+  const text = words.withinCap(update, feedback, reminder, owesRules ? note : undefined);
   return {
-    memory: { ...noting(memory, event, decided), reminded },
-    answer: {
-      text: words.withinCap(update, feedback, reminder),
-      notices: [notice, ignoredSwitch(before, event, decided)],
-    },
+    memory: { ...noting(memory, event, decided), reminded, rulesTold: text.includes(note) ? keys : before.rulesTold },
+    answer: { text, notices: [notice, ignoredSwitch(before, event, decided)] },
   };
 }
 
@@ -249,15 +258,28 @@ function onTool({ approval }: SessionMemory, event: ToolEvent, style: Style | un
   return { decision: { action, reason: words.withinCap(text, storageProblem) }, notices: [storageProblem] };
 }
 
+/** A denial outranks a question. */
+function bothAnswers(first: Answer, second: Answer = {}): Answer {
+  const decisions = [first.decision, second.decision].filter((decision) => decision !== undefined);
+  const action = decisions.some((decision) => decision.action === "deny") ? "deny" : "ask";
+  return {
+    text: words.withinCap(first.text, second.text),
+    notices: [...(first.notices ?? []), ...(second.notices ?? [])],
+    decision: decisions[0] && { action, reason: words.withinCap(...decisions.map(({ reason }) => reason)) },
+  };
+}
+
 /** Blocks nothing. What broke waits for the next prompt, until that has failed too often. */
 function onReply(before: SessionMemory, check: Verdict | undefined, style: Style | undefined): Step {
   const memory = { ...before, replied: true };
   if (!style || !check) return { memory, answer: {} };
-  const { followed, broken } = check;
+  const broken = check.broken.length > 0 ? check.broken : (before.verdict?.lasting ?? []);
+  const followed = broken.length > 0 ? false : check.followed;
   const [fault = before.checkFault] = check.unchecked;
   const notices = [fault === before.checkFault ? undefined : fault];
   memory.checkFault = fault;
-  memory.verdict = followed === null ? undefined : { style: style.name, followed };
+  memory.verdict =
+    followed === null ? undefined : { style: style.name, followed, lasting: broken.filter(holdsThroughout) };
 
   if (memory.verdict?.followed === false) {
     const breaks = tallyOf(memory)?.breaksInARow ?? 0;

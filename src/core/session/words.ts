@@ -123,7 +123,7 @@ export const stillPinnedNotice = (pinned: string, configured: string, hasMod: bo
   `The settings now choose ${quoted(displayName(configured))}, but ${quoted(displayName(pinned))} is pinned to this session. ` +
   (hasMod ? "To follow them, type: /style off" : "To follow them, quit and run: claude --continue");
 
-/** The line that takes the place of Claude Code's, for a style that has a `reminder` from its author or its user. */
+/** For each request, where a style has a written `reminder`. It follows a built-in's own line, and replaces any other. */
 export function turnLineOf(style: Style | undefined): string | undefined {
   const reminder = style && writtenReminder(style);
   return reminder && `Output style ${quoted(displayName(style.name))}: ${reminder}`;

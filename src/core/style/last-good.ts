@@ -1,5 +1,5 @@
 import { bothRules, type Overlay, type OwnKeys } from "./overlay.ts";
-import type { Rules } from "./rules.ts";
+import { allRulesOf, changeRules } from "./rules.ts";
 import type { StyleFacts } from "./style.ts";
 
 // An edit that brings a mistake must switch nothing off. What can be read of the file holds, and so does its last good version.
@@ -15,13 +15,9 @@ function lastGoodOf<Version>(
 
 function keptKeys(now: OwnKeys, good: OwnKeys): OwnKeys {
   const keyOf = (rule: object): string => JSON.stringify({ ...rule, number: 0 });
-  const held = new Set([...(now.rules?.write ?? []), ...(now.rules?.reply ?? [])].map(keyOf));
+  const held = new Set(allRulesOf(now.rules).map(keyOf));
   const isLost = (rule: object): boolean => !held.has(keyOf(rule));
-  const lost: Rules | undefined = good.rules && {
-    write: good.rules.write.filter(isLost),
-    reply: good.rules.reply.filter(isLost),
-    errors: [],
-  };
+  const lost = good.rules && changeRules({ ...good.rules, errors: [] }, (rules) => rules.filter(isLost));
   return {
     reminder: now.reminder ?? good.reminder,
     subagents: now.subagents ?? good.subagents,
@@ -37,7 +33,7 @@ export function overlayKeeping(now: Overlay, before: Overlay | undefined): Overl
     const keys = Object.entries(keptKeys(entries.get(name) ?? {}, good));
     entries.set(name, Object.fromEntries(keys.filter(([, value]) => value !== undefined)));
   }
-  return { ...now, entries: [...entries], lastGood };
+  return { ...now, entries: [...entries], voices: { ...lastGood.voices, ...now.voices }, lastGood };
 }
 
 const mistakesInStyle = ({ damage, lookAlikes = [], rules }: StyleFacts): string[] => [

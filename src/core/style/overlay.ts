@@ -1,9 +1,12 @@
 import { type Places, placeOf } from "../text/path.ts";
 import type { Problem } from "./problem.ts";
-import type { Rules } from "./rules.ts";
+import { allRulesOf, changeRules, type Rules } from "./rules.ts";
 import { DEFAULT, folded, NO_STYLE, type Style } from "./style.ts";
 
 // onstyle.yaml gives our keys to styles whose file the user does not own.
+
+/** In place of a name: whatever the style. */
+export const EVERY_STYLE = "*";
 
 export interface OwnKeys {
   reminder?: string;
@@ -15,6 +18,8 @@ export interface OwnKeys {
 export interface Overlay {
   file: string;
   entries: [style: string, keys: OwnKeys][];
+  /** By a voice's name, a piece of what its hook prints. */
+  voices: Record<string, string>;
   /** One for each part that was left out. */
   errors: string[];
   /** Set while an edit's mistake keeps this version in force. */
@@ -24,19 +29,25 @@ export interface Overlay {
 }
 
 export const asShared = (rules: Rules | undefined): Rules | undefined =>
-  rules && { ...rules, write: rules.write.map((rule) => ({ ...rule, isShared: true })) };
+  rules && changeRules(rules, (some) => some.map((rule) => ({ ...rule, isShared: true })));
 
 export function bothRules(earlier: Rules | undefined, added: Rules | undefined): Rules | undefined {
   if (!earlier || !added) return earlier ?? added;
-  const last = Math.max(0, ...[...earlier.write, ...earlier.reply].map(({ number }) => number));
-  const numberedOn = <Rule extends { number: number }>(rules: Rule[]): Rule[] =>
-    rules.map((rule) => ({ ...rule, number: last + rule.number }));
+  const last = allRulesOf(earlier).at(-1)?.number ?? 0;
+  const later = changeRules(added, (rules) => rules.map((rule) => ({ ...rule, number: last + rule.number })));
   return {
-    write: [...earlier.write, ...numberedOn(added.write)],
-    reply: [...earlier.reply, ...numberedOn(added.reply)],
+    write: [...earlier.write, ...later.write],
+    reply: [...earlier.reply, ...later.reply],
+    written: earlier.written ? [...earlier.written, ...(later.written ?? [])] : later.written,
     errors: earlier.errors,
   };
 }
+
+/** The entries that give a style keys, in the order in which they apply. */
+export const entriesFor = (style: Style, { entries }: Overlay): Overlay["entries"] =>
+  [...new Set([EVERY_STYLE, folded((style.lastGood ?? style).name)])].flatMap((wanted) =>
+    entries.filter(([name, keys]) => folded(name) === wanted && Object.keys(keys).length > 0),
+  );
 
 const extended = (style: Style, { file, isShared }: Overlay, keys: OwnKeys): Style => ({
   ...style,
@@ -52,9 +63,7 @@ export function withOverlays(styles: Style[], overlays: Overlay[]): Style[] {
   const merged = [NO_STYLE, ...styles].map((found) => {
     let style = found;
     for (const overlay of overlays)
-      for (const [name, keys] of overlay.entries)
-        if (folded(name) === folded((style.lastGood ?? style).name) && Object.keys(keys).length > 0)
-          style = extended(style, overlay, keys);
+      for (const [, keys] of entriesFor(style, overlay)) style = extended(style, overlay, keys);
     return style;
   });
   return merged.filter((style) => style !== NO_STYLE);

@@ -20,8 +20,29 @@ export interface WriteRule {
 export const TRAITS = ["emoji", "headings", "bullets", "tables", "bold", "em-dash"] as const;
 export type Trait = (typeof TRAITS)[number];
 
-export interface ReplyRule {
+export const TRAIT_NAMES: Partial<Record<Trait, string>> = {
+  bullets: "bullet lists",
+  bold: "bold text",
+  "em-dash": "em dashes",
+};
+
+/** The texts that tool calls leave behind. */
+export const WRITTEN_KINDS = ["comment", "commit", "pull-request", "markdown"] as const;
+export type WrittenKind = (typeof WRITTEN_KINDS)[number];
+export const KINDS = ["reply", "narration", ...WRITTEN_KINDS] as const;
+export type Kind = (typeof KINDS)[number];
+export const CHECKS = ["avoid", "no", "language", "max-words", "max-lines", "first"] as const;
+
+/** These are hard to take back, so they are checked before their command runs. */
+export const isPublished = (kind: Kind): boolean => kind === "commit" || kind === "pull-request";
+
+export type ReplyRule = TextRule;
+
+/** Checks on one kind of text. */
+export interface TextRule {
   number: number;
+  /** Unset for a reply, as stored comparisons have it. */
+  kind?: Kind;
   maxLines?: number;
   maxWords?: number;
   /** An ISO 639-1 code, or `prompt`. */
@@ -31,9 +52,18 @@ export interface ReplyRule {
   no: Trait[];
   first?: "code";
   message?: string;
+  /** For a commit or pull request. Unset, it is sent back once. */
+  action?: Action;
+  /** A repository wrote it, and not the user. */
+  isShared?: boolean;
 }
 
-/** One way in which a reply broke a rule. It holds none of the reply's text. */
+export const kindOf = ({ kind = "reply" }: TextRule): Kind => kind;
+
+/** What of a reply's rule holds for every message of its turn. */
+export const holdsThroughout = ({ rule }: Break): boolean => !["max-lines", "max-words", "first"].includes(rule);
+
+/** One way in which a text broke a rule. It holds none of the text. */
 export interface Break {
   rule: "max-lines" | "max-words" | "language" | "avoid" | "first" | Trait;
   number: number;
@@ -52,22 +82,52 @@ export interface Verdict {
 
 export interface Rules {
   write: WriteRule[];
-  reply: ReplyRule[];
+  /** On the messages of a turn: its reply and its narration. */
+  reply: TextRule[];
+  /** On what tool calls leave behind. */
+  written?: TextRule[];
   /** One for each rule that was left out. */
   errors: string[];
 }
+
+export const textRulesOf = (rules: Rules | undefined): TextRule[] => [
+  ...(rules?.reply ?? []),
+  ...(rules?.written ?? []),
+];
+
+export const allRulesOf = (rules: Rules | undefined): (WriteRule | TextRule)[] =>
+  [...(rules?.write ?? []), ...textRulesOf(rules)].sort((a, b) => a.number - b.number);
+
+type RulesChange = <Rule extends WriteRule | TextRule>(rules: Rule[]) => Rule[];
+
+export const changeRules = ({ write, reply, written, errors }: Rules, change: RulesChange): Rules => ({
+  write: change(write),
+  reply: change(reply),
+  written: written && change(written),
+  errors,
+});
+
+export const verdictOf = (broken: Break[], unchecked: string[]): Verdict => ({
+  broken,
+  unchecked,
+  followed: broken.length > 0 ? false : unchecked.length > 0 ? null : true,
+});
 
 /** `audit` knows our feedback in a transcript by these words. */
 export const FEEDBACK_OPENING = "The last reply ";
 const MAX_FACTS = 8;
 
-export function feedbackOf(broken: Break[]): string {
+/** What broke, as the end of a sentence, and the rules' own messages. */
+export function factsIn(broken: Break[]): string {
   const facts = [...new Set(broken.map(({ fact }) => fact))].slice(0, MAX_FACTS);
   const messages = new Set(broken.flatMap(({ message }) => message ?? []));
-  return [`${FEEDBACK_OPENING}broke the output style's rules: it ${facts.join("; it ")}.`, ...messages].join(" ");
+  return [`it ${facts.join("; it ")}.`, ...messages].join(" ");
 }
 
-export const followsPrompt = (rules: ReplyRule[]): boolean => rules.some(({ language }) => language === "prompt");
+export const feedbackOf = (broken: Break[]): string =>
+  `${FEEDBACK_OPENING}broke the output style's rules: ${factsIn(broken)}`;
+
+export const followsPrompt = (rules: TextRule[]): boolean => rules.some(({ language }) => language === "prompt");
 
 /** JavaScript's `\b` and `\w` know only ASCII. These stand in for them, in every script. */
 function inAnyScript(source: string): string {
@@ -93,12 +153,21 @@ export function patternIn(entry: string): RegExp | undefined {
   return new RegExp(source, [...new Set(`i${flags.replaceAll("g", "")}${needsUnicode ? "u" : ""}`)].join(""));
 }
 
-export function describeRules({ write, reply, errors }: Rules): string[] {
-  const rules = [...write, ...reply].sort((a, b) => a.number - b.number);
-  return [...rules.map((rule) => `${rule.number}. ${describeRule(rule)}`), ...errors.map((error) => `Off: ${error}.`)];
-}
+export const describeRules = (rules: Rules): string[] => [
+  ...allRulesOf(rules).map((rule) => `${rule.number}. ${describeRule(rule)}`),
+  ...rules.errors.map((error) => `Off: ${error}.`),
+];
 
-export function describeRule(rule: WriteRule | ReplyRule): string {
+const KIND_TITLES: Record<Kind, string> = {
+  reply: "replies",
+  narration: "narration",
+  comment: "comments",
+  markdown: "Markdown",
+  commit: "commits",
+  "pull-request": "pull requests",
+};
+
+export function describeRule(rule: WriteRule | TextRule): string {
   if (!("on" in rule)) {
     const limits = [
       rule.maxLines && `at most ${rule.maxLines} lines`,
@@ -108,7 +177,7 @@ export function describeRule(rule: WriteRule | ReplyRule): string {
       rule.no.length > 0 && `no ${rule.no.join(", ")}`,
       rule.first && "code first",
     ];
-    return `replies: ${limits.filter(Boolean).join("; ")}`;
+    return `${KIND_TITLES[kindOf(rule)]}: ${limits.filter(Boolean).join("; ")}${rule.action ? `, else ${rule.action}` : ""}`;
   }
   const words = Array.isArray(rule.approval) ? ` (${rule.approval.map(quoted).join(", ")})` : "";
   const needs = [...rule.read.map((file) => `a read of ${file}`), ...(rule.approval ? [`approval${words}`] : [])];

@@ -6,6 +6,7 @@ import { parentOf, placeOf } from "../text/path.ts";
 import { printable, quoted, shellWord } from "../text/printable.ts";
 import { lookAlikeKeys, nearestNames } from "./look-alike.ts";
 import { eitherOf, styleNamed, stylesMeantBy } from "./names.ts";
+import { EVERY_STYLE } from "./overlay.ts";
 import type { Problem } from "./problem.ts";
 import { intentOf, loadsNothing, type Resolution, styleSetting, unreadRootLayer } from "./resolve.ts";
 import { DEFAULT, displayName, folded } from "./style.ts";
@@ -163,7 +164,7 @@ export function overlayStrangers({ overlays, styles, places }: Resolution): Prob
   const names = [DEFAULT, ...styles.map(({ name }) => name)];
   return overlays.flatMap(({ file, entries }) =>
     entries
-      .filter(([written]) => !names.some((name) => folded(name) === folded(written)))
+      .filter(([written]) => written !== EVERY_STYLE && !names.some((name) => folded(name) === folded(written)))
       .map(([written]): Problem => {
         const [nearest] = nearestNames(written, names);
         return {

@@ -26,6 +26,8 @@ export interface Turn {
   time: number;
   cwd?: string;
   prompt: string;
+  /** Without what was pasted, which says nothing of the user's language. */
+  typed: string;
   promptHasImage: boolean;
   /** The text of the last message. */
   reply: string;
@@ -94,6 +96,7 @@ function turnOf(conversation: Conversation, index: number, passages: TurnPassage
     time: opening.time,
     cwd: opening.cwd ?? (conversation.session.project || undefined),
     prompt: prompt?.texts.join("\n") ?? "",
+    typed: prompt?.typed ?? "",
     promptHasImage: prompt?.hasImage ?? false,
     reply: messages.at(-1)?.text ?? "",
     messages: messages.filter(({ text }) => text.trim()),

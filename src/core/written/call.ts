@@ -1,5 +1,4 @@
-export const WRITTEN_KINDS = ["comment", "commit", "pull-request", "markdown"] as const;
-export type WrittenKind = (typeof WRITTEN_KINDS)[number];
+import type { WrittenKind } from "../style/rules.ts";
 
 export const EDITING_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 

@@ -1,6 +1,7 @@
-import { Auditor } from "../../core/audit/auditor.ts";
-import type { Kind } from "../../core/audit/kinds.ts";
+import { Auditor, type Judged } from "../../core/audit/auditor.ts";
 import type { Audit } from "../../core/audit/style-audit.ts";
+import { rulesFor } from "../../core/rules/turn.ts";
+import { kindOf } from "../../core/style/rules.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import type { Filter } from "../../core/usage/filter.ts";
 import { rootOf } from "../../core/usage/session.ts";
@@ -10,9 +11,9 @@ import { statOf } from "../../system/disk/read.ts";
 import { allTranscripts, turnsIn } from "../../system/history/turns.ts";
 import { repositoryOf } from "../../system/host/repository.ts";
 import { sharingOneDeadline } from "../../system/rules/deadline.ts";
-import { promptLanguageOf, proseOf } from "../../system/rules/reply-check.ts";
-import { type Checker, rulebookFor } from "./rulebook.ts";
-import { type PastText, textsOf } from "./texts.ts";
+import { promptLanguageOf } from "../../system/rules/reply-check.ts";
+import { rulebookFor, type StyleCheck } from "./rulebook.ts";
+import { type PastText, writtenIn } from "./texts.ts";
 
 const BATCH_TEXTS = 300;
 const BATCH_MS = 1000;
@@ -27,20 +28,36 @@ function turnTest(filter: Filter): (turn: Turn) => boolean {
     filter.matches({ folder, project: projectOf(folder), model, style, session });
 }
 
-/** A text with what it takes to check it. */
-type Case = PastText & Partial<Checker> & { turn: Turn; avoided: string[]; promptLanguage?: string };
+/** A turn with what it takes to check it. */
+interface Case extends StyleCheck {
+  turn: Turn;
+  /** For each of its messages. */
+  areNew: boolean[];
+  written: PastText[];
+  promptLanguage?: string;
+}
+
+function judge({ turn, areNew, written, rules, checker, promptLanguage }: Case): Judged[] {
+  const { verdict, messages } = checker.turn(areNew.includes(true) ? turn.messages : [], promptLanguage);
+  const turnRules = rules.filter((rule) => kindOf(rule) === "reply" || kindOf(rule) === "narration");
+  const avoided = rulesFor("reply", rules).flatMap(({ avoid }) => avoid);
+  const whole = turnRules.length > 0 ? { rules: turnRules, verdict } : undefined;
+  return [
+    ...messages.flatMap((message, index) => (areNew[index] ? { ...message, turn, avoided, whole } : [])),
+    ...written.map(({ kind, text }) => ({
+      ...(text === null ? { kind } : checker.text({ kind, text }, promptLanguage)),
+      turn,
+      avoided,
+      isUnknown: text === null,
+    })),
+  ];
+}
 
 function addCases(cases: Case[], auditor: Auditor, gaps: Set<string>): void {
-  const judged = sharingOneDeadline(BATCH_MS, () =>
-    cases.map(({ turn, kind, text, avoided, rules = [], check, promptLanguage }) => {
-      const prose = text === null ? undefined : proseOf(text);
-      return { turn, kind, text, avoided, rules, prose, verdict: prose && check?.(prose, promptLanguage) };
-    }),
-  );
-  for (const one of judged) {
-    const { turn, text, prose, verdict } = one;
-    for (const why of verdict?.unchecked ?? []) gaps.add(why);
-    if (text !== null && !prose)
+  for (const one of sharingOneDeadline(BATCH_MS, () => cases.flatMap(judge))) {
+    const { turn, isUnknown, prose, verdict } = one;
+    if (prose) for (const why of verdict?.unchecked ?? []) gaps.add(why);
+    else if (!isUnknown)
       gaps.add(`Turn ${turn.index} of session ${turn.session} is too long or too deeply nested to read in time.`);
     auditor.add(one);
   }
@@ -59,7 +76,10 @@ export async function runAudit(
   const isWanted = turnTest(filter);
   const auditor = new Auditor();
   const seen = new Set<number>();
+  // A fork holds copies of its parent's texts.
+  const isNew = (key: number): boolean => !seen.has(key) && Boolean(seen.add(key));
   const cases: Case[] = [];
+  let waiting = 0;
 
   for (const [done, transcript] of transcripts.entries()) {
     onProgress(done, transcripts.length);
@@ -67,16 +87,15 @@ export async function runAudit(
     let promptLanguage: string | undefined;
     for (const turn of turnsIn(transcript)) {
       if (!isWanted(turn)) continue;
-      const checkerFor = (kind: Kind): Promise<Checker | undefined> =>
-        rulebook.checkerFor(kind, turn.style, turn.cwd ?? "");
-      const { rules = [] } = (await checkerFor("reply")) ?? {};
-      const avoided = rules.flatMap(({ avoid }) => avoid);
-      promptLanguage = (await promptLanguageOf(turn.prompt, rules)) ?? promptLanguage;
-      for (const { kind, text } of await textsOf(turn, seen)) {
-        const checker = kind === "aside" ? undefined : await checkerFor(kind);
-        cases.push({ turn, kind, text, avoided, promptLanguage, ...checker });
-        if (cases.length === BATCH_TEXTS) addCases(cases.splice(0), auditor, gaps);
-      }
+      const check = await rulebook.checkFor(turn.style, turn.cwd ?? "");
+      promptLanguage = (await promptLanguageOf(turn.typed, check.rules)) ?? promptLanguage;
+      const areNew = turn.messages.map(({ key }) => isNew(key));
+      const written = await writtenIn(turn, isNew);
+      cases.push({ turn, areNew, written, promptLanguage, ...check });
+      waiting += areNew.length + written.length + 1;
+      if (waiting < BATCH_TEXTS) continue;
+      addCases(cases.splice(0), auditor, gaps);
+      waiting = 0;
     }
   }
   addCases(cases, auditor, gaps);

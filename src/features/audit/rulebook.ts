@@ -1,9 +1,7 @@
-import type { Kind } from "../../core/audit/kinds.ts";
-import type { ProseCheck } from "../../core/rules/reply.ts";
 import { type Overlay, overlayMistakes, withOverlays } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
-import type { ReplyRule, Rules } from "../../core/style/rules.ts";
+import { type TextRule, textRulesOf } from "../../core/style/rules.ts";
 import { DEFAULT, NO_STYLE, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { entryOf } from "../../core/text/maps.ts";
@@ -11,24 +9,21 @@ import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { readInput, styleOrFile } from "../../system/rules/input.ts";
-import { proseChecker } from "../../system/rules/reply-check.ts";
+import { type Checker, checkerOf } from "../../system/rules/reply-check.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 
-export interface Checker {
-  rules: ReplyRule[];
-  check: ProseCheck;
+/** A style's rules on every kind of text. */
+export interface StyleCheck {
+  rules: TextRule[];
+  checker: Checker;
 }
 
 /** Which rules a past text is held to. */
 interface Rulebook {
   /** What `--rules` named. */
   draft: string | null;
-  /** Undefined where there are no rules for that kind. */
-  checkerFor(kind: Kind, style: string, folder: string): Promise<Checker | undefined>;
+  checkFor(style: string, folder: string): Promise<StyleCheck>;
 }
-
-/** A style's rules for one kind of text. */
-const rulesFor = (kind: Kind, rules?: Rules): ReplyRule[] => (kind === "reply" && rules?.reply) || [];
 
 type Lookup = (style: string, folder: string) => Promise<Style | undefined>;
 
@@ -51,15 +46,18 @@ function ownRules(context: Context, gaps: Set<string>): Lookup {
   };
 }
 
-/** A style's rules hold for every reply, and an onstyle.yaml's for the styles that it names. */
+/** A style's rules hold for every text, and an onstyle.yaml's for the styles that it names. */
 async function draftRules(context: Context, word: string): Promise<[name: string, Lookup]> {
   const overlay = /\.ya?ml$/i.test(word) ? parseOverlay(word, await readInput(word)) : undefined;
   const style = overlay ? undefined : styleOrFile(context, (await resolveIn(context, context.cwd)).styles, word);
   const [error] = overlay?.errors ?? style?.rules?.errors ?? [];
   if (error) throw new Failure(`In ${quoted(word)}, ${error}. Correct it first.`, 1, "rule-mistyped");
-  const hasRules = (overlay?.entries.map(([, keys]) => keys) ?? [style]).some((keys) => keys?.rules?.reply.length);
+  const hasRules = (overlay?.entries.map(([, keys]) => keys) ?? [style]).some(
+    (keys) => textRulesOf(keys?.rules).length,
+  );
   const fix = "Add one, such as: rules: [reply: { max-lines: 20 }]";
-  if (!hasRules) throw new Failure(`${quoted(word)} has no reply rules. ${fix}`, 1, "no-reply-rules");
+  if (!hasRules)
+    throw new Failure(`${quoted(word)} has no reply rules, nor any on other text. ${fix}`, 1, "no-reply-rules");
   if (!overlay) return [style?.name ?? DEFAULT, async () => style];
   return [word, async (name) => fromOverlays(name, [overlay])];
 }
@@ -67,17 +65,12 @@ async function draftRules(context: Context, word: string): Promise<[name: string
 /** Each rule that is off goes into `gaps`, as a share without it would mislead. */
 export async function rulebookFor(context: Context, word: string | undefined, gaps: Set<string>): Promise<Rulebook> {
   const [draft, lookUp] = word === undefined ? [null, ownRules(context, gaps)] : await draftRules(context, word);
-  const [byPlace, byRules] = [new Map<string, Promise<Checker | undefined>>(), new Map<string, Promise<ProseCheck>>()];
-  const make = async (kind: Kind, style: string, folder: string): Promise<Checker | undefined> => {
+  const [byPlace, byRules] = [new Map<string, Promise<StyleCheck>>(), new Map<string, Promise<Checker>>()];
+  const make = async (style: string, folder: string): Promise<StyleCheck> => {
     const all = (await lookUp(style, folder))?.rules;
-    const rules = rulesFor(kind, all);
+    const rules = textRulesOf(all);
     for (const error of all?.errors ?? []) gaps.add(`In the style ${quoted(style)}, ${error}. It is not checked.`);
-    if (rules.length === 0) return undefined;
-    return { rules, check: await entryOf(byRules, JSON.stringify(rules), () => proseChecker(rules)) };
+    return { rules, checker: await entryOf(byRules, JSON.stringify(rules), () => checkerOf(rules)) };
   };
-  return {
-    draft,
-    checkerFor: (kind, style, folder) =>
-      entryOf(byPlace, `${kind}\n${style}\n${folder}`, () => make(kind, style, folder)),
-  };
+  return { draft, checkFor: (style, folder) => entryOf(byPlace, `${style}\n${folder}`, () => make(style, folder)) };
 }

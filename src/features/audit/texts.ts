@@ -1,6 +1,6 @@
-import type { Judged } from "../../core/audit/auditor.ts";
 import { asRecord, asString } from "../../core/text/json.ts";
-import type { Sources } from "../../core/written/call.ts";
+import { type Sources } from "../../core/written/call.ts";
+import { type WrittenKind } from "../../core/style/rules.ts";
 import { fileOf } from "../../core/written/changes.ts";
 import { writtenBy } from "../../core/written/written.ts";
 import type { PastTurn } from "../../system/history/turns.ts";
@@ -8,7 +8,7 @@ import { within } from "../../system/rules/deadline.ts";
 
 /** The text is null where it cannot be read. */
 export interface PastText {
-  kind: Judged["kind"];
+  kind: WrittenKind;
   text: string | null;
 }
 
@@ -18,10 +18,9 @@ const LONG_TEXT = 100_000;
 
 const inTime: Sources["inTime"] = (work, characters) => within(characters < LONG_TEXT ? Infinity : READING_MS, work);
 
-/** Each text of a turn, but for those whose key is in `seen`: a fork holds copies of its parent's. */
-export async function textsOf(turn: PastTurn, seen: Set<number>): Promise<PastText[]> {
-  const isNew = (key: number): boolean => !seen.has(key) && Boolean(seen.add(key));
-  const texts: PastText[] = turn.messages.flatMap(({ key, text, kind }) => (isNew(key) ? { kind, text } : []));
+/** Each text that a turn's new calls wrote. */
+export async function writtenIn(turn: PastTurn, isNew: (key: number) => boolean): Promise<PastText[]> {
+  const texts: PastText[] = [];
   // Today's files say nothing of then, but a message's file was mostly written in the same turn.
   const files = new Map<string, string | undefined>();
   const sources: Sources = { readFile: (path) => files.get(path), inTime };

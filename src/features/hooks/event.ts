@@ -1,12 +1,14 @@
-import type { HookInput } from "../../core/host/hook.ts";
+import type { Answer, HookInput } from "../../core/host/hook.ts";
 import type { HookEvent } from "../../core/host/registration.ts";
 import { stillHolds, wholeReadsIn } from "../../core/session/memory.ts";
+import { ruleKey } from "../../core/session/rules-note.ts";
 import { type SessionStyle, sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
 import type { PromptEvent, SessionEvent, StartEvent, ToolEvent } from "../../core/session/step.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import { oneLine } from "../../core/style/problem.ts";
 import { intentOf, loadsNothing, unreadRootLayer } from "../../core/style/resolve.ts";
-import { followsPrompt, type Verdict } from "../../core/style/rules.ts";
+import { followsPrompt, isPublished, kindOf, textRulesOf, type Verdict } from "../../core/style/rules.ts";
+import { EDITING_TOOLS } from "../../core/written/call.ts";
 import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";
 import { forkedTranscript } from "../../system/history/transcript-files.ts";
@@ -86,7 +88,7 @@ async function holdsRestoration({
 async function promptEvent(run: HookRun): Promise<PromptEvent> {
   const { input, evidence, decided } = run;
   const { settings, processMemory, memory, configured, version, hasMod } = evidence;
-  const rules = decided.style?.rules?.reply ?? [];
+  const rules = textRulesOf(decided.style?.rules);
   const languages = followsPrompt(rules) ? await loadReplyCheck() : undefined;
   return {
     kind: "prompt",
@@ -105,8 +107,18 @@ async function promptEvent(run: HookRun): Promise<PromptEvent> {
   };
 }
 
-async function toolEvent({ context, input, evidence, decided }: HookRun): Promise<ToolEvent> {
-  const event = { kind: "tool", turn: input.turn } as const;
+/** A command's prose is checked before it runs, and an edit's after it is made. */
+async function answerOnProse({ context, input, evidence, decided }: HookRun): Promise<Answer | undefined> {
+  const rules = decided.style?.rules?.written?.filter((rule) => isPublished(kindOf(rule)) === (input.tool === "Bash"));
+  if (!rules?.length) return undefined;
+  const { answerCall } = await import("../../system/rules/written-check.ts");
+  return answerCall(context, input, rules, evidence.memory?.promptLanguage);
+}
+
+async function toolEvent(run: HookRun): Promise<ToolEvent> {
+  const { context, input, evidence, decided } = run;
+  const onProse = input.tool === "Bash" ? await answerOnProse(run) : undefined;
+  const event = { kind: "tool", turn: input.turn, onProse } as const;
   const rules = decided.style?.rules?.write ?? [];
   if (rules.length === 0) return event;
   const { matches } = (await import("../../system/rules/matches.ts")).inspectCall(
@@ -121,10 +133,10 @@ async function toolEvent({ context, input, evidence, decided }: HookRun): Promis
 }
 
 async function checkReply({ input, evidence, decided }: HookRun): Promise<Verdict | undefined> {
-  const rules = decided.style?.rules?.reply ?? [];
+  const { rulesTold = [], promptLanguage } = evidence.memory ?? {};
+  const rules = decided.style?.rules?.reply.filter((rule) => rulesTold.includes(ruleKey(rule))) ?? [];
   if (rules.length === 0 || !input.reply.trim()) return undefined;
-  const check = await (await loadReplyCheck()).replyChecker(rules);
-  return check(input.reply, evidence.memory?.promptLanguage);
+  return (await loadReplyCheck()).checkEndedTurn(rules, input, promptLanguage);
 }
 
 type Gatherer = (run: HookRun) => SessionEvent | Promise<SessionEvent>;
@@ -136,6 +148,7 @@ export function gathererFor(hook: HookEvent, { tool, agent, turn }: HookInput): 
   if (hook === "PreToolUse") return toolEvent;
   if (hook === "Stop") return async (run) => ({ kind: "reply", check: await checkReply(run) });
   if (hook === "SubagentStart") return (run) => ({ kind: "subagent", body: textOf(run) });
+  if (EDITING_TOOLS.includes(tool ?? "")) return async (run) => ({ kind: "tool", onProse: await answerOnProse(run) });
   // PostToolUse comes only after a tool succeeded, which here means that the user approved.
   return tool === "ExitPlanMode" && !agent ? () => ({ kind: "plan-approved", turn }) : undefined;
 }

@@ -1,11 +1,12 @@
 import type { Layer } from "../../core/host/layers.ts";
+import { rulesNoteOf } from "../../core/session/rules-note.ts";
 import type { SessionStyle } from "../../core/session/session-style.ts";
 import { reminderOf, turnLineOf } from "../../core/session/words.ts";
 import { unshadowed } from "../../core/style/names.ts";
 import { defaultWithKeys, overlayMistakes } from "../../core/style/overlay.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import { type Resolution, styleInForce, styleSetting, unreadRootLayer } from "../../core/style/resolve.ts";
-import { describeRules } from "../../core/style/rules.ts";
+import { describeRules, textRulesOf } from "../../core/style/rules.ts";
 import { DEFAULT, isSent, NO_STYLE, type Origin, type Style } from "../../core/style/style.ts";
 import type { Context } from "../../system/context.ts";
 import { realPath, statOf } from "../../system/disk/read.ts";
@@ -68,6 +69,8 @@ export interface ShownStyle {
   bytes: number | null;
   body: string | null;
   reminder: string | null;
+  /** The paragraph that tells the model its rules on writing. */
+  rulesNote: string | null;
   /** What the mod adds to every turn. */
   turnLine: string | null;
   rules: string[];
@@ -101,6 +104,7 @@ export async function describeStyle(context: Context, typed: string | undefined)
     bytes: file ? (statOf(file)?.size ?? null) : null,
     body: style?.file ? bodyOf(style) : null,
     reminder: (style && reminderOf(style, bodyOf(style))) ?? null,
+    rulesNote: rulesNoteOf(textRulesOf(style?.rules)).text ?? null,
     turnLine: (isSent(style) && turnLineOf(style)) || null,
     rules: style?.rules ? describeRules(style.rules) : [],
     overlays: style?.overlays ?? [],

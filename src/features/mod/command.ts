@@ -14,6 +14,7 @@ import { pinOf, readPin, savePin } from "../../system/session/pins.ts";
 import { pinFor } from "../../system/styles/find.ts";
 import { unseenPolicy } from "../../system/styles/policy.ts";
 import { ordersFor } from "./orders.ts";
+import { answerOnRules, RULES_USAGE, ruleRequestIn } from "./rules.ts";
 
 const USAGE = "/style NAME or FILE pins one to this session; /style off follows the settings.";
 
@@ -30,7 +31,13 @@ function cannotSwitch(cause: string, word: string, session: string): string {
 /** A hook's answer that ends /style with no request, where no mod has answered it. */
 export function refuseCommand({ command_args, session_id }: JsonRecord): JsonRecord {
   const cause = "this Claude Code does not run onstyle's mod";
-  const reason = cannotSwitch(cause, wordIn(asString(command_args)), asString(session_id) ?? "");
+  const typed = wordIn(asString(command_args));
+  const request = ruleRequestIn(typed);
+  const words =
+    request?.word === "rules" ? "list" : `add ${request?.word} ${printable(shellWord(request?.value ?? ""))}`;
+  const reason = request
+    ? `/style cannot do that here: ${cause}. Type: ! onstyle rules ${words}`
+    : cannotSwitch(cause, typed, asString(session_id) ?? "");
   return { decision: "block", reason: `onstyle: ${reason}` };
 }
 
@@ -71,7 +78,10 @@ async function switchTo(
   question: Question,
   before: SessionEvidence,
 ): Promise<ModAnswer> {
-  const evidence = { ...before, pin: word ? await pinOf(context, before.settings.styles, word) : undefined };
+  const evidence = {
+    ...before,
+    pin: word ? await pinOf(context, before.settings.styles, word, before.settings.overlays) : undefined,
+  };
   const decided = sessionStyle(evidence);
   if (decided.pinProblem) throw new Failure(decided.pinProblem);
   const orders = await ordersFor(context, question, evidence, decided);
@@ -97,10 +107,13 @@ export async function styleCommand(
 ): Promise<ModAnswer> {
   const { settings, hasMod } = evidence;
   const typed = wordIn(question.detail);
+  const request = ruleRequestIn(typed, settings.styles);
+  if (request)
+    return answerOnRules(context, request, settings, sessionStyle(evidence).style).then((text) => ({ text }), failure);
   const imposed = whyNoPin(evidence);
   let refusal = hasMod ? undefined : cannotSwitch(whyNotLive(context, settings), typed, question.session);
   if (imposed && (refusal || typed !== "off")) refusal = `No pin can hold here, as ${imposed}.`;
-  if (!typed) return { text: [...overview(context, evidence), refusal ?? USAGE].join("\n") };
+  if (!typed) return { text: [...overview(context, evidence), refusal ?? USAGE, RULES_USAGE].join("\n") };
   if (refusal) return { text: refusal, failed: true };
   try {
     const word = typed === "off" ? "" : pinFor(context, settings.styles, withHome(context, typed));

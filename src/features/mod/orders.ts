@@ -47,6 +47,11 @@ export async function ordersFor(
   const wording = overrides || lastNote?.isPinned ? await wordingOf(context, style, version) : undefined;
   const text = wording && switchNote(name, wording.body, overrides);
   let line = overrides || isSent(loaded) ? turnLineOf(style) : undefined;
+  if (line && isSent(style) && !style.file) {
+    // A built-in's own line says something, so ours follows it. Where it cannot be had, it stays and the hooks remind.
+    const own = (wording ?? (await wordingOf(context, style, version).catch(() => undefined)))?.line;
+    line = own ? `${own} ${line}` : overrides ? line : undefined;
+  }
   if (overrides && isSent(style)) line ??= wording?.line ?? `Keep to the output style ${quoted(name)}.`;
   return {
     style: source === "unknown" ? next.name : name,

@@ -136,7 +136,7 @@ export async function readEvidence(context: Context, asker: Asker): Promise<Sess
   const [pin, pinPaths] = await recordingPaths(async (): Promise<Pin | undefined> => {
     // Where nothing can be stored, `run` has still asked for its own session's.
     const word = readPin(context, session) ?? (run?.session === session ? run.word : undefined);
-    const here = word ? await pinOf(context, files.styles, word) : undefined;
+    const here = word ? await pinOf(context, files.styles, word, files.overlays) : undefined;
     return here?.problem ? pinOf(context, (await atLaunch()).styles, here.word) : here;
   });
 

@@ -1,6 +1,7 @@
 import type { Layer } from "../../core/host/layers.ts";
 import type { Pin } from "../../core/session/session-style.ts";
 import { unshadowed } from "../../core/style/names.ts";
+import { type Overlay, withOverlays } from "../../core/style/overlay.ts";
 import { DEFAULT, DRAFT_PLUGIN, lastKnownAs, MAX_STYLE_BYTES, type Style } from "../../core/style/style.ts";
 import { asRecord, asString } from "../../core/text/json.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
@@ -38,7 +39,7 @@ export function runRequestIn(layers: Layer[]): RunRequest | undefined {
 }
 
 /** The installed style that has this file, else a draft. */
-async function pinnedFile(context: Context, styles: Style[], word: string): Promise<Pin> {
+async function pinnedFile(context: Context, styles: Style[], word: string, overlays: Overlay[]): Promise<Pin> {
   const [file, stats] = [realPath(word), statOf(word)];
   const installed = unshadowed(styles).find((style) => style.file && realPath(style.file) === file);
   if (installed) return { word, style: installed };
@@ -50,14 +51,15 @@ async function pinnedFile(context: Context, styles: Style[], word: string): Prom
       word,
       problem: `Claude Code would misread it. To see why, run: onstyle show ${printable(shellWord(word))}`,
     };
-  return { word, style: { ...facts, name: `${DRAFT_PLUGIN}:${facts.name}`, origin: "plugin", file } };
+  const draft: Style = { ...facts, name: `${DRAFT_PLUGIN}:${facts.name}`, origin: "plugin", file };
+  return { word, style: withOverlays([draft], overlays).at(-1) };
 }
 
 /** What a pin names today. */
-export async function pinOf(context: Context, styles: Style[], word: string): Promise<Pin> {
+export async function pinOf(context: Context, styles: Style[], word: string, overlays: Overlay[] = []): Promise<Pin> {
   const style = lastKnownAs(styles, word);
   if (style || word === DEFAULT) return { word, style };
   return word.startsWith("/")
-    ? pinnedFile(context, styles, word)
+    ? pinnedFile(context, styles, word, overlays)
     : { word, problem: "no style has that name any more." };
 }

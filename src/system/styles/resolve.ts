@@ -68,19 +68,28 @@ export const bodyOf = ({ file, bodyAt }: Style): string =>
 
 export const personalOverlayFile = (context: Context): string => `${context.configDir}/onstyle.yaml`;
 
+export const sharedOverlayFile = ({ dir }: Launch): string => `${projectRoot(dir)}/.claude/onstyle.yaml`;
+
 async function overlayAt(context: Context, file: string): Promise<Overlay | undefined> {
   const stats = statOf(file);
   if (!stats) return undefined;
   const [overlay] = await parsedOnce<Overlay>(context, file, [foundFile(file, stats)], ({ overlayAt }, _, before) =>
     overlayAt(file, before),
   );
-  return overlay ?? { file, entries: [], errors: ["nothing can be used: it is not a readable file of up to 1 MiB"] };
+  return (
+    overlay ?? {
+      file,
+      entries: [],
+      voices: {},
+      errors: ["nothing can be used: it is not a readable file of up to 1 MiB"],
+    }
+  );
 }
 
 /** The personal onstyle.yaml and the repository's, lowest priority first. */
 async function readOverlays(context: Context, launch: Launch): Promise<Overlay[]> {
   const personal = readsSource(launch, "user") ? await overlayAt(context, personalOverlayFile(context)) : undefined;
-  const file = `${projectRoot(launch.dir)}/.claude/onstyle.yaml`;
+  const file = sharedOverlayFile(launch);
   const isPersonal = personal && realPath(file) === realPath(personal.file);
   const shared = readsSource(launch, "project") && !isPersonal ? await overlayAt(context, file) : undefined;
   return [personal, shared && { ...shared, isShared: true }].filter((overlay) => overlay !== undefined);

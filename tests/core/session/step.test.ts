@@ -16,7 +16,7 @@ import { resolutionOf } from "../../../src/core/style/resolve.ts";
 const style = (name, more = {}) => ({ name, description: "", hash: "1", origin: "user", file: `/${name}.md`, ...more });
 const APPROVAL = { number: 1, on: "create", globs: ["**"], read: [], approval: true, action: "deny" };
 const A = style("A");
-const B = style("B", { subagents: true, rules: { write: [APPROVAL], reply: [{ number: 2 }], errors: [] } });
+const B = style("B", { subagents: true, rules: { write: [APPROVAL], reply: [{ number: 2, avoid: [], no: [] }], errors: [] } });
 const using = (chosen) => ({ chosen, configured: chosen?.name ?? "default" });
 const MISNAMED = { chosen: undefined, configured: "A.md" };
 const EDITED = using({ ...A, hash: "2" });
@@ -26,7 +26,7 @@ const prompt = (text = "next", turn = "t") => ({ kind: "prompt", text, turn });
 const notice = (turn) => ({ kind: "prompt", turn });
 const tool = (turn = "t") => ({ kind: "tool", turn });
 const reply = { kind: "reply" };
-const BROKE = { check: { followed: false, broken: [{ fact: "FEEDBACK" }], unchecked: [] } };
+const BROKE = { check: { followed: false, broken: [{ rule: "max-words", fact: "FEEDBACK" }], unchecked: [] } };
 const KEPT = { check: { followed: true, broken: [], unchecked: [] } };
 const RAN_AWAY = { check: { followed: null, broken: [], unchecked: ["A pattern ran away."] } };
 
@@ -126,7 +126,9 @@ const TABLE = [
   ["a break is fed back once, and a kept rule costs nothing", using(B), [
     [reply, "", BROKE], [notice("n"), ""], [prompt(), "feeds back, reminds B"], [prompt(), ""], [reply, "", KEPT], [prompt(), ""]]],
   ["feedback outlasts a compaction", using(B), [[reply, "", BROKE], [start("compact"), "reminds B"], [prompt(), "feeds back, reminds B"]]],
-  ["only a turn's last message counts", using(B), [[reply, "", BROKE], [reply, "", KEPT], [prompt(), ""]]],
+  ["a banned phrase counts though a Stop hook brought another message", using(B), [
+    [reply, "", { check: { ...BROKE.check, broken: [{ rule: "avoid", fact: "FEEDBACK" }] } }], [reply, "", KEPT], [prompt(), "feeds back, reminds B"]]],
+  ["only a turn's last message counts for its length", using(B), [[reply, "", BROKE], [reply, "", KEPT], [prompt(), ""]]],
   ["an empty message changes nothing", using(B), [[reply, "", BROKE], [reply, ""], [prompt(), "feeds back, reminds B"]]],
   ["a check that cannot finish is named once", using(B), [[reply, "notice", RAN_AWAY], [prompt(), ""], [reply, "", RAN_AWAY]]],
   ["feedback does not cross a switch", using(B), [[reply, "", BROKE], [prompt(), "", using(A)]]],

@@ -1,0 +1,89 @@
+import { isRecord, type JsonRecord } from "../text/json.ts";
+import { LANGUAGES } from "../text/languages.ts";
+import { printable } from "../text/printable.ts";
+import { languageName } from "./language-names.ts";
+import { nearestNames } from "./look-alike.ts";
+import { CHECKS, KINDS, TRAITS } from "./rules.ts";
+
+// What a person meant by a rule, typed as a command or mistyped in a file. The schema has the last word on each guess.
+
+const OTHER_KEYS = ["create", "change", "require", "action", "message"];
+const SYNONYMS = new Map(Object.entries({ replies: "reply", pr: "pull-request", ban: "avoid", lang: "language" }));
+const MAX_SHOWN = 400;
+
+const bare = (word: string): string =>
+  word
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\s_-]|\p{M}/gu, "");
+
+function spelt(word: string, names: readonly string[]): string {
+  const singular = (name: string): string => bare(name).replace(/e?s?$/, "");
+  const same = names.find((name) => singular(name) === singular(SYNONYMS.get(word) ?? word));
+  return same ?? (word.length > 3 ? nearestNames(word, [...names])[0] : undefined) ?? word;
+}
+
+/** By its code, its locale, its English name or its own. */
+function languageMeant(word: string): string {
+  const ownName = (code: string): string => new Intl.DisplayNames(code, { type: "language" }).of(code) ?? code;
+  const codes = [...LANGUAGES.keys()];
+  const wanted = bare(word.replace(/^(\w\w)[-_]\w+$/, "$1"));
+  const named = (nameOf: (code: string) => string) => codes.find((code) => bare(nameOf(code)) === wanted);
+  return named(String) ?? named(languageName) ?? named(ownName) ?? word;
+}
+
+/** A check's value as the schema wants it. */
+export function valueMeant(check: string, value: unknown): unknown {
+  if (check === "no" && (typeof value === "string" || Array.isArray(value))) {
+    const words = String(value).replace(/\bem dash/gi, "em-dash");
+    return words.split(/[\s,]+/).flatMap((word) => (word ? spelt(word, TRAITS) : []));
+  }
+  if (typeof value !== "string") return value;
+  if (check === "language") return languageMeant(value);
+  if (check === "avoid") return [value];
+  return check.startsWith("max-") && /^\d+( words| lines)?$/.test(value) ? Number.parseInt(value, 10) : value;
+}
+
+const isOneOf = (names: readonly string[], key: string): boolean => names.includes(key);
+
+/** One rule for each kind that is named. Checks under no kind are a reply's. */
+export function rulesMeant(written: unknown): unknown[] {
+  if (Array.isArray(written)) return written.flatMap(rulesMeant);
+  if (!isRecord(written)) return [written];
+  const byKind = new Map<string, JsonRecord>();
+  const others: JsonRecord = {};
+  const place = (keys: JsonRecord, kind: string): void => {
+    for (const [typed, value] of Object.entries(keys)) {
+      const key = spelt(typed, [...CHECKS, ...KINDS, ...OTHER_KEYS]);
+      const parts = [value].flat();
+      if (isOneOf(CHECKS, key)) byKind.set(kind, { ...byKind.get(kind), [key]: valueMeant(key, value) });
+      else if (isOneOf(KINDS, key) && parts.every(isRecord)) for (const part of parts) place(part, key);
+      else if (value !== null || !isOneOf(KINDS, key)) others[key] = value;
+    }
+  };
+  // Checks that lack their indent stand beside their kind.
+  place(written, KINDS.find((kind) => written[kind] === null) ?? "reply");
+  return byKind.size > 0 ? [...byKind].map(([kind, checks]) => ({ [kind]: checks, ...others })) : [others];
+}
+
+function flowOf(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(flowOf).join(", ")}]`;
+  if (isRecord(value)) return `{ ${pairsOf(value)} }`;
+  const isPlain = typeof value === "string" && /^(?!(true|false|null)$)[a-z][a-z-]*$/.test(value);
+  return isPlain ? value : JSON.stringify(value);
+}
+
+const pairsOf = (record: JsonRecord): string =>
+  Object.entries(record)
+    .map(([key, value]) => `${flowOf(key)}: ${flowOf(value)}`)
+    .join(", ");
+
+/** A key and its value, or an item of a list, as one line of YAML. */
+export const lineOf = (record: JsonRecord): string =>
+  Object.keys(record).length > 1 ? flowOf(record) : pairsOf(record);
+
+/** The end of an error that shows the corrected lines. */
+export function showing(lines: string[]): string {
+  const shown = printable(lines.map((line) => `\`${line}\``).join(" and "));
+  return lines.length > 0 && shown.length <= MAX_SHOWN ? `; write ${shown}` : "";
+}

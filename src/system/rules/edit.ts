@@ -1,0 +1,76 @@
+import type { EditOutcome } from "../../core/install/changes.ts";
+import { valueMeant } from "../../core/style/corrections.ts";
+import { EVERY_STYLE } from "../../core/style/overlay.ts";
+import { withoutRule, withRule } from "../../core/style/overlay-edit.ts";
+import { parseOverlay } from "../../core/style/overlay-schema.ts";
+import type { Resolution } from "../../core/style/resolve.ts";
+import type { ListedRule } from "../../core/style/rule-list.ts";
+import { allRulesOf, describeRule, type Kind } from "../../core/style/rules.ts";
+import { parseRules } from "../../core/style/rules-schema.ts";
+import { displayName } from "../../core/style/style.ts";
+import { Failure } from "../../core/text/failure.ts";
+import { placeOf } from "../../core/text/path.ts";
+import { quoted } from "../../core/text/printable.ts";
+import type { Context } from "../context.ts";
+import { applyEdit, readForEdit } from "../install/safe-edit.ts";
+import { personalOverlayFile, sharedOverlayFile } from "../styles/resolve.ts";
+
+export interface RuleChange extends EditOutcome {
+  rules: string[];
+  style: string;
+  /** For the user. */
+  summary: string;
+}
+
+/** By default a rule is personal, on replies, and for every style. */
+export interface RulePlace {
+  kind?: Kind;
+  style?: string;
+  scope?: "user" | "project";
+}
+
+/** A file with a mistake is not edited, as its last good rules would outlive the edit. */
+function editOverlay(context: Context, file: string, change: (text: string) => string): EditOutcome {
+  const refuseMistake = (text: string, fix: string): string => {
+    const [error] = parseOverlay(file, text).errors;
+    if (error) throw new Failure(`In ${placeOf(context, file)}, ${error}. ${fix}`, 1, "onstyle-yaml-invalid");
+    return text;
+  };
+  const before = readForEdit(file);
+  const after = refuseMistake(change(refuseMistake(before ?? "", "Correct that first.")), "So nothing was written.");
+  return applyEdit(context, { file, before, after });
+}
+
+/** Saves one rule for each value, as a person typed it. */
+export function addRules(
+  context: Context,
+  { launch }: Resolution,
+  check: string,
+  typed: string[],
+  { kind = "reply", style = EVERY_STYLE, scope = "user" }: RulePlace = {},
+): RuleChange {
+  const values = typed.map((value) => valueMeant(check, value.trim()));
+  const parsed = parseRules(values.map((value) => ({ [kind]: { [check]: value } })));
+  const cause = parsed.errors[0]?.replace(/^rule \d+ [^;]*; | in rule \d+/, "");
+  if (cause) throw new Failure(`${quoted(typed.join(", "))} cannot be saved: ${cause}.`, 2);
+  const file = scope === "user" ? personalOverlayFile(context) : sharedOverlayFile(launch);
+  const outcome = editOverlay(context, file, (text) =>
+    values.reduce<string>((edited, value) => withRule(edited, style, { kind, check, value }), text),
+  );
+  const rules = allRulesOf(parsed).map(describeRule);
+  const where = `${placeOf(context, file)}, for ${style === EVERY_STYLE ? "every style" : quoted(displayName(style))}`;
+  const summary = outcome.changed
+    ? `Saved in ${where}: ${rules.join("; ")}. It holds from your next prompt.`
+    : `Already in ${where}: ${rules.join("; ")}.`;
+  return { ...outcome, rules, style, summary };
+}
+
+export function removeRule(context: Context, listed: ListedRule[], number: number): RuleChange {
+  const found = listed.find((one) => one.number === number);
+  if (!found) throw new Failure(`There is no rule ${number}. \`onstyle rules list\` shows the numbers.`, 2);
+  const { file, style, position, rule } = found;
+  if (file === null || position === null)
+    throw new Failure(`Rule ${number} is part of the style ${quoted(style)}. Edit ${placeOf(context, file)}.`);
+  const outcome = editOverlay(context, file, (text) => withoutRule(text, style, position));
+  return { ...outcome, rules: [rule], style, summary: `Removed from ${placeOf(context, file)}: ${rule}.` };
+}

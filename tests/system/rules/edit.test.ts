@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { parseOverlay } from "../../../src/core/style/overlay-schema.ts";
+import { Box, styleFile } from "../../support/box.ts";
+
+const FILE = "home/.claude/onstyle.yaml";
+const rules = (box, ...words) => box.onstyle(["rules", ...words]);
+const listed = async (box) => (await box.json(["rules", "list"])).rules.map(({ number, rule }) => `${number} ${rule}`);
+
+test.concurrent("a rule is personal and for every style, a limit replaces the last, and a ban is saved once", async () => {
+  const box = new Box({
+    "home/.claude/settings.json": { outputStyle: "T" },
+    "home/.claude/output-styles/T.md": styleFile("rules: [reply: { no: bold }]"),
+  });
+  for (const words of ["avoid Let me", "language German", "language français", "avoid let me", "no emojis --in commit --style learning"])
+    expect(await rules(box, "add", ...words.split(" "))).toMatchObject({ status: 0 });
+  expect(await listed(box)).toEqual(["1 replies: no bold", '2 replies: without "Let me"', "3 replies: in the language fr", "4 commits: no emoji"]);
+  expect((await rules(box, "remove", "1")).stderr).toContain("T.md");
+  await rules(box, "remove", "2");
+  expect(await listed(box)).toEqual(["1 replies: no bold", "2 replies: in the language fr", "3 commits: no emoji"]);
+  expect((await box.json(["why"])).notes).toEqual([]);
+});
+
+test.concurrent.each([
+  "# mine\n",
+  "styles: # mine\n",
+  '\ufeff# mine\r\nstyles:\r\n  "*":\r\n    rules: []\r\n',
+  'styles:\n  "*":\n    rules:\n      - reply: { no: [bold] } # mine\n',
+])("edits keep the comments and the encoding of %j", async (text) => {
+  const box = new Box({ [FILE]: text });
+  await rules(box, "add", "avoid", 'no: #1 "way"');
+  expect((await listed(box)).at(-1)).toContain('no: #1 "way"');
+  expect(await rules(box, "remove", "1")).toMatchObject({ status: 0 });
+  const shape = (yaml) => [yaml.includes("# mine"), yaml.startsWith("\ufeff"), yaml.includes("\r\n")];
+  expect(shape(box.read(FILE))).toEqual(shape(text));
+});
+
+test.concurrent.each([
+  ["styles: [", "avoid x", "Correct that first"],
+  ["", "language Klingon", "one of am"],
+  ["", "max-words 0", "above 0"],
+  ["", "avoid /(/", "invalid"],
+])("in %j, add %s changes nothing", async (text, words, cause) => {
+  const box = new Box({ [FILE]: text });
+  expect((await rules(box, "add", ...words.split(" "))).stderr).toContain(cause);
+  expect(box.read(FILE)).toBe(text);
+});
+
+test.each([
+  ['styles: { a: { rules: [avoid: "Let me"] } }', '`- reply: { avoid: ["Let me"] }`'],
+  ["styles: { a: { rules: [comments: { max_words: 5, language: French }] } }", "`- comment: { max-words: 5, language: fr }`"],
+  ["styles: { a: { rules: { reply: { no: emojis }, commit: { no: bold } } } }", "`- reply: { no: [emoji] }` and `- commit: { no: [bold] }`"],
+  ["styles: { a: { avoid: [x] } }", "`rules: [{ reply: { avoid: [x] } }]`"],
+  ["rules: [reply: { no: [bold] }]", '`styles: { "*": { rules: [{ reply: { no: [bold] } }] } }`'],
+  ["styles:\n  *:\n    reminder: x", '`"*":`'],
+])("the mistake in %j shows its correction", (text, lines) => {
+  expect(parseOverlay("f", text).errors).toEqual([expect.stringContaining(`; write ${lines}`)]);
+});
+
+test("voices are read beside the styles", () => {
+  expect(parseOverlay("f", "voices: { pirate: Arr }")).toMatchObject({ voices: { pirate: "Arr" }, errors: [] });
+  expect(parseOverlay("f", "voices: [pirate]").errors).toHaveLength(1);
+});
+
+test.concurrent("rules test tries each kind, here with the starter", async () => {
+  const box = new Box({ "proj/a.go": 'var s = "as requested"\n\n// It now correctly adds.\n' });
+  const tried = (...words) => box.json(["rules", "test", "--style", "plain", ...words]);
+  expect(await tried("--in", "comment", "a.go")).toMatchObject({ broken: [{ rule: "avoid" }], feedback: expect.stringContaining("a.go:3") });
+  expect(await tried("--in", "narration", "Let me look")).toMatchObject({ followed: false });
+  expect(await tried("--in", "markdown", "Let me look")).toMatchObject({ followed: true });
+  expect(await tried("git commit -m 'Ship 🎉'")).toMatchObject({ decision: "deny", texts: [{ kind: "commit", followed: false }] });
+});
