@@ -1,7 +1,6 @@
 import { kindKey } from "../core/audit/kinds.ts";
-import { KINDS } from "../core/style/rules.ts";
 import { type Audit, EARLY_TURNS, type Rate, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
-import { TRAITS, type Trait } from "../core/style/rules.ts";
+import { KINDS, TRAITS, type Trait } from "../core/style/rules.ts";
 import { displayName } from "../core/style/style.ts";
 import { atLeast, fullCount, plural } from "../core/text/numbers.ts";
 import { localDay } from "../core/usage/filter.ts";

@@ -24,15 +24,18 @@ if (hostHas("anyCase"))
     expect(occurrences(api.last(), "Rules on writing")).toBe(1);
   });
 
-test.runIf(hostHas("anyCase"))("a built-in keeps its own line beside a reminder, and its rules are told once", async () => {
-  const { ask } = await hostBox({
-    "home/.claude/settings.json": { outputStyle: "Concise" },
-    "home/.claude/onstyle.yaml": "styles: { Concise: { reminder: OURS, rules: [reply: { language: fr }] } }",
-  });
-  const request = await ask("hello");
-  const parts = ["Concise output style is active", "OURS", "write in French"];
-  expect(parts.map((part) => occurrences(request, part))).toEqual([1, 1, 1]);
-});
+test.runIf(hostHas("anyCase"))(
+  "a built-in keeps its own line beside a reminder, and its rules are told once",
+  async () => {
+    const { ask } = await hostBox({
+      "home/.claude/settings.json": { outputStyle: "Concise" },
+      "home/.claude/onstyle.yaml": "styles: { Concise: { reminder: OURS, rules: [reply: { language: fr }] } }",
+    });
+    const request = await ask("hello");
+    const parts = ["Concise output style is active", "OURS", "write in French"];
+    expect(parts.map((part) => occurrences(request, part))).toEqual([1, 1, 1]);
+  },
+);
 
 test("a commit is sent back once, and a subagent hears of its comment at once", async () => {
   const { box, api, ask } = await hostBox({}, { mod: false });
@@ -46,7 +49,10 @@ test("a commit is sent back once, and a subagent hears of its comment at once", 
 
   const input = { file_path: box.path("proj/a.py"), content: "x = 1\n# It now correctly adds.\n" };
   const prompt = scripted({ tokens: 77, calls: [{ name: "Write", input }] });
-  await ask(scripted({ calls: [{ name: "Agent", input: { description: "d", subagent_type: "general-purpose", prompt } }] }), ALLOW);
+  await ask(
+    scripted({ calls: [{ name: "Agent", input: { description: "d", subagent_type: "general-purpose", prompt } }] }),
+    ALLOW,
+  );
   const { text } = api.exchanges.findLast(({ script }) => script.tokens === 77);
   expect(text).toContain('never write "now correctly"');
   expect(text).toContain(`${box.proj}/a.py:2 broke a rule`);

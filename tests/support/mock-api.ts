@@ -51,7 +51,11 @@ function eventsOf(block: Block, index: number) {
     ? { type: "input_json_delta", partial_json: JSON.stringify(block.input) }
     : { type: "text_delta", text: block.text };
   return [
-    { type: "content_block_start", index, content_block: block.input ? { ...block, input: {} } : { ...block, text: "" } },
+    {
+      type: "content_block_start",
+      index,
+      content_block: block.input ? { ...block, input: {} } : { ...block, text: "" },
+    },
     { type: "content_block_delta", index, delta },
     { type: "content_block_stop", index },
   ];
@@ -139,7 +143,8 @@ export async function startMockApi(fallback: Script = {}) {
       stop_reason: call ? "tool_use" : "end_turn",
     };
     exchanges.push({ text, outputTokens, hasTools, script, model: body.model, effort: body.output_config?.effort });
-    if (body.stream) send(response, message, call && script.narration ? [{ type: "text", text: script.narration }, block] : [block]);
+    if (body.stream)
+      send(response, message, call && script.narration ? [{ type: "text", text: script.narration }, block] : [block]);
     else reply(200, { ...message, content: [block] });
   });
   await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));

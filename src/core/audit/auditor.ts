@@ -1,9 +1,8 @@
 import type { Prose } from "../rules/prose.ts";
-import type { Verdict } from "../style/rules.ts";
+import type { Kind, Verdict } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
-import { type Kind } from "../style/rules.ts";
 import { type Audit, StyleAudit, type TurnCheck } from "./style-audit.ts";
 import { Tics } from "./tics.ts";
 

@@ -4,6 +4,8 @@ import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
 import {
   type Break,
   FEEDBACK_OPENING,
+  KINDS,
+  type Kind,
   kindOf,
   type TextRule,
   TRAITS,
@@ -15,7 +17,6 @@ import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
 import { isComplete, KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
-import { KINDS, type Kind } from "../style/rules.ts";
 import type { Phrase } from "./phrases.ts";
 import type { Tic } from "./tics.ts";
 

@@ -1,7 +1,7 @@
 import { parseArguments } from "../rules/shell-commands.ts";
+import type { WrittenKind } from "../style/rules.ts";
 import { withoutBom } from "../text/json.ts";
-import { type Sources, type Written } from "./call.ts";
-import { type WrittenKind } from "../style/rules.ts";
+import type { Sources, Written } from "./call.ts";
 import { followCommand, type Started, UNKNOWN } from "./shell-text.ts";
 
 /** The options that take a value. */

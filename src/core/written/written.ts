@@ -1,6 +1,6 @@
-import { asRecord, asString } from "../text/json.ts";
-import { type Call, type Sources, type Written } from "./call.ts";
 import { WRITTEN_KINDS, type WrittenKind } from "../style/rules.ts";
+import { asRecord, asString } from "../text/json.ts";
+import type { Call, Sources, Written } from "./call.ts";
 import { changesOf, fileOf, isGenerated } from "./changes.ts";
 import { isMarkdown, markdownIn } from "./markdown.ts";
 import { mayAddComment, syntaxOf } from "./syntax.ts";

@@ -1,6 +1,6 @@
+import type { WrittenKind } from "../../core/style/rules.ts";
 import { asRecord, asString } from "../../core/text/json.ts";
-import { type Sources } from "../../core/written/call.ts";
-import { type WrittenKind } from "../../core/style/rules.ts";
+import type { Sources } from "../../core/written/call.ts";
 import { fileOf } from "../../core/written/changes.ts";
 import { writtenBy } from "../../core/written/written.ts";
 import type { PastTurn } from "../../system/history/turns.ts";

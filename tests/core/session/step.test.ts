@@ -16,7 +16,10 @@ import { resolutionOf } from "../../../src/core/style/resolve.ts";
 const style = (name, more = {}) => ({ name, description: "", hash: "1", origin: "user", file: `/${name}.md`, ...more });
 const APPROVAL = { number: 1, on: "create", globs: ["**"], read: [], approval: true, action: "deny" };
 const A = style("A");
-const B = style("B", { subagents: true, rules: { write: [APPROVAL], reply: [{ number: 2, avoid: [], no: [] }], errors: [] } });
+const B = style("B", {
+  subagents: true,
+  rules: { write: [APPROVAL], reply: [{ number: 2, avoid: [], no: [] }], errors: [] },
+});
 const using = (chosen) => ({ chosen, configured: chosen?.name ?? "default" });
 const MISNAMED = { chosen: undefined, configured: "A.md" };
 const EDITED = using({ ...A, hash: "2" });

@@ -8,7 +8,10 @@ const start = (box, source = "startup") => box.hook("session-start", { source })
 const prompt = async (box) => (await box.hook("user-prompt-submit", { prompt: "next" })).context;
 
 const user = (content) => ({ type: "user", message: { role: "user", content } });
-const said = (text, stop_reason) => ({ type: "assistant", message: { stop_reason, content: [{ type: "text", text }] } });
+const said = (text, stop_reason) => ({
+  type: "assistant",
+  message: { stop_reason, content: [{ type: "text", text }] },
+});
 const RESULT = user([{ type: "tool_result", content: "Let me ".repeat(100_000) }]);
 
 function stop(box, reply, ...lines) {
@@ -20,7 +23,9 @@ describe.concurrent("the model is told first", () => {
   test("at each start, in the text that show gives, and once after each change", async () => {
     const box = withRules('reply: { avoid: ["Let me"], language: fr, max-words: 9 }', "commit: { no: [emoji] }");
     const { context } = await start(box);
-    expect(context).toMatch(/^Rules on writing, from the user.*French; never write "Let me".*9 words.*Commit messages: no emoji\.$/);
+    expect(context).toMatch(
+      /^Rules on writing, from the user.*French; never write "Let me".*9 words.*Commit messages: no emoji\.$/,
+    );
     expect((await box.json(["show"])).rulesNote).toBe(context);
     expect([await prompt(box), (await start(box, "compact")).context]).toEqual([undefined, context]);
     box.write({ [FILE]: yaml("narration: { max-words: 3 }") });
@@ -47,7 +52,10 @@ describe.concurrent("the model is told first", () => {
 
 test.concurrent.each([
   [[said("Now let me look.", "tool_use"), RESULT], 'it used "Let me" before a tool call.'],
-  [[said("Let me stop.", "end_turn"), { ...user("Stop hook feedback"), isMeta: true }], '"Let me" in an earlier message.'],
+  [
+    [said("Let me stop.", "end_turn"), { ...user("Stop hook feedback"), isMeta: true }],
+    '"Let me" in an earlier message.',
+  ],
   [[said("a b c d e f", "tool_use"), RESULT], "had 6 words (at most 5) before a tool call."],
   [[said("a b c d", "tool_use"), RESULT, said("a b c d e f", "end_turn")], undefined],
   [[said("Let me look.", "tool_use"), RESULT, user("a later prompt")], undefined],
@@ -60,7 +68,8 @@ test.concurrent.each([
 });
 
 describe.concurrent("what a call writes", () => {
-  const run = (box, command, more = {}) => box.hook("pre-tool-use", { tool_name: "Bash", tool_input: { command }, ...more });
+  const run = (box, command, more = {}) =>
+    box.hook("pre-tool-use", { tool_name: "Bash", tool_input: { command }, ...more });
   const LONG = "git commit -m 'one two three'";
 
   test("a commit is sent back once for each author, and the user hears if it still breaks", async () => {
@@ -75,7 +84,10 @@ describe.concurrent("what a call writes", () => {
     expect((await run(box, "git commit -m 'e f g h'")).decision).toBe("deny");
   });
 
-  test.each([["deny", "deny"], ["warn", undefined]])("action: %s", async (action, decision) => {
+  test.each([
+    ["deny", "deny"],
+    ["warn", undefined],
+  ])("action: %s", async (action, decision) => {
     const box = withRules(`{ pull-request: { no: [headings] }, action: ${action} }`);
     const tried = () => run(box, "gh pr create --title x --body '## Summary'");
     const answers = [await tried(), await tried()];
@@ -85,14 +97,19 @@ describe.concurrent("what a call writes", () => {
 
   test("a comment is named once with its line, and no rule reaches another kind", async () => {
     const box = withRules("comment: { max-words: 2 }", "reply: { avoid: [three] }");
-    const write = (file_path, content) => box.hook("post-tool-use", { tool_name: "Write", tool_input: { file_path, content } });
+    const write = (file_path, content) =>
+      box.hook("post-tool-use", { tool_name: "Write", tool_input: { file_path, content } });
     const code = 'const a = "// not a real comment";\n// one two three\n';
-    expect(await write("/p/a.ts", code)).toEqual({ context: expect.stringMatching(/"one two three" at \/p\/a.ts:2 .*3 words \(at most 2\)\.\n/) });
+    expect(await write("/p/a.ts", code)).toEqual({
+      context: expect.stringMatching(/"one two three" at \/p\/a.ts:2 .*3 words \(at most 2\)\.\n/),
+    });
     expect([await write("/p/a.ts", code), await write("/p/a.md", "one two three")]).toEqual([{}, {}]);
   });
 
   test("subagents are told only the rules that bind them", async () => {
-    const { context } = await withRules("markdown: { no: [em-dash] }", "reply: { avoid: [three] }").hook("subagent-start");
+    const { context } = await withRules("markdown: { no: [em-dash] }", "reply: { avoid: [three] }").hook(
+      "subagent-start",
+    );
     expect(context).toMatch(/task\. Text that you add to a Markdown file: no em dashes\.$/);
   });
 

@@ -11,9 +11,20 @@ test.concurrent("a rule is personal and for every style, a limit replaces the la
     "home/.claude/settings.json": { outputStyle: "T" },
     "home/.claude/output-styles/T.md": styleFile("rules: [reply: { no: bold }]"),
   });
-  for (const words of ["avoid Let me", "language German", "language français", "avoid let me", "no emojis --in commit --style learning"])
+  for (const words of [
+    "avoid Let me",
+    "language German",
+    "language français",
+    "avoid let me",
+    "no emojis --in commit --style learning",
+  ])
     expect(await rules(box, "add", ...words.split(" "))).toMatchObject({ status: 0 });
-  expect(await listed(box)).toEqual(["1 replies: no bold", '2 replies: without "Let me"', "3 replies: in the language fr", "4 commits: no emoji"]);
+  expect(await listed(box)).toEqual([
+    "1 replies: no bold",
+    '2 replies: without "Let me"',
+    "3 replies: in the language fr",
+    "4 commits: no emoji",
+  ]);
   expect((await rules(box, "remove", "1")).stderr).toContain("T.md");
   await rules(box, "remove", "2");
   expect(await listed(box)).toEqual(["1 replies: no bold", "2 replies: in the language fr", "3 commits: no emoji"]);
@@ -47,8 +58,14 @@ test.concurrent.each([
 
 test.each([
   ['styles: { a: { rules: [avoid: "Let me"] } }', '`- reply: { avoid: ["Let me"] }`'],
-  ["styles: { a: { rules: [comments: { max_words: 5, language: French }] } }", "`- comment: { max-words: 5, language: fr }`"],
-  ["styles: { a: { rules: { reply: { no: emojis }, commit: { no: bold } } } }", "`- reply: { no: [emoji] }` and `- commit: { no: [bold] }`"],
+  [
+    "styles: { a: { rules: [comments: { max_words: 5, language: French }] } }",
+    "`- comment: { max-words: 5, language: fr }`",
+  ],
+  [
+    "styles: { a: { rules: { reply: { no: emojis }, commit: { no: bold } } } }",
+    "`- reply: { no: [emoji] }` and `- commit: { no: [bold] }`",
+  ],
   ["styles: { a: { avoid: [x] } }", "`rules: [{ reply: { avoid: [x] } }]`"],
   ["rules: [reply: { no: [bold] }]", '`styles: { "*": { rules: [{ reply: { no: [bold] } }] } }`'],
   ["styles:\n  *:\n    reminder: x", '`"*":`'],
@@ -64,8 +81,14 @@ test("voices are read beside the styles", () => {
 test.concurrent("rules test tries each kind, here with the starter", async () => {
   const box = new Box({ "proj/a.go": 'var s = "as requested"\n\n// It now correctly adds.\n' });
   const tried = (...words) => box.json(["rules", "test", "--style", "plain", ...words]);
-  expect(await tried("--in", "comment", "a.go")).toMatchObject({ broken: [{ rule: "avoid" }], feedback: expect.stringContaining("a.go:3") });
+  expect(await tried("--in", "comment", "a.go")).toMatchObject({
+    broken: [{ rule: "avoid" }],
+    feedback: expect.stringContaining("a.go:3"),
+  });
   expect(await tried("--in", "narration", "Let me look")).toMatchObject({ followed: false });
   expect(await tried("--in", "markdown", "Let me look")).toMatchObject({ followed: true });
-  expect(await tried("git commit -m 'Ship 🎉'")).toMatchObject({ decision: "deny", texts: [{ kind: "commit", followed: false }] });
+  expect(await tried("git commit -m 'Ship 🎉'")).toMatchObject({
+    decision: "deny",
+    texts: [{ kind: "commit", followed: false }],
+  });
 });
