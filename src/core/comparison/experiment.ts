@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { ReplyRule } from "../style/rules.ts";
+import type { TextRule } from "../style/rules.ts";
 import { isRecord } from "../text/json.ts";
 import { groupBy } from "../text/maps.ts";
 import { dollars } from "../text/numbers.ts";
@@ -41,7 +41,7 @@ const armSchema = z.object({
   /** Installed plugins to switch off. */
   noPlugins: z.optional(z.array(z.object({ name: z.string(), id: z.string() }))),
   reminder: z.boolean(),
-  replyRules: z.optional(z.array(z.custom<ReplyRule>(isRecord))),
+  replyRules: z.optional(z.array(z.custom<TextRule>(isRecord))),
 });
 
 /** `unproven` is unknown: the judge's quote is not in the reply, or it gave the point no usable mark. */
@@ -72,6 +72,8 @@ const runSchema = z.object({
   replies: z.array(z.string()),
   /** All that the user would have read, where there were also messages before tool calls. */
   fullText: optionalText,
+  /** For each reply, the messages before it in its turn, so that a later arm's rules can be tried on them. */
+  earlier: z.optional(z.array(z.array(z.object({ kind: z.enum(["narration", "aside"]), text: z.string() })))),
   /** Model-labelled: one for each of the task's points. */
   marks: z.optional(z.array(markSchema)),
   /** Under each challenger's reply rules, whether each reply followed them. */

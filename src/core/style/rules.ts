@@ -36,8 +36,6 @@ export const CHECKS = ["avoid", "no", "language", "max-words", "max-lines", "fir
 /** These are hard to take back, so they are checked before their command runs. */
 export const isPublished = (kind: Kind): boolean => kind === "commit" || kind === "pull-request";
 
-export type ReplyRule = TextRule;
-
 /** Checks on one kind of text. */
 export interface TextRule {
   number: number;

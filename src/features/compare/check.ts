@@ -1,8 +1,10 @@
 import type { Arm, Experiment, Run, Task } from "../../core/comparison/experiment.ts";
 import type { Attempt } from "../../core/comparison/schedule.ts";
+import type { Verdict } from "../../core/style/rules.ts";
 import { writePrivate } from "../../system/disk/write.ts";
+import { turnsIn } from "../../system/history/turns.ts";
 import { runSupervised } from "../../system/programs/supervise.ts";
-import { promptLanguageOf, replyChecker } from "../../system/rules/reply-check.ts";
+import { checkerOf, promptLanguageOf, type Text } from "../../system/rules/reply-check.ts";
 import { environmentOf, type Host, NODE_DIR } from "../../system/workspace/session.ts";
 import { BUBBLEWRAP, type SetUp } from "../../system/workspace/setup.ts";
 import type { Copy } from "../../system/workspace/snapshot.ts";
@@ -42,9 +44,20 @@ export async function checkWork(
   return { outcome: "failed", detail: timedOut ? "the check timed out" : `the check exited with status ${exitCode}` };
 }
 
+/** For each reply, the messages before it in its turn. */
+export function earlierMessages(replies: string[], transcripts: string[]): Run["earlier"] {
+  const turns = transcripts.flatMap((transcript) => [...turnsIn(transcript)]);
+  const earlier = replies.map((reply, index) => {
+    // A slash command is a prompt that starts no turn of its own.
+    const turn = turns.length === replies.length ? turns[index] : turns.find((one) => one.reply === reply);
+    return turn?.messages.flatMap(({ kind, text }) => (kind === "reply" ? [] : { kind, text })) ?? [];
+  });
+  return earlier.flat().length > 0 ? earlier : undefined;
+}
+
 /** Every arm's replies are held to each challenger's rules, so the baseline shows what they are followed by chance. */
 export async function heldToRules(
-  replies: string[],
+  { replies, earlier = [] }: Pick<Run, "replies" | "earlier">,
   prompts: string[],
   arms: Arm[],
 ): Promise<Pick<Run, "followed" | "broken">> {
@@ -52,15 +65,18 @@ export async function heldToRules(
   let broken: Run["broken"];
   for (const { label, replyRules = [] } of arms.slice(1)) {
     if (replyRules.length === 0) continue;
-    const check = await replyChecker(replyRules);
-    const verdicts: ReturnType<typeof check>[] = [];
+    const checker = await checkerOf(replyRules);
+    const verdicts: Verdict[] = [];
     let language: string | undefined;
     for (const [index, reply] of replies.entries()) {
       language = (await promptLanguageOf(prompts[index] ?? "", replyRules)) ?? language;
-      if (reply.trim()) verdicts.push(check(reply, language));
+      const messages: Text[] = [...(earlier[index] ?? []), { kind: "reply", text: reply }];
+      if (reply.trim()) verdicts.push(checker.turn(messages, language).verdict);
     }
     const names = verdicts.flatMap((verdict) => [
-      ...new Set(verdict.broken.map(({ rule, fact }) => (rule === "avoid" ? `avoid: ${fact}` : rule))),
+      ...new Set(
+        verdict.broken.map(({ rule, fact }) => (rule === "avoid" ? `avoid: ${fact.replace(/"[^"]*$/, '"')}` : rule)),
+      ),
     ]);
     followed = { ...followed, [label]: verdicts.flatMap((verdict) => verdict.followed ?? []) };
     broken = { ...broken, [label]: names };

@@ -16,14 +16,14 @@ import { launchIn } from "../../system/host/launch.ts";
 import { asDraft, pluginArguments, type Selection } from "../../system/styles/draft.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { rewind } from "../../system/workspace/git.ts";
-import { forgetRuns, whyNoRoom } from "../../system/workspace/saved.ts";
+import { forgetRuns, transcriptsUnder, whyNoRoom } from "../../system/workspace/saved.ts";
 import { type Called, callClaude, type Host } from "../../system/workspace/session.ts";
 import { containmentFor, type SetUp } from "../../system/workspace/setup.ts";
 import { MEMORY } from "../../system/workspace/snapshot.ts";
 import { copyTree } from "../../system/workspace/tree.ts";
 import { addInstructions, CLAUDE_MD, mirrorPlugins, type Workspace } from "../../system/workspace/workspace.ts";
 import { pluginSwitches } from "./arms.ts";
-import { checkWork, heldToRules, type Outcome } from "./check.ts";
+import { checkWork, earlierMessages, heldToRules, type Outcome } from "./check.ts";
 
 const JUDGE_TIMEOUT_SECONDS = 300;
 
@@ -131,6 +131,7 @@ export class ClaudeExecutor implements Executor {
     const { costUsd, assumedUsd, isCostGuessed, waitedSeconds, outputTokens, seconds, results } = called;
     const main = called.parts.filter(isMain);
     const replies = results.map(({ reply }) => reply);
+    const earlier = earlierMessages(replies, transcriptsUnder(host.context, workspace.folder));
     const fullText = replyOf({ replies: results.map((result) => result.fullText) });
     const faultOfOurs = (): Outcome | undefined => {
       const detail = whyNoRoom(host.context, workspace.folder);
@@ -149,7 +150,8 @@ export class ClaudeExecutor implements Executor {
       deniedTools: results.flatMap(({ deniedTools }) => deniedTools),
       replies,
       fullText: fullText === replyOf({ replies }) ? undefined : fullText,
-      ...(await heldToRules(replies, task.prompts, experiment.arms)),
+      earlier,
+...(await heldToRules({ replies, earlier }, task.prompts, experiment.arms)),
     };
     // Until the run is booked, its transcript is all that says what it cost.
     forgetRuns(host.context, workspace.folder);

@@ -133,7 +133,7 @@ export async function planAgainst(
   const runs: Experiment["runs"] = [];
   for (const run of kept) {
     const prompts = saved.tasks.find(({ name }) => name === run.task)?.prompts ?? [];
-    runs.push({ ...run, ...(await heldToRules(run.replies, prompts, arms)) });
+    runs.push({ ...run, ...(await heldToRules(run, prompts, arms)) });
   }
   return {
     ...saved,

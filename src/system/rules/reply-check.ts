@@ -41,14 +41,6 @@ async function aidsFor(rules: TextRule[]): Promise<Aids> {
   };
 }
 
-export async function replyChecker(rules: TextRule[]): Promise<(reply: string, promptLanguage?: string) => Verdict> {
-  const check = proseCheck(rules, await aidsFor(rules));
-  return (reply, promptLanguage) => {
-    const prose = proseOf(reply);
-    return prose ? check(prose, promptLanguage) : UNREADABLE;
-  };
-}
-
 export interface Text {
   kind: TextKind;
   text: string;

@@ -2,9 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { feedbackOf } from "../../../src/core/style/rules.ts";
 import { parseRules } from "../../../src/core/style/rules-schema.ts";
-import { promptLanguageOf, proseOf, replyChecker } from "../../../src/system/rules/reply-check.ts";
+import { checkerOf, promptLanguageOf, proseOf } from "../../../src/system/rules/reply-check.ts";
 import { Box, rounds, SEED, styleFile } from "../../support/box.ts";
 
+async function replyChecker(rules) {
+  const checker = await checkerOf(rules);
+  return (text, language?) => checker.turn([{ kind: "reply", text }], language).verdict;
+}
 const rulesOf = (reply) => parseRules([{ reply }]).reply;
 const verdictOn = async (reply, text, promptLanguage?) => (await replyChecker(rulesOf(reply)))(text, promptLanguage);
 const brokenBy = async (...args: Parameters<typeof verdictOn>) =>

@@ -9,7 +9,7 @@ const listed = async (box) => (await box.json(["rules", "list"])).rules.map(({ n
 test.concurrent("a rule is personal and for every style, a limit replaces the last, and a ban is saved once", async () => {
   const box = new Box({
     "home/.claude/settings.json": { outputStyle: "T" },
-    "home/.claude/output-styles/T.md": styleFile("rules: [reply: { no: bold }]"),
+    "home/.claude/output-styles/T.md": styleFile("keep-coding-instructions: true\nrules: [reply: { no: bold }]"),
   });
   for (const words of [
     "avoid Let me",
