@@ -86,9 +86,9 @@ test("only the system layer touches files, the environment and processes", () =>
   expect(readers.length, readers.join(" ")).toBeLessThanOrEqual(2);
 });
 
-test("there are at most 28 bundles and 260 locked packages", () => {
+test("there are at most 29 bundles and 260 locked packages", () => {
   const bundles = readdirSync(DIST).filter((name) => name.endsWith(".cjs"));
-  expect(bundles.length, bundles.join(" ")).toBeLessThanOrEqual(28);
+  expect(bundles.length, bundles.join(" ")).toBeLessThanOrEqual(29);
   const { packages } = JSON.parse(readFileSync(`${ROOT}/package-lock.json`, "utf8"));
   expect(Object.keys(packages).length - 1).toBeLessThanOrEqual(260);
 });

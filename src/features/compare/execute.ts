@@ -151,7 +151,7 @@ export class ClaudeExecutor implements Executor {
       replies,
       fullText: fullText === replyOf({ replies }) ? undefined : fullText,
       earlier,
-...(await heldToRules({ replies, earlier }, task.prompts, experiment.arms)),
+      ...(await heldToRules({ replies, earlier }, task.prompts, experiment.arms)),
     };
     // Until the run is booked, its transcript is all that says what it cost.
     forgetRuns(host.context, workspace.folder);

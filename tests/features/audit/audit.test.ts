@@ -44,7 +44,11 @@ test("audit counts each turn's last message once, by style, and stores none of i
       replies: 8,
       followed: 5,
       broken: { emoji: 3, tables: 0, "max-words": 1 },
-      latest: [{ session: "terse", turn: 8 }, { turn: 6 }, { turn: 1, broken: [{ fact: "used emoji before a tool call" }] }],
+      latest: [
+        { session: "terse", turn: 8 },
+        { turn: 6 },
+        { turn: 1, broken: [{ fact: "used emoji before a tool call" }] },
+      ],
       drift: {
         early: { followed: 4, replies: 5 },
         late: { followed: 1, replies: 2 },
