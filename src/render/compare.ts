@@ -161,7 +161,7 @@ export function resultDocument(result: Result): Document {
 
 export const resultRecords = ({ runs }: Result): Records => ({
   columns: ["task", "style", "repeat", "outcome", ...MEASURES, ...LATER_COLUMNS],
-  rows: runs.map(({ replies: _, followed: __, broken: ___, marks, deniedTools, ...run }) => ({
+  rows: runs.map(({ replies: _, followed: __, broken: ___, earlier: ____, marks, deniedTools, ...run }) => ({
     ...run,
     pointsPresent: marks?.filter(({ mark }) => mark === "present").length,
     deniedTools: deniedTools.join(" "),
