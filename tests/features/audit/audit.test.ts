@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Phrases } from "../../../src/core/audit/phrases.ts";
 import { pinnedMark, restoredMark } from "../../../src/core/host/context-marks.ts";
-import { Box, styleFile } from "../../support/box.ts";
+import { Box, cli, styleFile } from "../../support/box.ts";
+import { tmuxServer, tmuxTest } from "../../support/tmux.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
 const CHATTY = (topic) =>
@@ -78,6 +79,31 @@ test("a phrase that a rule already bans is not offered for banning", async () =>
     "home/.claude/onstyle.yaml": "styles:\n  default:\n    rules:\n      - reply: { avoid: great question }\n",
   });
   expect((await box.json(["audit"])).suggestions).toEqual(["Let me know if"]);
+});
+
+tmuxTest("on a terminal, a tic that is ticked is saved", async () => {
+  const box = history();
+  const { open, see, tmux } = tmuxServer(box);
+  const pane = await open(`${cli("audit").join(" ")}; cat`);
+  await see(pane, "Ban any of these?");
+  await tmux("send-keys", "-t", pane, "Space", "Enter");
+  await see(pane, "Saved in");
+  expect((await box.json(["audit"])).suggestions).toEqual(["Let me know if"]);
+});
+
+test("a paste does not set the prompt's language, and a draft may have no reply rule", async () => {
+  const english = "The server does not start because another program is already using the same port on this machine.";
+  const french = "Pourquoi est-ce que le serveur ne démarre pas quand je lance la commande dans ce dossier ?";
+  const session = new Transcript("s").prompt(`${french}\n<pasted_content>${english.repeat(9)}</pasted_content>`);
+  const box = new Box({
+    ...filesOf(session.reply(9, { text: english, stop: "tool_use" }).toolResult("ok").reply(9, { text: "Fait." })),
+    "proj/d.yaml": 'styles: { "*": { rules: [narration: { language: prompt }] } }',
+  });
+  const [style] = (await box.json(["audit", "--rules", "d.yaml"])).styles;
+  expect(style).toMatchObject({
+    followed: 0,
+    kinds: { narration: { checked: 1, followed: 0 }, reply: { checked: 0 } },
+  });
 });
 
 test("it takes report's filters and formats", async () => {

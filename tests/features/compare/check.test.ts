@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { parseRules } from "../../../src/core/style/rules-schema.ts";
+import { earlierMessages, heldToRules } from "../../../src/features/compare/check.ts";
+import { Box } from "../../support/box.ts";
+import { filesOf, Transcript } from "../../support/transcript.ts";
+
+test("a run's narration counts against its own turn", async () => {
+  const session = new Transcript("s").prompt().reply(9, { text: "One." }).prompt();
+  const files = filesOf(
+    session.reply(9, { text: "Let me look.", stop: "tool_use" }).toolResult("ok").reply(9, { text: "Two." }),
+  );
+  const box = new Box(files);
+  const replies = ["One.", "Two."];
+  const earlier = earlierMessages(
+    replies,
+    Object.keys(files).map((path) => box.path(path)),
+  );
+  const arms = [{ label: "a" }, { label: "b", replyRules: parseRules([{ reply: { avoid: "Let me" } }]).reply }];
+  expect(await heldToRules({ replies, earlier }, [], arms)).toEqual({
+    followed: { b: [true, false] },
+    broken: { b: ['avoid: used "Let me"'] },
+  });
+});
