@@ -1,5 +1,6 @@
 import type { Prose } from "../rules/prose.ts";
 import type { Kind, Verdict } from "../style/rules.ts";
+import { withVoice } from "../style/voiced.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
@@ -38,7 +39,7 @@ export class Auditor {
 
   add({ turn, kind, prose, avoided, verdict, whole }: Judged): void {
     if (kind !== "aside") {
-      const style = entryOf(this.styles, turn.style, () => new StyleAudit());
+      const style = entryOf(this.styles, withVoice(turn.style, turn.voice), () => new StyleAudit());
       style.add(turn, kind, prose, verdict, whole);
       this.first = Math.min(this.first, turn.time);
       this.last = Math.max(this.last, turn.time);

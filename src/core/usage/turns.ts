@@ -35,6 +35,7 @@ export interface Turn {
   messages: Message[];
   /** Of the last message. */
   style: string;
+  voice?: string;
   version: string | null;
   model: string;
   afterCompaction: boolean;
@@ -101,6 +102,7 @@ function turnOf(conversation: Conversation, index: number, passages: TurnPassage
     reply: messages.at(-1)?.text ?? "",
     messages: messages.filter(({ text }) => text.trim()),
     style: name,
+    voice: place.voice,
     version,
     model: last.model,
     afterCompaction: place.isCompacted,

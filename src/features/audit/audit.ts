@@ -2,6 +2,7 @@ import { Auditor, type Judged } from "../../core/audit/auditor.ts";
 import type { Audit } from "../../core/audit/style-audit.ts";
 import { rulesFor } from "../../core/rules/turn.ts";
 import { kindOf } from "../../core/style/rules.ts";
+import { withVoice } from "../../core/style/voiced.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import type { Filter } from "../../core/usage/filter.ts";
 import { rootOf } from "../../core/usage/session.ts";
@@ -9,6 +10,7 @@ import type { Turn } from "../../core/usage/turns.ts";
 import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";
 import { allTranscripts, turnsIn } from "../../system/history/turns.ts";
+import { readVoices } from "../../system/history/voices.ts";
 import { repositoryOf } from "../../system/host/repository.ts";
 import { sharingOneDeadline } from "../../system/rules/deadline.ts";
 import { promptLanguageOf } from "../../system/rules/reply-check.ts";
@@ -22,10 +24,10 @@ function turnTest(filter: Filter): (turn: Turn) => boolean {
   const projects = new Map<string, string>();
   const projectOf = (folder: string): string =>
     entryOf(projects, folder, () => rootOf({ project: folder, root: repositoryOf(folder)?.project }));
-  return ({ time, cwd: folder = "", model, style, session }) =>
+  return ({ time, cwd: folder = "", model, style, voice, session }) =>
     time >= filter.from &&
     time < filter.to &&
-    filter.matches({ folder, project: projectOf(folder), model, style, session });
+    filter.matches({ folder, project: projectOf(folder), model, style: withVoice(style, voice), session });
 }
 
 /** A turn with what it takes to check it. */
@@ -73,6 +75,7 @@ export async function runAudit(
   const { transcripts, gaps: unread } = allTranscripts(context);
   const gaps = new Set(unread);
   const rulebook = await rulebookFor(context, draft, gaps);
+  const voices = await readVoices(context);
   const isWanted = turnTest(filter);
   const auditor = new Auditor();
   const seen = new Set<number>();
@@ -85,7 +88,7 @@ export async function runAudit(
     onProgress(done, transcripts.length);
     if (filter.from > 0 && (statOf(transcript)?.mtimeMs ?? 0) < filter.from * 1000) continue;
     let promptLanguage: string | undefined;
-    for (const turn of turnsIn(transcript)) {
+    for (const turn of turnsIn(transcript, voices)) {
       if (!isWanted(turn)) continue;
       const check = await rulebook.checkFor(turn.style, turn.cwd ?? "");
       promptLanguage = (await promptLanguageOf(turn.typed, check.rules)) ?? promptLanguage;

@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { type Line, type LineText, textIn } from "../../core/host/transcript-line.ts";
+import type { Voices } from "../../core/host/voices.ts";
 import { groupBy } from "../../core/text/maps.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { MAIN_FILE, newConversation } from "../../core/usage/conversation.ts";
@@ -60,7 +61,7 @@ function subagentsOf({ files, ...session }: Transcripts): Subagent[] {
 }
 
 /** A transcript's answered turns. The scan is a report's, and only a turn that is asked for has its text read. */
-export function* turnsIn(transcript: string): Generator<PastTurn> {
+export function* turnsIn(transcript: string, voices?: Voices): Generator<PastTurn> {
   const session = sessionAt(transcript, false);
   const conversation = newConversation(session.id);
   const passages: Passage[] = [];
@@ -73,7 +74,7 @@ export function* turnsIn(transcript: string): Generator<PastTurn> {
     if (line.uuid && reply?.id !== replyId) [message, replyId] = [message + 1, reply?.id];
     if (reply || HOLDS_TEXT.has(line.kind)) passages.push({ line, start, end, message });
   };
-  scanOn(conversation, transcriptsOf(session), Infinity, note);
+  scanOn(conversation, { ...transcriptsOf(session), voices }, Infinity, note);
   for (const { tail, offset, size } of Object.values(conversation.progress.cursors))
     for (const line of tail) note(line, offset, size);
   if (passages.length === 0) return;

@@ -36,3 +36,10 @@ test("why and a comparison's plan name the voice of an enabled plugin", async ()
   const { stdout, stderr } = await box.onstyle(["compare", "default", "Concise", "--task", "x", "--dry-run"]);
   expect(stdout + stderr).toContain("Default + caveman (baseline), Concise + caveman");
 });
+
+test("audit names the voice, and holds its replies to the style's rules", async () => {
+  const voiced = printing("a", "CAVEMAN MODE ACTIVE").prompt().style("Concise").reply(5, { text: "one two three" });
+  const yaml = "styles:\n  Concise:\n    rules:\n      - reply: { max-words: 2 }\n";
+  const { styles } = await new Box({ ...filesOf(voiced), "home/.claude/onstyle.yaml": yaml }).json(["audit"]);
+  expect(styles).toMatchObject([{ name: "Concise + caveman", kinds: { reply: { checked: 1, followed: 0 } } }]);
+});
