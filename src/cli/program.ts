@@ -150,7 +150,7 @@ command("diff", "two sessions, or the two parts of one that switched style", "on
 withCompareOptions(
   commandWithPage(
     "compare",
-    "measure styles against each other in paired runs",
+    "measure styles, models and plugins in paired runs",
     'onstyle compare default Concise --task "Fix the failing test" --check "npm test"',
   ),
 ).action(async (styles, options) => (await import("./compare.ts")).compare(context, styles, options));

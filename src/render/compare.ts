@@ -1,3 +1,4 @@
+import { kindKey } from "../core/audit/kinds.ts";
 import { capReached, type Experiment, finishedRuns, plannedRuns } from "../core/comparison/experiment.ts";
 import {
   type Comparison,
@@ -8,6 +9,7 @@ import {
   type Result,
 } from "../core/comparison/result.ts";
 import { ranked, type Standing, totalRatio } from "../core/comparison/verdict.ts";
+import { KINDS } from "../core/style/rules.ts";
 import { displayName } from "../core/style/style.ts";
 import { groupBy } from "../core/text/maps.ts";
 import { compactCount, dollars, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
@@ -88,6 +90,16 @@ function armTable({ passes, comparisons }: Result): Block {
   return table([{ title: "Arm" }, ...figures, { title: "Verdict" }], [baseline, ...challengers]);
 }
 
+/** Where the arms wrote nothing but replies, their tokens say it all. */
+function wordTable({ passes }: Result): Block | false {
+  const kinds = KINDS.filter((kind) => passes.some(({ words }) => words?.[kindKey(kind)]));
+  const rows = passes.map(({ style, words }) => [
+    displayName(style),
+    ...kinds.map((kind) => compactCount(words && (words[kindKey(kind)] ?? 0))),
+  ]);
+  return kinds.some((kind) => kind !== "reply") && table([{ title: "Words" }, ...kinds.map(numeric)], rows);
+}
+
 function twinLine({ style, baseline, costUsd, outputTokens, followed, standing }: Comparison): string {
   const [cost, tokens] = [costUsd, outputTokens]
     .map(totalRatio)
@@ -153,7 +165,7 @@ export function resultDocument(result: Result): Document {
   const resume = `onstyle compare --resume ${id}${stopped === capReached(result) ? " --budget USD" : ""}`;
   const partial = `This result is partial, ${done} of ${result.plannedRuns} runs${stopped ? `, because ${stopped}` : ""}. To go on: ${resume}`;
   return [
-    ...(done > 0 ? [armTable(result), paragraph(adviceOf(result), "bold")] : []),
+    ...(done > 0 ? [armTable(result), wordTable(result), paragraph(adviceOf(result), "bold")] : []),
     result.partial && paragraph(partial, "yellow"),
     (done > 0 || result.spentUsd + result.assumedUsd > 0) && closingFields(result),
   ];
@@ -161,11 +173,13 @@ export function resultDocument(result: Result): Document {
 
 export const resultRecords = ({ runs }: Result): Records => ({
   columns: ["task", "style", "repeat", "outcome", ...MEASURES, ...LATER_COLUMNS],
-  rows: runs.map(({ replies: _, followed: __, broken: ___, earlier: ____, marks, deniedTools, ...run }) => ({
-    ...run,
-    pointsPresent: marks?.filter(({ mark }) => mark === "present").length,
-    deniedTools: deniedTools.join(" "),
-  })),
+  rows: runs.map(
+    ({ replies: _, followed: __, broken: ___, earlier: ____, words: _____, marks, deniedTools, ...run }) => ({
+      ...run,
+      pointsPresent: marks?.filter(({ mark }) => mark === "present").length,
+      deniedTools: deniedTools.join(" "),
+    }),
+  ),
 });
 
 /** One line of `--list`. */

@@ -191,3 +191,12 @@ test("the manual's CI job runs on what the page for teams sets up", async () => 
   const { status, stderr } = await box.sh("bash -eo pipefail ../job.sh", { env });
   expect([status, box.read("summary.md")], stderr).toEqual([0, expect.stringMatching(/before.*baseline.*Team\.md/s)]);
 });
+
+pinnedTest("each arm's words are given by kind", async () => {
+  const calls = [{ name: "Bash", input: { command: 'git commit --allow-empty -m "Add three words"' } }];
+  const { box } = await hostBox({ "proj/a": "" }, { install: false, fallback: { calls, text: "All done." } });
+  await box.git("init -q && git add -A && git commit -qm start");
+  const { passes } = await box.json(["compare", ...ONCE, "--allow", "Bash(git commit *)"]);
+  expect(passes.map(({ words }) => words)).toEqual(Array(2).fill({ reply: 2, commit: 3 }));
+  expect((await box.onstyle(["compare", "--show"])).stdout).toMatch(/^Words +reply +commit\nDefault +2 +3$/m);
+});

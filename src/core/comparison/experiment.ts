@@ -74,6 +74,8 @@ const runSchema = z.object({
   fullText: optionalText,
   /** For each reply, the messages before it in its turn, so that a later arm's rules can be tried on them. */
   earlier: z.optional(z.array(z.array(z.object({ kind: z.enum(["narration", "aside"]), text: z.string() })))),
+  /** By kind of text. A kind that the run did not write is left out. */
+  words: z.optional(z.record(z.string(), z.number())),
   /** Model-labelled: one for each of the task's points. */
   marks: z.optional(z.array(markSchema)),
   /** Under each challenger's reply rules, whether each reply followed them. */

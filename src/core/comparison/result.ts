@@ -30,6 +30,8 @@ export interface Passes {
   costUsd: number | null;
   outputTokens: number | null;
   isCostGuessed: boolean;
+  /** By kind of text. Null where a run is from before they were counted. */
+  words: Record<string, number> | null;
 }
 
 export interface HitCount {
@@ -131,6 +133,13 @@ function totalOf(runs: Run[], measure: Measure): number | null {
   return figures.length > 0 ? sum(figures) : null;
 }
 
+function wordsOf(runs: Run[]): Passes["words"] {
+  const totals: Record<string, number> = {};
+  for (const [kind, count] of runs.flatMap(({ words = {} }) => Object.entries(words)))
+    totals[kind] = (totals[kind] ?? 0) + count;
+  return runs.every(({ words }) => words) ? totals : null;
+}
+
 function passesOf(runs: Run[]): Omit<Passes, "style"> {
   const count = (outcome: Run["outcome"]): number => runs.filter((run) => run.outcome === outcome).length;
   return {
@@ -142,6 +151,7 @@ function passesOf(runs: Run[]): Omit<Passes, "style"> {
     costUsd: totalOf(runs, "costUsd"),
     outputTokens: totalOf(runs, "outputTokens"),
     isCostGuessed: runs.some(({ isCostGuessed }) => isCostGuessed),
+    words: wordsOf(runs),
   };
 }
 

@@ -13,9 +13,9 @@ import { allTranscripts, turnsIn } from "../../system/history/turns.ts";
 import { readVoices } from "../../system/history/voices.ts";
 import { repositoryOf } from "../../system/host/repository.ts";
 import { sharingOneDeadline } from "../../system/rules/deadline.ts";
+import { type PastText, writtenIn } from "../../system/rules/past-texts.ts";
 import { promptLanguageOf } from "../../system/rules/reply-check.ts";
 import { rulebookFor, type StyleCheck } from "./rulebook.ts";
-import { type PastText, writtenIn } from "./texts.ts";
 
 const BATCH_TEXTS = 300;
 const BATCH_MS = 1000;

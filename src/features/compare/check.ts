@@ -1,10 +1,12 @@
+import { kindKey } from "../../core/audit/kinds.ts";
 import type { Arm, Experiment, Run, Task } from "../../core/comparison/experiment.ts";
 import type { Attempt } from "../../core/comparison/schedule.ts";
 import type { Verdict } from "../../core/style/rules.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { turnsIn } from "../../system/history/turns.ts";
 import { runSupervised } from "../../system/programs/supervise.ts";
-import { checkerOf, promptLanguageOf, type Text } from "../../system/rules/reply-check.ts";
+import { writtenIn } from "../../system/rules/past-texts.ts";
+import { checkerOf, promptLanguageOf, proseOf, type Text } from "../../system/rules/reply-check.ts";
 import { environmentOf, type Host, NODE_DIR } from "../../system/workspace/session.ts";
 import { BUBBLEWRAP, type SetUp } from "../../system/workspace/setup.ts";
 import type { Copy } from "../../system/workspace/snapshot.ts";
@@ -53,6 +55,20 @@ export function earlierMessages(replies: string[], transcripts: string[]): Run["
     return turn?.messages.flatMap(({ kind, text }) => (kind === "reply" ? [] : { kind, text })) ?? [];
   });
   return earlier.flat().length > 0 ? earlier : undefined;
+}
+
+/** By the kinds that `audit` has, so that a style which shortens the chat and bloats the comments shows. */
+export async function wordsByKind(transcripts: string[]): Promise<Run["words"]> {
+  const words: Record<string, number> = {};
+  for (const transcript of transcripts) {
+    for (const turn of turnsIn(transcript)) {
+      for (const { kind, text } of [...turn.messages, ...(await writtenIn(turn, () => true))]) {
+        const key = kind === "aside" ? "reply" : kindKey(kind);
+        words[key] = (words[key] ?? 0) + (proseOf(text ?? "")?.words ?? 0);
+      }
+    }
+  }
+  return words;
 }
 
 /** Every arm's replies are held to each challenger's rules, so the baseline shows what they are followed by chance. */

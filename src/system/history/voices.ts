@@ -11,8 +11,6 @@ export async function readVoices(context: Context): Promise<Voices> {
   const file = personalOverlayFile(context);
   const stats = statOf(file);
   const files = stats ? [foundFile(file, stats)] : [];
-  const [own] = await parsedOnce<Overlay & { voices?: Voices }>(context, file, files, ({ overlayAt }, _, before) =>
-    overlayAt(file, before),
-  );
+  const [own] = await parsedOnce<Overlay>(context, file, files, ({ overlayAt }, _, before) => overlayAt(file, before));
   return { ...KNOWN_VOICES, ...own?.voices };
 }

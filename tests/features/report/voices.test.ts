@@ -43,3 +43,10 @@ test("audit names the voice, and holds its replies to the style's rules", async 
   const { styles } = await new Box({ ...filesOf(voiced), "home/.claude/onstyle.yaml": yaml }).json(["audit"]);
   expect(styles).toMatchObject([{ name: "Concise + caveman", kinds: { reply: { checked: 1, followed: 0 } } }]);
 });
+
+test("onstyle.yaml can name another voice, also for a session that is stored already", async () => {
+  const box = new Box(filesOf(printing("a", "Talk like a PIRATE now").turns(undefined, 9)));
+  expect(await rowsOf(box)).toEqual(["default"]);
+  box.write({ "home/.claude/onstyle.yaml": "voices: { pirate: like a PIRATE }" });
+  expect(await rowsOf(box)).toEqual(["Default + pirate"]);
+});

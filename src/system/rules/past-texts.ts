@@ -3,8 +3,8 @@ import { asRecord, asString } from "../../core/text/json.ts";
 import type { Sources } from "../../core/written/call.ts";
 import { fileOf } from "../../core/written/changes.ts";
 import { writtenBy } from "../../core/written/written.ts";
-import type { PastTurn } from "../../system/history/turns.ts";
-import { within } from "../../system/rules/deadline.ts";
+import type { PastTurn } from "../history/turns.ts";
+import { within } from "./deadline.ts";
 
 /** The text is null where it cannot be read. */
 export interface PastText {
