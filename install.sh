@@ -5,7 +5,7 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 
 if ! command -v npm >/dev/null ||
   ! node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(process.getBuiltinModule && (a > 20 || b >= 19) ? 0 : 1)' 2>/dev/null; then
-  echo "install.sh: onstyle needs Node 20.19, or 22.3 or later, and npm. Install them and run this again." >&2
+  echo "install.sh: onstyle needs Node 20.19, or 22.3 or later, and npm. Install them and run this again, or use the executable of a release, which needs neither." >&2
   exit 1
 fi
 

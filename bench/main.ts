@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { heading, numeric, paragraph, table } from "../src/render/document.ts";
 import { toMarkdown } from "../src/render/markdown.ts";
+import { EXECUTABLE } from "../tests/support/box.ts";
 import { auditCases } from "./audit.ts";
 import { commandCases } from "./commands.ts";
 import { compareCases } from "./compare.ts";
@@ -12,7 +13,7 @@ import { realCases } from "./real.ts";
 import { hugeCases, reportCases, teamCases } from "./report.ts";
 import { statuslineCases } from "./statusline.ts";
 
-// npm run bench [-- GROUP… /FOLDER…]. Each run draws a new seed, unless TEST_SEED gives one.
+// npm run bench [-- [--executable] GROUP… /FOLDER…]. Each run draws a new seed, unless TEST_SEED gives one.
 
 const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
   hooks: hookCases,
@@ -35,7 +36,11 @@ if (unknown) throw new Error(`${unknown} is no group, and no absolute path of a 
 // `huge` writes 10 GB, so it runs only by name.
 const wanted = named.length > 0 ? named : Object.keys(GROUPS).filter((group) => group !== "huge");
 console.log(
-  toMarkdown([paragraph(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}, seed ${seed}`)]),
+  toMarkdown([
+    paragraph(
+      `${EXECUTABLE ? "The executable" : "The Node package"}, Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}, seed ${seed}`,
+    ),
+  ]),
 );
 
 for (const [name, cases] of Object.entries(GROUPS).filter(([group]) => wanted.includes(group))) {

@@ -25,11 +25,11 @@ export interface Row {
 
 const PEERS = `${ROOT}/bench/peers/node_modules`;
 export const CCUSAGE = `${PEERS}/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`;
-export const CCSTATUSLINE = `node ${PEERS}/.bin/ccstatusline`;
+export const CCSTATUSLINE = `${process.execPath} ${PEERS}/.bin/ccstatusline`;
 export const ONSTYLE = '"$HOME/.local/bin/onstyle"';
 
 export function emptyNode(box: Box): Record<string, Contender> {
-  return { "empty Node": { command: `exec node ${box.write({ "empty.cjs": "" }).path("empty.cjs")}` } };
+  return { "empty Node": { command: `exec ${process.execPath} ${box.write({ "empty.cjs": "" }).path("empty.cjs")}` } };
 }
 
 async function runOnce(

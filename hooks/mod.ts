@@ -13,8 +13,9 @@ const COMMAND_PATIENCE_MS = 20_000;
 const REST_MS = 60_000;
 /** Claude Code writes a reply to the transcript a moment after the turn has ended. */
 const TRANSCRIPT_LAG_MS = 400;
-/** The plugin's root is the package, or the installed copy of its dist folder. */
-const LAUNCH = 'export CLAUDE_PID=$PPID; onstyle=$0/dist/run; [ -f "$onstyle" ] || onstyle=$0/run; . "$onstyle"';
+/** Only the whole plugin has this. The installed copy of its dist folder has the launcher at its root. */
+const PLUGIN_LAUNCHER = "scripts/plugin.sh";
+const LAUNCH = `export CLAUDE_PID=$PPID; onstyle=$0/${PLUGIN_LAUNCHER}; [ -f "$onstyle" ] || onstyle=$0/run; . "$onstyle"`;
 const NO_ANSWER = "Our program gave no answer. To see why, run: onstyle doctor";
 
 /** Our program's last answer. Its orders stand until another comes, and with none everything passes unchanged. */
@@ -163,6 +164,9 @@ function withUpcoming(lines: string): string {
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
     const exportsEvents = Boolean(await $.env.get("CLAUDE_CODE_ENABLE_TELEMETRY"));
+    const isWholePlugin = await $.fs.exists(`${$.plugin.root}/${PLUGIN_LAUNCHER}`);
+    // The first use builds our program, which may take longer than a question is given.
+    if (isWholePlugin && !(await $.fs.exists(`${$.plugin.root}/dist/run`))) await run($, ["mod-wanted"], {}, true);
     // Our program can tell beforehand that a single prompt will have no work for us.
     const isWanted = event.isInteractive || exportsEvents || (await run($, ["mod-wanted"], {})) !== "";
 
@@ -199,7 +203,7 @@ export function register(on: On): void {
         return last.orders?.overrides ? { text: null } : next(event);
       });
     }
-    if (event.isInteractive && (await $.fs.exists(`${$.plugin.root}/dist/run`))) void inTurn(() => drawSegment($));
+    if (event.isInteractive && isWholePlugin) void inTurn(() => drawSegment($));
     return next(event);
   });
 

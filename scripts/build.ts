@@ -1,13 +1,12 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin, transformSync } from "esbuild";
-import { modHooks, pluginHooks } from "../src/core/host/registration.ts";
-import { asRecord } from "../src/core/text/json.ts";
+import { modHooks } from "../src/core/host/registration.ts";
 
 // Each entry, and each module that the source loads with import(), becomes one CommonJS bundle in dist/.
 
 const root = resolve(import.meta.dirname, "..");
-const staging = `${root}/dist.tmp`;
+const staging = `${root}/dist.${process.pid}.tmp`;
 
 /** Commands that share a bundle: those that need no large library, and the rest. */
 const SHARED: Record<string, string[]> = {
@@ -91,19 +90,18 @@ function licences(folders: string[]): string {
   return [...byText].map(([text, names]) => `${names.join(", ")}\n\n${text.trim()}\n`).join(`\n${"-".repeat(72)}\n\n`);
 }
 
-/** The package is a whole plugin. Its dist folder is a second, with the mod alone, for use beside the settings' hooks. */
-function writePlugins(): void {
-  const { hooks, commands, ...manifest } = JSON.parse(readFileSync(`${root}/.claude-plugin/plugin.json`, "utf8"));
+/** The repository is a whole plugin. Its dist folder is a second, with the mod alone, for use beside the settings' hooks. */
+function writeModPlugin(): void {
+  const { commands, ...manifest } = JSON.parse(readFileSync(`${root}/.claude-plugin/plugin.json`, "utf8"));
   const { code } = transformSync(readFileSync(`${root}/hooks/mod.ts`, "utf8"), { loader: "ts" });
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   for (const folder of ["hooks", ".claude-plugin"]) mkdirSync(`${staging}/${folder}`);
   writeFileSync(`${staging}/hooks/mod.js`, code);
-  writeFileSync(`${staging}/hooks/whole.json`, json(modHooks("dist/run", asRecord(pluginHooks().hooks))));
-  writeFileSync(`${staging}/hooks/hooks.json`, json(modHooks("run")));
+  writeFileSync(`${staging}/hooks/hooks.json`, json(modHooks("run", "./mod.js")));
   writeFileSync(`${staging}/.claude-plugin/plugin.json`, json({ ...manifest, types: "./mod-state.d.ts" }));
 }
 
-rmSync(staging, { recursive: true, force: true });
+process.on("exit", () => rmSync(staging, { recursive: true, force: true }));
 const contents: Record<string, { bytes: number; packages: string[] }> = {};
 // The map grows while we walk it, as each bundle names those that it loads.
 for (const [source, name] of bundles) {
@@ -112,7 +110,7 @@ for (const [source, name] of bundles) {
 }
 cpSync(`${root}/src/system/install/run`, `${staging}/run`);
 cpSync(`${root}/assets`, staging, { recursive: true });
-writePlugins();
+writeModPlugin();
 writeFileSync(`${staging}/bundles.json`, JSON.stringify(contents));
 writeFileSync(`${staging}/LICENCES.txt`, licences(Object.values(contents).flatMap(({ packages }) => packages)));
 rmSync(`${root}/dist`, { recursive: true, force: true });

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { modHooks, pluginHooks } from "../src/core/host/registration.ts";
 import { DIST, ROOT } from "./support/box.ts";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -16,6 +17,12 @@ test.each(["hook", "statusline", "tmux-status", "onstyle"])("%s stays small, and
 
 test("the plugin has the package's version", () => {
   expect(readJson(`${ROOT}/.claude-plugin/plugin.json`).version).toBe(readJson(`${ROOT}/package.json`).version);
+});
+
+test("the plugin registers the hooks that the installer does, and the mod", () => {
+  const launcher = "scripts/plugin.sh";
+  const { hooks } = pluginHooks(`"\${CLAUDE_PLUGIN_ROOT}/${launcher}"`);
+  expect(readJson(`${ROOT}/hooks/hooks.json`)).toEqual(modHooks(launcher, "./mod.ts", hooks));
 });
 
 test("list, show, why and use leave the parsers to the bundle that reads a new file", () => {

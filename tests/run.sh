@@ -1,11 +1,23 @@
 #!/bin/sh
 # Installs what the tests need, builds, and runs them (or the --bench, or the manual's --pictures) apart from
 # your own set-up: a throwaway HOME, an empty environment and, wherever unshare is permitted, no network but loopback.
+# With --executable first, they use this system's executable in the place of the Node package.
 set -eu
 cd "$(dirname "$0")/.."
 sh scripts/dependencies.sh .
 sh scripts/dependencies.sh tests/host
-node --import tsx scripts/build.ts
+
+# `npm run bench -- --executable` gives the two the other way round.
+[ "${1:-} ${2:-}" != "--bench --executable" ] || { shift 2 && set -- --executable --bench "$@"; }
+executable=
+if [ "${1:-}" = --executable ]; then
+  shift
+  system=$(node -p 'process.platform + "-" + process.arch')
+  node --import tsx scripts/release.ts "$system"
+  executable=$PWD/release/onstyle-$system
+else
+  node --import tsx scripts/build.ts
+fi
 
 if [ "${1:-}" = --bench ]; then
   shift
@@ -15,6 +27,17 @@ elif [ "${1:-}" = --pictures ]; then
   set -- node --import tsx tests/manual/pictures.ts
 else
   set -- node node_modules/vitest/vitest.mjs run "$@"
+fi
+
+scratch=$(mktemp -d /tmp/onstyle-test.XXXXXX)
+trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
+
+# The launcher looks for Node beyond PATH too, so for the executable it moves to where only the tests know it.
+if [ -n "$executable" ] && unshare -m true 2>/dev/null; then
+  # shellcheck disable=SC2016
+  set -- unshare -m sh -ec 'mkdir "$0" && cp "$(node -p process.execPath)" "$0/node"
+    for node in /usr/bin/node /usr/local/bin/node; do [ ! -f $node ] || mount --bind /dev/null $node; done
+    PATH=$0:$PATH exec "$@"' "$scratch/bin" "$@"
 fi
 
 # shellcheck disable=SC2016
@@ -27,9 +50,7 @@ for flags in -n "-cn --keep-caps"; do
   fi
 done
 
-scratch=$(mktemp -d /tmp/onstyle-test.XXXXXX)
-trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
 # The install tests run offline, from the npm cache that the lines above filled.
 env -i HOME="$scratch" TMPDIR="$scratch" PATH="$PATH" TERM="${TERM:-dumb}" CI="${CI:-}" NO_COLOR="${NO_COLOR:-}" \
   TEST_NPM_CACHE="$(npm config get cache)" TEST_NPM_REGISTRY="$(npm config get registry)" \
-  TEST_CLAUDE="${TEST_CLAUDE:-}" TEST_SCALE="${TEST_SCALE:-1}" TEST_SEED="${TEST_SEED:-}" "$@"
+  TEST_EXECUTABLE="$executable" TEST_CLAUDE="${TEST_CLAUDE:-}" TEST_SCALE="${TEST_SCALE:-1}" TEST_SEED="${TEST_SEED:-}" "$@"

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Failure } from "../core/text/failure.ts";
 import { hasPipedInput, processContext, restoreEnvironment, tooOldNode } from "../system/context.ts";
+import { refuseOnWindows } from "../system/platform.ts";
 import { explainError } from "./errors.ts";
 
 const context = processContext();
@@ -11,7 +12,13 @@ if (oldNode)
 restoreEnvironment(context);
 const words = context.args.join(" ");
 
+async function runCommand(): Promise<void> {
+  // Any write refuses too, but these would first start programs or follow a wrong path.
+  if (/^(install|uninstall|use|new|run|compare)\b(?!.* (-h|--help)\b)/.test(words)) refuseOnWindows();
+  await (await import("./program.ts")).program.parseAsync();
+}
+
 // These two run all day, so their plain forms skip the option parser.
 if (words === "statusline" && hasPipedInput()) void import("../../statusline/statusline.ts");
 else if (/^tmux status %\d+$/.test(words)) void import("../../statusline/tmux-status.ts");
-else import("./program.ts").then(({ program }) => program.parseAsync()).catch((error) => explainError(context, error));
+else runCommand().catch((error) => explainError(context, error));

@@ -8,17 +8,7 @@ import { fileName, type Places, placeOf } from "../core/text/path.ts";
 import { printable, quoted } from "../core/text/printable.ts";
 import type { Installed, Uninstalled } from "../features/install/install.ts";
 import type { Pane, TmuxSetUp } from "../features/tmux/tmux.ts";
-import {
-  type Block,
-  type Cell,
-  type Document,
-  fields,
-  heading,
-  numeric,
-  paragraph,
-  table,
-  verbatim,
-} from "./document.ts";
+import { type Block, type Cell, type Document, fields, numeric, paragraph, table, verbatim } from "./document.ts";
 
 /** `words` go before the file's name, where it changed and where it did not. */
 const editBlocks = (places: Places, { files, dryRun }: Edits, words: [done: string, idle: string]): Block[] =>
@@ -39,7 +29,7 @@ function statuslineNote({ scope, statusline }: Installed): string | undefined {
 }
 
 const MOD_NOTES = {
-  seated: "The mod is linked: in a new session, /style NAME switches that session alone.",
+  seated: undefined,
   taken: "Something else is at skills/onstyle in Claude Code's folder, so the mod was left out and there is no /style.",
   unwritable:
     "The skills folder in Claude Code's folder cannot be written, so the mod was left out and there is no /style. --no-mod stops this note.",
@@ -60,19 +50,17 @@ export function installDocument(places: Places, result: Installed): Document {
   const { link, sample, style, scope } = result;
   const edits = editBlocks(places, result, ["Registered onstyle in", "onstyle is up to date in"]);
   if (!sample) return [...edits, result.mod === "seated" && paragraph("The mod would be linked too.")];
-  const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link)];
+  const shown = sample.statusline && `The statusline will read like: ${sample.statusline}`;
+  const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link), shown];
+  const switching =
+    result.mod === "seated" && !modNote(result.modState ?? "live") ? " There, /style NAME switches one session." : "";
   return [
     ...edits,
     ...notes.flatMap((note) => (note ? paragraph(note) : [])),
-    heading("On a sample Concise session"),
-    fields([
-      ["The model is told", sample.reminder.replace(/\n+/g, " ")],
-      ["The statusline shows", sample.statusline || "nothing, until these segments have a figure"],
-    ]),
     paragraph(
       style
-        ? `Next: start claude. The style here is ${quoted(displayName(style))}.`
-        : `Next: onstyle use Concise${scope === "project" ? " --scope project" : ""}, then start claude.`,
+        ? `Next: start claude. The style here is ${quoted(displayName(style))}.${switching}`
+        : `Next: onstyle use Concise --scope ${scope}, then start claude.${switching}`,
     ),
   ];
 }

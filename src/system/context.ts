@@ -51,9 +51,9 @@ export const hasPipedInput = (): boolean => !fstatSync(0).isCharacterDevice();
 export const tooOldNode = (): string | undefined =>
   typeof process.getBuiltinModule === "function" ? undefined : process.versions.node;
 
-/** The launcher blanks these for our own Node. The programs that we start need them back. */
+/** The launcher blanks these for our own runtime. The programs that we start need them back. */
 export function restoreEnvironment(context: Context): void {
-  for (const name of ["NODE_EXTRA_CA_CERTS", "NODE_OPTIONS"]) {
+  for (const name of ["NODE_EXTRA_CA_CERTS", "NODE_OPTIONS", "BUN_OPTIONS"]) {
     const saved = context.env[`ONSTYLE_SAVED_${name}`];
     if (saved) context.env[name] = saved;
     delete context.env[`ONSTYLE_SAVED_${name}`];

@@ -1,12 +1,26 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { argumentsInLine } from "../core/host/flags.ts";
+import { Failure } from "../core/text/failure.ts";
 import { shortHash } from "../core/text/hash.ts";
 
-// What differs between Linux and macOS. The tests take the macOS side by changing `process.platform`.
+// What differs between Linux, macOS and Windows. The tests take the macOS side by changing `process.platform`.
 
 const hasProc = (): boolean => process.platform === "linux";
 const isMac = (): boolean => process.platform === "darwin";
+
+/** There our paths would lead to the wrong files, and write rules would let calls through. */
+export function refuseOnWindows(): void {
+  if (process.platform === "win32")
+    throw new Failure(
+      "onstyle does not run on native Windows, and wrote nothing. Use it and Claude Code in WSL.",
+      1,
+      "windows",
+    );
+}
+
+/** The place of this system's executable among the bundles. The launcher lists the same names. */
+export const executableIn = (bundleDir: string): string => `${bundleDir}/${process.platform}-${process.arch}/onstyle`;
 
 export const managedFolder = (): string => (isMac() ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code");
 

@@ -27,7 +27,6 @@ test("what a person sees from install to uninstall", async () => {
   const steady = screen
     .replaceAll(box.root, "")
     .replaceAll(version, "VERSION")
-    .replace(/(?<=The model is told +Reminder ).*\n( +.*\n)*/, "...\n")
     .replace(/backups\/\S+/g, "backups/COPY");
   await expect(steady).toMatchFileSnapshot("snapshots/setup.txt");
 });

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { ROOT } from "../support/box.ts";
 import { hostBox, VERSION } from "../support/host.ts";
 
 const PROJECT = "proj/.claude/settings.json";
@@ -91,7 +90,7 @@ test("doctor says whether the mod is live", async () => {
 
 test("doctor knows an install that is only the plugin", async () => {
   const { box, claude } = await hostBox({}, { install: false });
-  await box.sh(`mkdir ../package && cp -R "$ROOT/dist" "$ROOT/.claude-plugin" ../package`, { env: { ROOT } });
+  box.unpackPackage();
   await claude(["plugin", "marketplace", "add", box.path("package")]);
   await claude(["plugin", "install", "onstyle@onstyle"]);
   const { hooks, notes } = await box.json(["doctor"]);

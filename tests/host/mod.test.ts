@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { text as bodyOf } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { cli, DIST, lacks, ROOT, styleFile } from "../support/box.ts";
+import { cli, EXECUTABLE, lacks, styleFile } from "../support/box.ts";
 import { hostBox, hostHas, occurrences } from "../support/host.ts";
 import { scripted } from "../support/mock-api.ts";
 import { tmuxServer, tmuxTest } from "../support/tmux.ts";
@@ -194,7 +194,8 @@ describe.runIf(hostHas("anyCase"))("with mods", () => {
 
   test("under managed settings /style refuses, until an administrator names the plugin", async ({ skip }) => {
     const { box, api } = await modBox(files());
-    await box.sh(`mkdir ../etc ../package && cp -R '${DIST}' '${ROOT}/.claude-plugin' ../package`);
+    box.unpackPackage();
+    await box.sh("mkdir ../etc");
     // Claude Code reads only /etc/claude-code, so each command gets a view of /etc that has ours in it.
     const managed = (command, input = "") => {
       const script = `mount -t overlay overlay -o lowerdir=${box.path("etc")}:/etc /etc && exec ${command}`;
@@ -279,11 +280,12 @@ describe.runIf(hostHas("anyCase"))("with mods", () => {
 
   tmuxTest("the package as a folder marketplace is a whole install, and says nothing twice beside ours", async () => {
     const { box, claude, api } = await modBox(files(), { install: false });
-    await box.sh(`mkdir ../package && cp -R '${DIST}' '${ROOT}/.claude-plugin' ../package`);
+    box.unpackPackage();
     await claude(["plugin", "marketplace", "add", box.path("package")]);
     await claude(["plugin", "install", "onstyle@onstyle"]);
     const { open, see, type } = tmuxServer(box);
-    for (const isInstalled of [false, true]) {
+    // The plugin alone needs Node.
+    for (const isInstalled of EXECUTABLE ? [true] : [false, true]) {
       if (isInstalled) await box.onstyle(["install"]);
       const pane = await open("claude");
       await see(pane, "Concise | out 0");

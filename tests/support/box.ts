@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import {
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -11,10 +12,21 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { files as packed } from "../../package.json";
+import { executableIn } from "../../src/system/platform.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const DIST = `${ROOT}/dist`;
 export const FIXTURES = `${ROOT}/tests/fixtures`;
+
+/** Set by `npm test -- --executable`. */
+export const EXECUTABLE = process.env.TEST_EXECUTABLE || undefined;
+
+/** A test's own helpers may use Node. To the launcher and the suite's checks it is as if PATH had none. */
+const HIDDEN_NODE = `#!/bin/sh
+case $* in *getBuiltinModule* | */hook.cjs* | */mod.cjs* | */statusline.cjs* | */check.mjs*) PATH=\${PATH#*:} && exec node "$@" ;; esac
+exec '${process.execPath}' "$@"
+`;
 
 /** TEST_SCALE multiplies the rounds of every random test, and TEST_SEED picks other ones. */
 export const rounds = (count: number): number => count * Number(process.env.TEST_SCALE || 1);
@@ -48,7 +60,8 @@ export class Box {
     this.home = `${this.root}/${homeName}`;
     for (const dir of [this.home, this.proj, `${this.root}/bin`, `${this.root}/tmp`]) mkdirSync(dir);
     // Only these programs are on PATH, so that no `claude` of the machine's own can be found.
-    symlinkSync(process.execPath, `${this.root}/bin/node`);
+    if (EXECUTABLE) this.write({ "bin/node": HIDDEN_NODE });
+    else symlinkSync(process.execPath, `${this.root}/bin/node`);
     this.env = {
       HOME: this.home,
       PATH: `${this.root}/bin:${systemPrograms()}`,
@@ -128,8 +141,17 @@ export class Box {
     return stdout;
   }
 
-  onstyle(args: string[], options?: RunOptions): Promise<Ran> {
-    return this.run(cli(...args), options);
+  async onstyle(args: string[], options?: RunOptions): Promise<Ran> {
+    const ran = await this.run(cli(...args), options);
+    // A copy in every box would fill the disk.
+    const copy = executableIn(`${this.home}/.claude/onstyle/current`);
+    if (EXECUTABLE && args[0] === "install" && existsSync(copy)) await this.run(["ln", "-sf", EXECUTABLE, copy]);
+    return ran;
+  }
+
+  /** Puts what the tarball holds in `package/`. */
+  unpackPackage(): void {
+    for (const path of packed) cpSync(`${ROOT}/${path}`, this.path(`package/${path}`), { recursive: true });
   }
 
   async json(args: string[], options?: RunOptions) {
@@ -158,7 +180,8 @@ export class Box {
   }
 }
 
-export const cli = (...args: string[]): string[] => [process.execPath, `${DIST}/onstyle.cjs`, ...args];
+export const cli = (...args: string[]): string[] =>
+  EXECUTABLE ? [EXECUTABLE, ...args] : [process.execPath, `${DIST}/onstyle.cjs`, ...args];
 
 export const launcher = (...args: string[]): string[] => ["/bin/sh", `${DIST}/run`, ...args];
 

@@ -1,12 +1,12 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../text/json.ts";
 
-/** Every hook of ours. The installer, the plugin, the build and `doctor` all read this table. */
+/** Every hook of ours. The installer, the build and `doctor` read this table, and a test holds hooks/hooks.json to it. */
 export const HOOKS = [
   { event: "SessionStart", entry: "session-start" },
   { event: "UserPromptSubmit", entry: "user-prompt-submit" },
   { event: "SubagentStart", entry: "subagent-start" },
   { event: "PreToolUse", entry: "pre-tool-use", matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash" },
-  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode" },
+  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit|Bash" },
   { event: "InstructionsLoaded", entry: "instructions-loaded", matcher: "nested_traversal|path_glob_match" },
   { event: "Stop", entry: "stop" },
   { event: "SessionEnd", entry: "session-end" },
@@ -40,18 +40,17 @@ export const hookGroup = (hook: Hook, command = hookCommand(hook.entry)): JsonRe
 });
 
 /** Hooks that run from a launcher of their own, and stand back where the settings have ours too. */
-// biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills it in
-export const pluginHooks = (launcher = '"${CLAUDE_PLUGIN_ROOT}/dist/run"'): JsonRecord => ({
+export const pluginHooks = (launcher: string): JsonRecord => ({
   hooks: Object.fromEntries(
     HOOKS.map((hook) => [hook.event, [hookGroup(hook, `onstyle=${launcher}; ${launch(`${hook.entry} --plugin`)}`)]]),
   ),
 });
 
 /** A plugin's hooks file with the mod in it. Where the mod does not run, /style comes to a hook instead. */
-export function modHooks(launcher: string, others: JsonRecord = {}): JsonRecord {
+export function modHooks(launcher: string, module: string, others: JsonRecord = {}): JsonRecord {
   const command = `onstyle="\${CLAUDE_PLUGIN_ROOT}/${launcher}"; ${launch("mod --absent")}`;
   const fallback = { matcher: "^onstyle:style$", hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] };
-  return { hooks: { ...others, UserPromptExpansion: [fallback] }, modules: ["./mod.js"] };
+  return { hooks: { ...others, UserPromptExpansion: [fallback] }, modules: [module] };
 }
 
 /** Our commands under one event of a settings file, with their places in it. */

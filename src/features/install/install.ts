@@ -15,6 +15,7 @@ import { launchIn } from "../../system/host/launch.ts";
 import { readLayer, settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
 import { commandPath, installApp, linkToCurrent, purge } from "../../system/install/app.ts";
+import { isExecutable } from "../../system/install/executable.ts";
 import { deleteFile } from "../../system/install/files.ts";
 import { isModSeated, modState, seatMod, unseatMod } from "../../system/install/mod.ts";
 import { installedFiles, readReceipt, readTarget, register, unregister } from "../../system/install/receipts.ts";
@@ -98,7 +99,9 @@ export async function install(context: Context, options: InstallOptions): Promis
   const mod = placeMod(context, wantsMod, options.mod);
   const path = commandPath(context);
   const onPath = (context.env.PATH ?? "").split(":").includes(dirname(path));
-  const link = options.link ? { path, linked: linkToCurrent(context, path, "/onstyle"), onPath } : undefined;
+  // No package manager puts the executable on PATH.
+  const wantsLink = options.link ?? isExecutable(context);
+  const link = wantsLink ? { path, linked: linkToCurrent(context, path, "/onstyle"), onPath } : undefined;
   const resolution = await resolveStyle(context, launchIn(context, context.cwd, [], version));
   const [sample, state] = await Promise.all([
     trySample(context, setup?.segments),

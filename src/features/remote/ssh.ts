@@ -82,7 +82,11 @@ async function ask(
   if (lines.at(-1) === END) return { host, records: lines.slice(0, -1).map(parseJson) };
   if (timedOut) return { host, failure: `no answer within ${timeout} s; check the host, or raise --timeout` };
   if (exitCode === NOT_INSTALLED)
-    return { host, failure: "onstyle is not installed there; run its install.sh on that machine" };
+    return {
+      host,
+      failure:
+        "onstyle is not installed there; run its install.sh on that machine, or copy the executable there and run ./onstyle install",
+    };
   return { host, failure: exitCode === 255 ? `unreachable: ${causeOf(stderr)}` : causeOf(stderr) };
 }
 

@@ -13,6 +13,7 @@ import {
 import { dirname } from "node:path";
 import { codeOf } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
+import { refuseOnWindows } from "../platform.ts";
 
 type Data = string | Uint8Array | Uint8Array[];
 
@@ -28,6 +29,7 @@ export function giveToFolderOwner(path: string): void {
 }
 
 export function makeFolder(path: string, mode?: number): void {
+  refuseOnWindows();
   if (existsSync(path)) return;
   makeFolder(dirname(path), mode);
   mkdirSync(path, { recursive: true, mode });
@@ -58,6 +60,7 @@ export function creatingPrivateFolder(path: string, write: () => void): void {
  * takes a short write for a whole one.
  */
 export function replaceFile(path: string, data: Data, mode: number, beforeRename?: (fd: number) => void): void {
+  refuseOnWindows();
   // Machines that share a home also share process ids.
   const temporary = `${path}.${process.pid}${Math.floor(Math.random() * 1e6)}.tmp`;
   const fd = openSync(temporary, "w", mode);
@@ -83,6 +86,7 @@ export async function inScratchFolder<Result>(
   files: Record<string, string>,
   use: (dir: string) => Promise<Result>,
 ): Promise<Result> {
+  refuseOnWindows();
   const dir = mkdtempSync(`${env.TMPDIR || "/tmp"}/onstyle-scratch-`);
   try {
     for (const [path, text] of Object.entries(files)) writePrivate(`${dir}/${path}`, text);

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
+import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { LOCATE, launcherPath } from "../../core/host/registration.ts";
 import { isInside } from "../../core/text/path.ts";
@@ -7,24 +6,13 @@ import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
 import { hideFromGit, makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
+import { copyExecutable, isExecutable, removeExecutable } from "./executable.ts";
+import { copyBundles, versionOf } from "./version.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
 const GRACE_MS = 7 * 86_400_000;
-const MACHINE_FILES = /^(node-path|onstyle)(\.\d+\.tmp)?$/;
 
 export const commandPath = (context: Context): string => `${context.home}/.local/bin/onstyle`;
-
-const bundleFiles = (context: Context): string[] =>
-  readdirSync(context.bundleDir, { recursive: true, encoding: "utf8" })
-    .filter((file) => !MACHINE_FILES.test(file) && statOf(`${context.bundleDir}/${file}`)?.isFile())
-    .sort();
-
-function digestOf(folder: string, files: string[]): string {
-  const hash = createHash("sha256");
-  for (const file of files)
-    hash.update(file).update(statOf(`${folder}/${file}`) ? readFileSync(`${folder}/${file}`) : "");
-  return hash.digest("hex").slice(0, 12);
-}
 
 function replaceLink(path: string, target: string): void {
   if (linkTarget(path) === target) return;
@@ -35,17 +23,18 @@ function replaceLink(path: string, target: string): void {
 
 /** Copies the bundles to a folder of their own and then points `current` at it, so that a running hook sees one whole version. */
 export function installApp(context: Context): void {
-  const files = bundleFiles(context);
-  const digest = digestOf(context.bundleDir, files);
-  const apps = `${context.ownDir}/app`;
-  const app = `${apps}/${digest}`;
-  // A copy that is cut short is not yet `current`, and fails this test at the next install.
-  if (digestOf(app, files) !== digest) {
+  const { files, app, isWhole } = versionOf(context);
+  // A copy that is cut short is not yet `current`, and is found out at the next install.
+  if (!isWhole) {
     rmSync(app, { recursive: true, force: true });
-    for (const file of files) writePrivate(`${app}/${file}`, readFileSync(`${context.bundleDir}/${file}`));
+    copyBundles(context.bundleDir, files, app);
   }
   hideFromGit(context.ownDir);
-  writePrivate(`${app}/node-path`, `${process.execPath}\n`);
+  if (isExecutable(context)) copyExecutable(app);
+  else {
+    writePrivate(`${app}/node-path`, `${process.execPath}\n`);
+    removeExecutable(app);
+  }
   const command = `#!/bin/sh\nonstyle=${shellWord(launcherPath(context))}\n[ -f "$onstyle" ] || ${LOCATE}\nset -- onstyle "$@"\n. "$onstyle"\n`;
   replaceFile(`${app}/onstyle`, command, 0o700);
 
@@ -53,9 +42,10 @@ export function installApp(context: Context): void {
   const now = new Date();
   if (statOf(current) && linkTarget(current) !== relative(context.ownDir, app)) utimesSync(current, now, now);
   replaceLink(current, relative(context.ownDir, app));
-  for (const { name } of listFolder(apps)) {
-    const isOld = name !== digest && now.getTime() - (statOf(`${apps}/${name}`)?.mtimeMs ?? 0) > GRACE_MS;
-    if (isOld) rmSync(`${apps}/${name}`, { recursive: true, force: true });
+  for (const { name } of listFolder(dirname(app))) {
+    const other = `${dirname(app)}/${name}`;
+    const isOld = other !== app && now.getTime() - (statOf(other)?.mtimeMs ?? 0) > GRACE_MS;
+    if (isOld) rmSync(other, { recursive: true, force: true });
   }
 }
 

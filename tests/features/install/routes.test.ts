@@ -79,3 +79,19 @@ test("the packed package is a valid plugin, and each hook acts once beside the s
   await box.onstyle(["install"]);
   expect(await reminders()).toBe(1);
 });
+
+test("the repository is a plugin that works from the first session, and /style leads to the command", async () => {
+  const { box, claude, ask } = await hostBox(
+    { "home/.claude/settings.json": { outputStyle: "Concise" } },
+    { install: false },
+  );
+  Object.assign(box.env, npm);
+  await box.git(`clone -q ${source.proj} ../clone`);
+  await claude(["plugin", "marketplace", "add", box.path("clone")]);
+  await claude(["plugin", "install", "onstyle@onstyle"]);
+  expect(occurrences(await ask("hello"), "Reminder for the output style")).toBe(1);
+  const offered = async () => /run: (sh .*)/.exec((await claude(["-p", "/style"])).stdout)?.[1];
+  await box.sh(await offered());
+  expect((await box.sh('"$HOME/.local/bin/onstyle" why')).stdout).toContain("Concise");
+  expect([await offered(), await box.git("status --short", "clone")]).toEqual([undefined, ""]);
+});

@@ -1,0 +1,60 @@
+import type { Worker } from "node:worker_threads";
+
+// The executable's engine cannot interrupt a regular expression. So there a pattern that could run away is
+// tested on a second thread, which we can stop waiting for. A thread that is left behind ends with the process.
+
+const [WAITING, NOT_FOUND, FOUND, GAVE_UP] = [0, 1, 2, 3];
+/** After much backtracking that engine stops and reports no match, so a slow "no" says nothing. */
+const DOUBTFUL_MS = 150;
+const START_MS = 2000;
+
+const THREAD = `
+const { parentPort, workerData: answer } = require("node:worker_threads");
+const say = (word) => (Atomics.store(answer, 0, word), Atomics.notify(answer, 0));
+parentPort.on("message", ([pattern, text]) => {
+  const from = performance.now();
+  say(pattern.test(text) ? ${FOUND} : performance.now() - from > ${DOUBTFUL_MS} ? ${GAVE_UP} : ${NOT_FOUND});
+});
+say(${NOT_FOUND});`;
+
+type Thread = { worker: Worker; answer: Int32Array };
+
+let idleThread: Thread | undefined;
+
+function startThread(): Thread {
+  const { Worker } = process.getBuiltinModule("node:worker_threads");
+  const answer = new Int32Array(new SharedArrayBuffer(4));
+  const worker = new Worker(THREAD, { eval: true, workerData: answer });
+  worker.unref();
+  Atomics.wait(answer, 0, WAITING, START_MS);
+  return { worker, answer };
+}
+
+function testOnThread(pattern: RegExp, text: string, milliseconds: number): boolean {
+  const { worker, answer } = idleThread ?? startThread();
+  idleThread = undefined;
+  Atomics.store(answer, 0, WAITING);
+  worker.postMessage([pattern, text]);
+  const until = performance.now() + milliseconds;
+  // The notice of an earlier answer can come late, and wake us for nothing.
+  while (Atomics.load(answer, 0) === WAITING && performance.now() < until)
+    Atomics.wait(answer, 0, WAITING, until - performance.now());
+  const word = Atomics.load(answer, 0);
+  if (word !== WAITING) idleThread = { worker, answer };
+  if (word === WAITING || word === GAVE_UP) throw new Error("The pattern ran out of time.");
+  return word === FOUND;
+}
+
+const ownTest = RegExp.prototype.test;
+
+/** A user's pattern always ignores case, and without a repeat it cannot run away. */
+const mayRunAway = ({ ignoreCase, global, source }: RegExp): boolean =>
+  ignoreCase && !global && ownTest.call(/[*+?{]/, source);
+
+/** From now on `test` throws where such a pattern outlasts this time. Infinity ends that. */
+export function limitPatterns(milliseconds: number): void {
+  function limitedTest(this: RegExp, text: string): boolean {
+    return mayRunAway(this) ? testOnThread(this, text, milliseconds) : ownTest.call(this, text);
+  }
+  RegExp.prototype.test = milliseconds === Infinity ? ownTest : limitedTest;
+}

@@ -1,0 +1,80 @@
+import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Box, DIST, ROOT } from "../../support/box.ts";
+
+// The repository as Claude Code leaves it after `plugin install`: the tracked files and the packages, and no build.
+
+const { hooks } = JSON.parse(readFileSync(`${ROOT}/hooks/hooks.json`, "utf8"));
+const PLUGIN = `my "plug\\in"`;
+
+async function pluginBox({ packages = true, folder = PLUGIN } = {}) {
+  const box = new Box({ "home/.claude/settings.json": { outputStyle: "Concise" } });
+  box.env.CLAUDE_PLUGIN_ROOT = box.path(folder);
+  await box.sh(
+    `mkdir "$CLAUDE_PLUGIN_ROOT" && cd "$ROOT" && git ls-files -co --exclude-standard | grep -v '^tests/' | tar cf - -T - | (cd "$CLAUDE_PLUGIN_ROOT" && tar xf -)`,
+    { env: { ROOT } },
+  );
+  if (packages) symlinkSync(`${ROOT}/node_modules`, box.path(`${folder}/node_modules`));
+  async function hook(event, env?) {
+    const { status, stdout, stderr } = await box.sh(hooks[event][0].hooks[0].command, { input: "{}", env });
+    expect([status, stderr]).toEqual([0, ""]);
+    return JSON.parse(stdout || "{}");
+  }
+  return { box, hook };
+}
+
+test("hooks that start together build once, past the lock of a build that was killed", async () => {
+  const { box, hook } = await pluginBox({ folder: "my plugin" });
+  box.write({
+    "my plugin/scripts/build.ts": `import { appendFileSync, cpSync, renameSync, rmSync } from "node:fs";
+      appendFileSync("../builds", "x");
+      cpSync(${JSON.stringify(DIST)}, "dist.tmp", { recursive: true });
+      rmSync("dist", { recursive: true, force: true });
+      renameSync("dist.tmp", "dist");`,
+  });
+  symlinkSync("99999999", box.path("my plugin/dist.lock"));
+  const answers = await Promise.all([1, 2, 3, 4].map(() => hook("SessionStart")));
+  for (const answer of answers) expect(answer.hookSpecificOutput.additionalContext).toContain("Concise");
+  expect(box.read("builds")).toBe("x");
+
+  // A new version builds again, and once only, even where its files' times lie ahead.
+  const tomorrow = new Date(Date.now() + 86_400_000);
+  utimesSync(box.path("my plugin/.claude-plugin/plugin.json"), tomorrow, tomorrow);
+  for (const event of ["SessionStart", "UserPromptSubmit"]) await hook(event);
+  expect(box.read("builds")).toBe("xx");
+});
+
+test("a build that fails is named, and only a new session tries it again", async () => {
+  const { box, hook } = await pluginBox({ folder: "plugin" });
+  box.write({ "plugin/scripts/build.ts": 'import fs from "node:fs"; fs.appendFileSync("../builds", "x"); throw 1;' });
+  expect((await hook("SessionStart")).systemMessage).toContain("could not be built");
+  expect([await hook("UserPromptSubmit"), await hook("Stop"), box.read("builds")]).toEqual([{}, {}, "x"]);
+  expect([await hook("SessionStart"), box.read("builds")]).toEqual([{}, "xx"]);
+});
+
+test.each([
+  ["missing packages", {}, `/${PLUGIN}, run \`npm ci`],
+  ["native Windows", { OS: "Windows_NT" }, "WSL"],
+])("%s: the user is told once, in one line, and again by /style", async (_, env, advice) => {
+  const { hook } = await pluginBox({ packages: false });
+  const { systemMessage } = await hook("SessionStart", env);
+  expect([systemMessage.includes(advice), systemMessage.includes("\n")]).toEqual([true, false]);
+  for (const event of ["SessionStart", "UserPromptSubmit", "PreToolUse"]) expect(await hook(event, env)).toEqual({});
+  expect((await hook("UserPromptExpansion", env)).reason).toContain(advice);
+});
+
+test("a plugin that cannot be built leaves the work to an installed copy", async () => {
+  const { box, hook } = await pluginBox({ packages: false });
+  await box.onstyle(["install"]);
+  expect(await hook("SessionStart")).toEqual({});
+});
+
+test.each(["install", "uninstall", "use Concise", "new ops", "run", "compare Concise", "tmux setup"])(
+  "on native Windows, %s refuses and names WSL",
+  async (words) => {
+    const box = new Box({ "windows.cjs": 'Object.defineProperty(process, "platform", { value: "win32" });' });
+    const argv = [process.execPath, "-r", box.path("windows.cjs"), `${DIST}/onstyle.cjs`, ...words.split(" ")];
+    expect(await box.run(argv)).toMatchObject({ status: 1, stderr: expect.stringContaining("WSL") });
+    expect([readdirSync(box.home), readdirSync(box.proj)]).toEqual([[], []]);
+  },
+);
