@@ -22,7 +22,7 @@ export async function* compareCases(): AsyncGenerator<Row> {
     yield* await race(
       box,
       `${RUNS} runs, ${count} files`,
-      { command: `${ONSTYLE} compare --yes --task go --runs ${RUNS / 2}`, expect: "Ratio" },
+      { command: `${ONSTYLE} compare --yes --task go --runs ${RUNS / 2}`, expect: "Verdict" },
       loops,
       3,
     );

@@ -19,7 +19,7 @@ const COMMANDS = {
   "report --by version": "Total",
   "rules test --style terse-ssh --reply reply.md --json || true": '"broken"',
   "compare --replay 12 --dry-run": "Plan",
-  "compare --show --html page.html": "Ratio",
+  "compare --show --html page.html": "Verdict",
 };
 
 /** A saved comparison of this many tasks, each a copy of the fixture's first with other figures. */

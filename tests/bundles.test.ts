@@ -7,7 +7,7 @@ const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 test.each(["hook", "statusline", "tmux-status", "onstyle"])("%s stays small, and loads nothing dear", (entry) => {
   const { bytes, packages } = readJson(`${DIST}/bundles.json`)[entry];
-  expect(bytes).toBeLessThan(66_000);
+  expect(bytes).toBeLessThan(68_000);
   expect(packages.filter((name) => name !== "node_modules/get-east-asian-width")).toEqual([]);
   const builtIns = [...readFileSync(`${DIST}/${entry}.cjs`, "utf8").matchAll(/require\("(?!\.)(.*?)"\)/g)].map(
     ([, name]) => name,

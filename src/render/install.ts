@@ -1,14 +1,13 @@
 import { modNote } from "../core/doctor/machine.ts";
 import type { Edits } from "../core/install/changes.ts";
-import { SEGMENTS } from "../core/status/line.ts";
 import { oneLine } from "../core/style/problem.ts";
 import { displayName } from "../core/style/style.ts";
-import { compactCount, dollars, fullCount, UNKNOWN } from "../core/text/numbers.ts";
-import { fileName, type Places, placeOf } from "../core/text/path.ts";
+import { fullCount } from "../core/text/numbers.ts";
+import { type Places, placeOf } from "../core/text/path.ts";
 import { printable, quoted } from "../core/text/printable.ts";
 import type { Installed, Uninstalled } from "../features/install/install.ts";
-import type { Pane, TmuxSetUp } from "../features/tmux/tmux.ts";
-import { type Block, type Cell, type Document, fields, numeric, paragraph, table, verbatim } from "./document.ts";
+import type { TmuxSetUp } from "../features/tmux/tmux.ts";
+import { type Block, type Document, paragraph, verbatim } from "./document.ts";
 
 /** `words` go before the file's name, where it changed and where it did not. */
 const editBlocks = (places: Places, { files, dryRun }: Edits, words: [done: string, idle: string]): Block[] =>
@@ -87,36 +86,5 @@ export function tmuxSetUpDocument(places: Places, result: TmuxSetUp): Document {
     !dryRun && paragraph(running ? "The running tmux has it now." : "tmux takes it when it next starts."),
     !installed && paragraph("The bar gets its figures from the hooks and the statusline. Run: onstyle install"),
     low !== null && paragraph(`${historyOffer(low)} --history-limit raises it to 20,000 for new panes.`),
-  ];
-}
-
-export function panesDocument(panes: Pane[]): Document {
-  if (panes.length === 0)
-    return [paragraph("No tmux pane runs Claude Code. One shows here once it starts with onstyle installed.")];
-  const sockets = [...new Set(panes.map(({ socket }) => socket))];
-  const idOf = ({ pane, socket }: Pane): string =>
-    sockets.length > 1 ? `${sockets.indexOf(socket) + 1}:${pane}` : pane;
-  const isOdd = ({ mismatch, restored, rulesMistyped }: Pane): boolean =>
-    mismatch !== null || restored || rulesMistyped;
-  const rows = panes.map((pane): Cell[] => [
-    idOf(pane),
-    fileName(pane.project ?? UNKNOWN),
-    { text: (isOdd(pane) ? "!" : "") + displayName(pane.style ?? UNKNOWN), tone: SEGMENTS.style(pane).tone },
-    compactCount(pane.outputTokens),
-    dollars(pane.costUsd),
-  ]);
-  return [
-    table(
-      [
-        { title: "Pane" },
-        { title: "Project", flexible: true },
-        { title: "Style", flexible: true },
-        numeric("Out"),
-        numeric("Cost"),
-      ],
-      rows,
-    ),
-    fields(panes.filter(isOdd).map((pane) => [idOf(pane), SEGMENTS.style(pane).forms[0] ?? ""])),
-    fields(sockets.length > 1 ? sockets.map((socket, index) => [`${index + 1}:`, socket]) : []),
   ];
 }

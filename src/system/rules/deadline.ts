@@ -1,5 +1,4 @@
 import { Script } from "node:vm";
-import { limitPatterns } from "./pattern-thread.ts";
 
 const WORK = "onstyleWork";
 const callWork = new Script(`${WORK}()`);
@@ -8,13 +7,10 @@ let isShared = false;
 /** Undefined where the work fails or the time is up. Only the engine can stop a regular expression that has run away. */
 export function within<Result>(milliseconds: number, work: () => Result): Result | undefined {
   try {
-    if (process.versions.bun) limitPatterns(milliseconds);
     Object.assign(globalThis, { [WORK]: work });
     return isShared || milliseconds === Infinity ? work() : callWork.runInThisContext({ timeout: milliseconds });
   } catch {
     return undefined;
-  } finally {
-    if (process.versions.bun) limitPatterns(Infinity);
   }
 }
 

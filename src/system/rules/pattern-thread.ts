@@ -1,4 +1,5 @@
 import type { Worker } from "node:worker_threads";
+import { within } from "./deadline.ts";
 
 // The executable's engine cannot interrupt a regular expression. So there a pattern that could run away is
 // tested on a second thread, which we can stop waiting for. A thread that is left behind ends with the process.
@@ -30,7 +31,7 @@ function startThread(): Thread {
   return { worker, answer };
 }
 
-function testOnThread(pattern: RegExp, text: string, milliseconds: number): boolean {
+function testOnThread(pattern: RegExp, text: string, milliseconds: number): boolean | undefined {
   const { worker, answer } = idleThread ?? startThread();
   idleThread = undefined;
   Atomics.store(answer, 0, WAITING);
@@ -41,20 +42,11 @@ function testOnThread(pattern: RegExp, text: string, milliseconds: number): bool
     Atomics.wait(answer, 0, WAITING, until - performance.now());
   const word = Atomics.load(answer, 0);
   if (word !== WAITING) idleThread = { worker, answer };
-  if (word === WAITING || word === GAVE_UP) throw new Error("The pattern ran out of time.");
-  return word === FOUND;
+  return word === WAITING || word === GAVE_UP ? undefined : word === FOUND;
 }
 
-const ownTest = RegExp.prototype.test;
-
-/** A user's pattern always ignores case, and without a repeat it cannot run away. */
-const mayRunAway = ({ ignoreCase, global, source }: RegExp): boolean =>
-  ignoreCase && !global && ownTest.call(/[*+?{]/, source);
-
-/** From now on `test` throws where such a pattern outlasts this time. Infinity ends that. */
-export function limitPatterns(milliseconds: number): void {
-  function limitedTest(this: RegExp, text: string): boolean {
-    return mayRunAway(this) ? testOnThread(this, text, milliseconds) : ownTest.call(this, text);
-  }
-  RegExp.prototype.test = milliseconds === Infinity ? ownTest : limitedTest;
+/** Undefined where the time is up. Without a repeat, a pattern cannot run away. */
+export function testWithin(milliseconds: number, pattern: RegExp, text: string): boolean | undefined {
+  const needsThread = process.versions.bun && /[*+?{]/.test(pattern.source);
+  return needsThread ? testOnThread(pattern, text, milliseconds) : within(milliseconds, () => pattern.test(text));
 }

@@ -6,6 +6,7 @@ import { followsPrompt, type TextRule, type Verdict } from "../../core/style/rul
 import { entryOf } from "../../core/text/maps.ts";
 import { within } from "./deadline.ts";
 import { messagesBefore } from "./ended-turn.ts";
+import { testWithin } from "./pattern-thread.ts";
 
 const PATTERN_MS = 250;
 /** After this many, the other patterns are not tried, so a whole check ends within a few seconds. */
@@ -34,7 +35,7 @@ async function aidsFor(rules: TextRule[]): Promise<Aids> {
     languagesOf: rules.some(({ language }) => language) ? await loadLanguages() : () => [],
     test(pattern, text) {
       if (runaways.has(pattern) || runaways.size >= MAX_RUNAWAYS) return undefined;
-      const isFound = within(PATTERN_MS, () => pattern.test(text));
+      const isFound = testWithin(PATTERN_MS, pattern, text);
       if (isFound === undefined) runaways.add(pattern);
       return isFound;
     },
