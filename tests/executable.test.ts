@@ -87,12 +87,14 @@ describe.runIf(EXECUTABLE)("the executable", () => {
     expect(JSON.stringify(JSON.parse(without.stdout))).toMatch(/no Node|Reminder for/);
   });
 
-  test("runs the bundled suite's checks under the name node", async () => {
+  test("runs the bundled suite's checks under the name node, and only inside bubblewrap", async () => {
     const { box } = await installed();
     await box.sh(`cp -R ../${CURRENT}/suite/project/. .`);
     const node = `${dirname(executableIn(box.path(CURRENT)))}/node`;
-    const check = () => box.run([node, box.path(`${CURRENT}/suite/check.mjs`), "fix-paging"]);
-    expect(await check()).toMatchObject({ status: 1, stderr: expect.stringContaining("AssertionError") });
+    const check = (env?) => box.run([node, box.path(`${CURRENT}/suite/check.mjs`), "fix-paging"], { env });
+    expect(await check()).toMatchObject({ status: 127 });
+    const contained = await check({ ONSTYLE_IN_BUBBLEWRAP: "1" });
+    expect(contained).toMatchObject({ status: 1, stderr: expect.stringContaining("AssertionError") });
     box.write({ "proj/ok.mjs": "console.log(process.argv[2])" });
     expect(await box.run([node, "ok.mjs", "word"])).toMatchObject({ status: 0, stdout: "word\n" });
   });

@@ -141,7 +141,7 @@ function closeNetwork() {
   Object.assign(dgram.Socket.prototype, { bind: refuse, send: refuse });
 }
 
-if (process.permission) {
+if (process.permission || (process.versions.bun && process.env.ONSTYLE_IN_BUBBLEWRAP)) {
   closeNetwork();
   await checks[process.argv[2]]();
 } else process.exitCode = runContained();

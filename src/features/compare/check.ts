@@ -33,9 +33,16 @@ export async function checkWork(
   writePrivate(ONSTYLE_REPLY, reply);
   // The user did not choose a bundled check, so the model's code gets none of their rights. check.mjs takes away more.
   const isBundled = dir === null;
+  const [oursFirst, oursLast] = [`${NODE_DIR}:${context.env.PATH}`, `${context.env.PATH}:${NODE_DIR}`];
+  // The executable stands in for Node but has no permission model, so it runs that code only inside bubblewrap.
+  const contained = hasBubblewrap ? { ONSTYLE_IN_BUBBLEWRAP: "1" } : {};
   const env = isBundled
-    ? { ONSTYLE_SUITE: bundledSuite(context), PATH: `${NODE_DIR}:${context.env.PATH}` }
-    : environmentOf(context, { ONSTYLE_REPLY, ONSTYLE_SUITE: suiteDir, PATH: `${context.env.PATH}:${NODE_DIR}` });
+    ? {
+        ...contained,
+        ONSTYLE_SUITE: bundledSuite(context),
+        PATH: process.versions.bun && !hasBubblewrap ? oursLast : oursFirst,
+      }
+    : environmentOf(context, { ONSTYLE_REPLY, ONSTYLE_SUITE: suiteDir, PATH: oursLast });
   const argv = [...(isBundled && hasBubblewrap ? BUBBLEWRAP : []), "/bin/sh", "-c", check];
   const options = { cwd: copy.dir, env, signal, timeoutMs: timeoutSeconds * 1000 };
   const { exitCode, timedOut } = await runSupervised(context, argv, options);
