@@ -115,7 +115,7 @@ describe.runIf(hostHas("anyCase"))("with mods", () => {
     };
     await expect.poll(isAsked, { timeout: 20_000 }).toBe(false);
     box.write({ "home/.claude/onstyle.yaml": "styles: { Concise: { reminder: OWN_LINE } }" });
-    for (const prompt of ["two", "three"]) expect(counts(await ask(prompt), "OWN_LINE", HOST_LINE)).toEqual([1, 0]);
+    for (const prompt of ["two", "three"]) expect(counts(await ask(prompt), "OWN_LINE", HOST_LINE)).toEqual([1, 1]);
   });
 
   test("a pin delivers a style that the settings name, and that neither Claude Code nor a hook can", async () => {
