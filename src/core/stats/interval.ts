@@ -78,7 +78,7 @@ function midpointAt(sorted: number[], rank: number): number {
 }
 
 /**
- * The Hodges-Lehmann estimate with Wilcoxon's exact signed-rank interval, which a few wild tasks do not stretch.
+ * The Hodges-Lehmann estimate with Wilcoxon's signed-rank interval, which a few wild tasks do not stretch.
  * Ranks need six tasks to reach 95%, and more for a smaller alpha. Until then the t interval stands in.
  */
 function acrossTasks(tasks: Stratum[], alpha: number): Estimate {

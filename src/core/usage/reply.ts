@@ -1,4 +1,4 @@
-import { COUNTS, type Counts } from "../host/transcript-line.ts";
+import { COUNTS, type Counts, noCounts } from "../host/transcript-line.ts";
 
 /** One response of the model, however many lines of a transcript it fills. */
 export interface Reply extends Counts {
@@ -44,7 +44,7 @@ export type Batch = Labels & Record<(typeof PLACES)[number], number[]> & Partial
 /** Of history and of exports. */
 export const HISTORY_FORMAT = 3;
 
-/** Every reply is made here and written out, so that all have one shape in memory. */
+/** Every reply is made here, so that all have one shape in memory. */
 export const newReply = (id: number, labels: Labels): Reply => ({
   id,
   line: 0,
@@ -59,13 +59,7 @@ export const newReply = (id: number, labels: Labels): Reply => ({
   weakId: labels.weakId,
   origin: labels.origin,
   borrowed: labels.borrowed,
-  outputTokens: 0,
-  thinkingTokens: 0,
-  inputTokens: 0,
-  cacheWriteTokens: 0,
-  cacheReadTokens: 0,
-  replyLines: 0,
-  proseBytes: 0,
+  ...noCounts(),
 });
 
 /** All the input tokens of a request. */

@@ -24,7 +24,7 @@ function withConfigDir(context: Context, { transcript_path }: JsonRecord): Conte
 /** All of stdin, or what has come once it falls silent: another program that runs our statusline may leave the pipe open. */
 async function readStdin({ env }: Context): Promise<string> {
   // Claude Code closes it at once, and a stream takes a fifth as long to load as Node does to start.
-  if (env.CLAUDE_PID) return readFileSync(0, "utf8");
+  if (env.CLAUDE_PID) return readFileSync(0).toString("utf8", 0, MAX_PAYLOAD_BYTES);
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let bytes = 0;
