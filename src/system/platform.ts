@@ -80,3 +80,6 @@ export function programOf(pid: number): string | undefined {
   const path = named.find((path) => path?.startsWith("/") && existsSync(path));
   return path && realpathSync(path);
 }
+
+/** We run as the executable, whose engine is not Node's. */
+export const isExecutable = (): boolean => process.versions.bun !== undefined;
