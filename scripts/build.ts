@@ -103,15 +103,22 @@ function writeModPlugin(): void {
 
 process.on("exit", () => rmSync(staging, { recursive: true, force: true }));
 const contents: Record<string, { bytes: number; packages: string[] }> = {};
-// The map grows while we walk it, as each bundle names those that it loads.
-for (const [source, name] of bundles) {
-  const metafile = await bundle(source, name);
-  contents[name] = { bytes: Object.values(metafile.outputs)[0]?.bytes ?? 0, packages: packagesIn(metafile) };
+// Each bundle names those that it loads, which are built in the next round. A plugin's first hook waits for this.
+for (let due = [...bundles]; due.length > 0; due = [...bundles].filter(([, name]) => !(name in contents))) {
+  await Promise.all(
+    due.map(async ([source, name]) => {
+      const metafile = await bundle(source, name);
+      contents[name] = { bytes: Object.values(metafile.outputs)[0]?.bytes ?? 0, packages: packagesIn(metafile) };
+    }),
+  );
 }
 cpSync(`${root}/src/system/install/run`, `${staging}/run`);
 cpSync(`${root}/assets`, staging, { recursive: true });
 writeModPlugin();
-writeFileSync(`${staging}/bundles.json`, JSON.stringify(contents));
+writeFileSync(
+  `${staging}/bundles.json`,
+  JSON.stringify(Object.fromEntries(Object.entries(contents).sort(([a], [b]) => (a < b ? -1 : 1)))),
+);
 writeFileSync(`${staging}/LICENCES.txt`, licences(Object.values(contents).flatMap(({ packages }) => packages)));
 rmSync(`${root}/dist`, { recursive: true, force: true });
 renameSync(staging, `${root}/dist`);

@@ -5,6 +5,7 @@ import { hookCommand } from "../src/core/host/registration.ts";
 import { executableIn } from "../src/system/platform.ts";
 import { Box, DIST, EXECUTABLE, styleFile } from "./support/box.ts";
 import { writeCorpus } from "./support/corpus.ts";
+import { until } from "./support/host.ts";
 
 // npm test -- --executable tests/executable.test.ts
 
@@ -37,6 +38,31 @@ describe.runIf(EXECUTABLE)("the executable", () => {
     const box = new Box();
     expect((await box.onstyle(["install", "--dry-run"])).stdout).toContain("would change");
     expect([readdirSync(box.home), readdirSync(box.path("tmp"))]).toEqual([[], []]);
+  });
+
+  test("removes what a killed run unpacked, and leaves a running one's", async () => {
+    const box = new Box({
+      "bin/claude": '#!/bin/sh\n[ "$1" = --version ] && echo 2.1.358 || { touch started; read line; }',
+    });
+    const unpacked = () => readdirSync(box.path("tmp")).length;
+    const { child, done } = box.start([EXECUTABLE, "run"], { input: null });
+    await until(() => box.has("proj/started"));
+    await box.onstyle(["list"]);
+    expect(unpacked()).toBe(1);
+    child.kill("SIGKILL");
+    child.stdin.end();
+    await done;
+    await box.onstyle(["list"]);
+    expect(unpacked()).toBe(0);
+  });
+
+  test("names the cause where it cannot unpack itself", async () => {
+    const box = new Box();
+    const { status, stderr } = await box.onstyle(["list"], { env: { TMPDIR: box.path("gone") } });
+    expect([status, stderr]).toEqual([
+      1,
+      expect.stringMatching(/^onstyle: [^\n]*gone[^\n]*Check that its folder exists[^\n]*\n$/),
+    ]);
   });
 
   test.each([

@@ -33,7 +33,7 @@ jobs:
       - run: brew install tmux
       # With CI unset, a test that needs a program of Linux's is skipped.
       - run: CI='' npm test
-      - run: CI='' npm test -- --executable tests/host tests/executable.test.ts
+      - run: CI='' npm test -- --executable tests/host tests/features/remote tests/executable.test.ts
 
   release:
     if: github.ref_type == 'tag'

@@ -30,6 +30,13 @@ if (basename(process.argv0) === "node") {
 } else if (first.endsWith(".cjs") && basename(first) in BUNDLES) {
   await start(first, rest);
 } else {
+  const { processContext } = await import("../../src/system/context.ts");
   const { unpacked } = await import("../../src/system/install/executable.ts");
-  await start(`${unpacked(`${import.meta.dirname}/dist`)}/onstyle.cjs`, process.argv.slice(2));
+  const { explainError } = await import("../../src/cli/errors.ts");
+  const context = { ...processContext(), bundleDir: `${import.meta.dirname}/dist` };
+  try {
+    await start(`${unpacked(context)}/onstyle.cjs`, context.args);
+  } catch (error) {
+    explainError(context, error);
+  }
 }

@@ -27,6 +27,9 @@ export const managedFolder = (): string => (isMac() ? "/Library/Application Supp
 /** On macOS, two names that differ in case, or in how an accent is encoded, are one file. */
 export const ignoresCase = isMac;
 
+/** Elsewhere Claude Code's sandbox is made of bubblewrap and socat. */
+export const hasBuiltInSandbox = isMac;
+
 /** The path with its start spelt as `folder` is, where the file system takes the two for one. */
 export function speltLike(folder: string, path: string): string {
   const fold = (text: string): string => text.normalize().toLowerCase();
@@ -81,5 +84,5 @@ export function programOf(pid: number): string | undefined {
   return path && realpathSync(path);
 }
 
-/** We run as the executable, whose engine is not Node's. */
-export const isExecutable = (): boolean => process.versions.bun !== undefined;
+/** As in the executable. Its engine is not Node's. */
+export const isOnBun = (): boolean => process.versions.bun !== undefined;

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cli, DIST, EXECUTABLE, ROOT, styleFile } from "../support/box.ts";
+import { cli, DIST, ROOT, styleFile } from "../support/box.ts";
 import { hostBox, until } from "../support/host.ts";
 import { scripted } from "../support/mock-api.ts";
 
@@ -119,19 +119,16 @@ test("an API that is down stops the comparison at its first run", async () => {
   expect([status, stdout]).toEqual([1, expect.stringMatching(/^[^\n]*0 of 2 runs.*not answering.*--resume \S+\n$/)]);
 });
 
-// The executable could not unpack itself under this limit.
-test.skipIf(EXECUTABLE || process.env.TEST_CLAUDE)(
-  "a run that fails for want of room counts against no arm",
-  async () => {
-    const { box } = await hostBox({}, { install: false });
-    // A limit on the size of our own files stands in for a full disk.
-    box.write({ "roomy/claude": `#!/bin/sh\nulimit -S -f unlimited\nexec ${box.path("bin/claude")} "$@"` });
-    const command = cli("compare", ...ONCE, "--check", "false", "--json").join(" ");
-    const { stdout } = await box.sh(`ulimit -S -f 500; PATH=${box.path("roomy")}:$PATH ${command}`);
-    const { runs, errors, stopped, spentUsd } = JSON.parse(stdout);
-    expect([runs, errors, stopped, spentUsd > 0]).toEqual([[], [], expect.stringContaining("free some space"), true]);
-  },
-);
+test.skipIf(process.env.TEST_CLAUDE)("a run that fails for want of room counts against no arm", async () => {
+  // Once it is installed, the executable has nothing to unpack.
+  const { box } = await hostBox();
+  // A limit on the size of our own files stands in for a full disk.
+  box.write({ "roomy/claude": `#!/bin/sh\nulimit -S -f unlimited\nexec ${box.path("bin/claude")} "$@"` });
+  const command = cli("compare", ...ONCE, "--check", "false", "--json").join(" ");
+  const { stdout } = await box.sh(`ulimit -S -f 500; PATH=${box.path("roomy")}:$PATH ${command}`);
+  const { runs, errors, stopped, spentUsd } = JSON.parse(stdout);
+  expect([runs, errors, stopped, spentUsd > 0]).toEqual([[], [], expect.stringContaining("free some space"), true]);
+});
 
 test("a bundled check passes a right answer, and keeps its code from the user's files", async () => {
   const right = 'export const formatCents = (cents) => (cents / 100).toFixed(2) + " EUR";';

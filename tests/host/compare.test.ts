@@ -234,7 +234,7 @@ test.skipIf(process.platform !== "linux").each(["SIGINT", "SIGKILL"])(
     await until(() => processesIn(box).length === 0);
     fallback.delayMs = 0;
     await box.onstyle(["compare", "--dry-run"]);
-    expect(readdirSync(box.path("tmp")).filter((name) => /^onstyle(?!-unpacked)/.test(name))).toEqual([]);
+    expect(readdirSync(box.path("tmp")).filter((name) => name.startsWith("onstyle"))).toEqual([]);
     expect(readdirSync(box.path("home/.claude/projects"))).toEqual([]);
     expect((await box.json(["compare", "--resume", "--yes"])).runs).toHaveLength(4);
     expect(api.exchanges).toHaveLength(4);

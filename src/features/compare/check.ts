@@ -4,7 +4,7 @@ import type { Attempt } from "../../core/comparison/schedule.ts";
 import type { Verdict } from "../../core/style/rules.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { turnsIn } from "../../system/history/turns.ts";
-import { isExecutable } from "../../system/platform.ts";
+import { isOnBun } from "../../system/platform.ts";
 import { runSupervised } from "../../system/programs/supervise.ts";
 import { writtenIn } from "../../system/rules/past-texts.ts";
 import { checkerOf, promptLanguageOf, proseOf, type Text } from "../../system/rules/reply-check.ts";
@@ -41,7 +41,7 @@ export async function checkWork(
     ? {
         ...contained,
         ONSTYLE_SUITE: bundledSuite(context),
-        PATH: isExecutable() && !hasBubblewrap ? oursLast : oursFirst,
+        PATH: isOnBun() && !hasBubblewrap ? oursLast : oursFirst,
       }
     : environmentOf(context, { ONSTYLE_REPLY, ONSTYLE_SUITE: suiteDir, PATH: oursLast });
   const argv = [...(isBundled && hasBubblewrap ? BUBBLEWRAP : []), "/bin/sh", "-c", check];

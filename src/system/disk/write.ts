@@ -80,14 +80,16 @@ export function replaceFile(path: string, data: Data, mode: number, beforeRename
 export const writePrivate = (path: string, data: Data): void =>
   creatingPrivateFolder(path, () => replaceFile(path, data, 0o600));
 
+export const temporaryFolder = ({ env }: Context): string => env.TMPDIR || "/tmp";
+
 /** A temporary folder with these files in it, for as long as `use` takes. */
 export async function inScratchFolder<Result>(
-  { env }: Context,
+  context: Context,
   files: Record<string, string>,
   use: (dir: string) => Promise<Result>,
 ): Promise<Result> {
   refuseOnWindows();
-  const dir = mkdtempSync(`${env.TMPDIR || "/tmp"}/onstyle-scratch-`);
+  const dir = mkdtempSync(`${temporaryFolder(context)}/onstyle-scratch-`);
   try {
     for (const [path, text] of Object.entries(files)) writePrivate(`${dir}/${path}`, text);
     return await use(dir);

@@ -1,9 +1,9 @@
-import { constants, copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { constants, copyFileSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Context, processContext } from "../context.ts";
-import { linkTarget, realPath, statOf } from "../disk/read.ts";
-import { giveToFolderOwner, makeFolder } from "../disk/write.ts";
-import { executableIn } from "../platform.ts";
+import type { Context } from "../context.ts";
+import { linkTarget, listFolder, realPath, statOf } from "../disk/read.ts";
+import { giveToFolderOwner, makeFolder, temporaryFolder } from "../disk/write.ts";
+import { executableIn, machineKey, startOf } from "../platform.ts";
 import { copyBundles, versionOf } from "./version.ts";
 
 // The build that needs no Node. It lies beside the bundles, in a folder named for its system, where the launcher finds it.
@@ -35,18 +35,28 @@ export function copyExecutable(app: string): void {
 export const removeExecutable = (app: string): void =>
   rmSync(dirname(executableIn(app)), { recursive: true, force: true });
 
+/** A signal ends a process before it can remove its folder, so the next one does. */
+function removeAbandoned(parent: string, prefix: string): void {
+  for (const { name } of listFolder(parent).filter((entry) => entry.name.startsWith(prefix))) {
+    const [path, pid] = [`${parent}/${name}`, Number.parseInt(name.slice(prefix.length), 10)];
+    const isOurs = lstatSync(path, { throwIfNoEntry: false })?.uid === process.getuid?.();
+    if (isOurs && !startOf(pid)) rmSync(path, { recursive: true, force: true });
+  }
+}
+
 /**
- * Other programs must be able to read the files that the executable holds. Gives a folder that has them: the
- * installed copy, or else one that lasts as long as this process.
+ * Other programs must be able to read the files that the executable holds, which are the context's bundles. Gives a
+ * folder that has them: the installed copy, or else one that lasts as long as this process.
  */
-export function unpacked(embedded: string): string {
-  const context = { ...processContext(), bundleDir: embedded };
+export function unpacked(context: Context): string {
+  const [parent, prefix] = [temporaryFolder(context), `onstyle-unpacked-${machineKey()}-`];
+  removeAbandoned(parent, prefix);
   const { files, app, isWhole } = versionOf(context);
   if (isWhole && statOf(executableIn(app))?.size === statOf(process.execPath)?.size) return app;
 
-  const folder = mkdtempSync(`${context.env.TMPDIR || "/tmp"}/onstyle-unpacked-`);
+  const folder = mkdtempSync(`${parent}/${prefix}${process.pid}-`);
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  copyBundles(embedded, files, folder);
+  copyBundles(context.bundleDir, files, folder);
   const executable = executableIn(folder);
   mkdirSync(dirname(executable));
   symlinkSync(process.execPath, executable);

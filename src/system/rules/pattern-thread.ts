@@ -1,5 +1,5 @@
 import type { Worker } from "node:worker_threads";
-import { isExecutable } from "../platform.ts";
+import { isOnBun } from "../platform.ts";
 import { within } from "./deadline.ts";
 
 // The executable's engine cannot interrupt a regular expression. So there a pattern that could run away is
@@ -48,6 +48,6 @@ function testOnThread(pattern: RegExp, text: string, milliseconds: number): bool
 
 /** Undefined where the time is up. Without a repeat, a pattern cannot run away. */
 export function testWithin(milliseconds: number, pattern: RegExp, text: string): boolean | undefined {
-  const needsThread = isExecutable() && /[*+?{]/.test(pattern.source);
+  const needsThread = isOnBun() && /[*+?{]/.test(pattern.source);
   return needsThread ? testOnThread(pattern, text, milliseconds) : within(milliseconds, () => pattern.test(text));
 }

@@ -9,7 +9,7 @@ import { parseJson } from "../../core/text/json.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText, realPath } from "../disk/read.ts";
-import { writePrivate } from "../disk/write.ts";
+import { temporaryFolder, writePrivate } from "../disk/write.ts";
 import { historyDir } from "../history/store.ts";
 import { asFolderName, COMPARE_PREFIX, projectsDir } from "../history/transcript-files.ts";
 import { startOf } from "../platform.ts";
@@ -75,7 +75,7 @@ const BY_SESSION = ["session-env", "file-history", "tasks"];
 
 const isScratch = (path: string): boolean => new RegExp(`/${COMPARE_PREFIX}[A-Za-z0-9]{6}$`).test(path);
 
-export const scratchParent = (context: Context): string => realPath(context.env.TMPDIR || "/tmp");
+export const scratchParent = (context: Context): string => realPath(temporaryFolder(context));
 
 /** This process, with a new scratch folder. */
 export function newWorker(context: Context): Worker {

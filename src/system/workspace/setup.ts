@@ -13,6 +13,7 @@ import { asFolderName, projectsDir } from "../history/transcript-files.ts";
 import { launchIn } from "../host/launch.ts";
 import { ancestry, repositoryOf } from "../host/repository.ts";
 import { readLayers } from "../host/settings.ts";
+import { hasBuiltInSandbox } from "../platform.ts";
 import { requireClaude, shellFor } from "../programs/run.ts";
 import { enabledPlugins, readHostRecord } from "../styles/plugins.ts";
 import type { Copy } from "./snapshot.ts";
@@ -50,7 +51,7 @@ export const BUBBLEWRAP =
 
 /** Tries what Claude Code's sandbox needs, as it only fails once a command is run. */
 async function whyNoSandbox(context: Context, version: string | undefined): Promise<string | undefined> {
-  if (process.platform === "darwin") return undefined;
+  if (hasBuiltInSandbox()) return undefined;
   // Each command enters one more user namespace, which for root fails on older versions.
   const inner = process.getuid?.() === 0 && has(version, "sandboxAsRoot") ? ["true"] : ["unshare", "-Ur", "true"];
   const $ = await shellFor(context, { timeoutMs: 10_000 });
@@ -139,7 +140,7 @@ export async function readSetUp(context: Context, experiment: Experiment, dir: s
     isSubscriber: !access.apiKeyHelper && (await isSubscriber(context, env)),
     memory: chosenMemory ? resolve(dir, withHome(context, chosenMemory)) : usualMemory,
     noSandbox,
-    hasBubblewrap: !noSandbox && process.platform === "linux",
+    hasBubblewrap: !noSandbox && !hasBuiltInSandbox(),
   };
 }
 
