@@ -277,7 +277,8 @@ costTest("runs side by side stop together at the cap, though each alone is withi
     "3",
   ]);
   const dearRequests = api.exchanges.filter(({ outputTokens }) => outputTokens === 20_000).length;
-  expect([result.stopped, result.spentUsd > 3, dearRequests < 10]).toEqual([
+  // Seven reach the cap, and the other job has one under way. Each job may begin one more before it is ended.
+  expect([result.stopped, result.spentUsd > 3, dearRequests <= 10]).toEqual([
     "the cap of $3.00 was reached",
     true,
     true,
