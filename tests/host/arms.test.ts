@@ -89,7 +89,7 @@ pinnedTest("the plan names the user's hooks and plugins, and tells a subscriber 
   const hooks = { Stop: [{ hooks: [{ type: "command", command: "TOKEN=s3cr3t bash ~/bin/notify.sh --key s3cr3t" }] }] };
   const { box } = await hostBox(
     { ...pluginAt("home/.claude/skills/mine", "mine"), "home/.claude/settings.json": { hooks } },
-    { install: false },
+    { mod: true },
   );
   const plan = async (env) => (await box.onstyle(["compare", "--dry-run"], { env })).stdout;
   const subscribed = await plan({ ANTHROPIC_API_KEY: undefined, CLAUDE_CODE_OAUTH_TOKEN: "not-a-real-token" });

@@ -76,7 +76,8 @@ export interface SessionMemory {
   promptLanguage?: string;
   /** Of this turn so far. The next prompt adds it to the tally. `lasting` is what no later message can mend. */
   verdict?: { style: string; followed: boolean; feedback?: string; lasting?: Break[] };
-  tally?: RuleTally;
+  /** One for each style, the latest last. */
+  tallies?: RuleTally[];
   /** Why a reply could not be checked, as the user was last told. */
   checkFault?: string;
   /** The mistake in the rules that the user was last told of. */
@@ -85,22 +86,24 @@ export interface SessionMemory {
 
 export const RESET = "reset";
 
-/** The tally with this turn's verdict in it. It starts again when a reply under another style is checked. */
-export function tallyOf({ tally, verdict }: SessionMemory): RuleTally | undefined {
-  if (!verdict) return tally;
-  const earlier = tally?.style === verdict.style ? tally : { turns: 0, followed: 0, breaksInARow: 0 };
-  return {
+/** The tallies with this turn's verdict in them. A switch of style ends a run of breaks. */
+export function talliesOf({ tallies = [], verdict }: SessionMemory): RuleTally[] {
+  if (!verdict) return tallies;
+  const earlier = tallies.find(({ style }) => style === verdict.style);
+  const breaksBefore = earlier && earlier === tallies.at(-1) ? earlier.breaksInARow : 0;
+  const tally = {
     style: verdict.style,
-    turns: earlier.turns + 1,
-    followed: earlier.followed + Number(verdict.followed),
-    breaksInARow: verdict.followed ? 0 : earlier.breaksInARow + 1,
+    turns: (earlier?.turns ?? 0) + 1,
+    followed: (earlier?.followed ?? 0) + Number(verdict.followed),
+    breaksInARow: verdict.followed ? 0 : breaksBefore + 1,
   };
+  return [...tallies.filter((other) => other !== earlier), tally];
 }
 
 /** Undefined until a reply under that style has been checked. */
 export function followedIn(memory: SessionMemory, style: string): { followed: number; turns: number } | undefined {
-  const tally = tallyOf(memory);
-  return tally?.style === style ? { followed: tally.followed, turns: tally.turns } : undefined;
+  const tally = talliesOf(memory).find((one) => one.style === style);
+  return tally && { followed: tally.followed, turns: tally.turns };
 }
 
 /** What the main conversation or an `agent` has met: a file that it read or was given, or a word on what it wrote. */

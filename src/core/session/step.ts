@@ -6,7 +6,7 @@ import { feedbackOf, holdsThroughout, textRulesOf, type Verdict } from "../style
 import { DEFAULT, folded, isSent, type Style } from "../style/style.ts";
 import { shortHash } from "../text/hash.ts";
 import { printableLines } from "../text/printable.ts";
-import { RESET, type SessionMemory, tallyOf } from "./memory.ts";
+import { RESET, type SessionMemory, talliesOf } from "./memory.ts";
 import { NO_RULES_NOTE, rulesNoteOf } from "./rules-note.ts";
 import type { SessionStyle } from "./session-style.ts";
 import * as words from "./words.ts";
@@ -134,9 +134,9 @@ const noting = (memory: SessionMemory, { configured }: Opening, { style, dropped
 function survivorsOf(memory: SessionMemory, { source, instructionFiles = [] }: StartEvent): SessionMemory {
   if (source === "startup" || source === "clear") return {};
   if (source !== "compact") return { ...memory, turn: undefined, approval: undefined, replied: true };
-  const { turn, approval, promptLanguage, verdict, tally } = memory;
+  const { turn, approval, promptLanguage, verdict, tallies } = memory;
   const lostFiles = [...new Set(instructionFiles)].slice(-MAX_LOST_FILES);
-  return { turn, approval, promptLanguage, verdict, tally, lostFiles, replied: true };
+  return { turn, approval, promptLanguage, verdict, tallies, lostFiles, replied: true };
 }
 
 function onStart(before: SessionMemory, event: StartEvent, decided: SessionStyle): Step {
@@ -215,7 +215,7 @@ function nextTurn(before: SessionMemory, event: PromptEvent, style: Style | unde
     turn: { id, settingsKey },
     approval: names && { turn: id, names },
     promptLanguage: event.language ?? before.promptLanguage,
-    tally: tallyOf(before),
+    tallies: talliesOf(before),
     verdict: undefined,
   };
 }
@@ -282,7 +282,7 @@ function onReply(before: SessionMemory, check: Verdict | undefined, style: Style
     followed === null ? undefined : { style: style.name, followed, lasting: broken.filter(holdsThroughout) };
 
   if (memory.verdict?.followed === false) {
-    const breaks = tallyOf(memory)?.breaksInARow ?? 0;
+    const breaks = talliesOf(memory).at(-1)?.breaksInARow ?? 0;
     const isTurnsFirstBreak = before.verdict?.followed !== false;
     if (breaks < MAX_BREAKS_IN_A_ROW) memory.verdict.feedback = feedbackOf(broken);
     if (breaks === MAX_BREAKS_IN_A_ROW && isTurnsFirstBreak)

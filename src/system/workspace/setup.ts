@@ -120,7 +120,10 @@ export async function readSetUp(context: Context, experiment: Experiment, dir: s
   const project = isCopied ? asRecord(projects[root] ?? projects[dir]) : {};
   const seen = layers.filter((layer) => isCopied || !isProjects(layer));
   const enabled = await enabledPlugins(context, launch, seen);
-  const plugins = enabled.map(({ name, root }) => ({ name, path: relative(dir, root) }));
+  // Our own does nothing in a run.
+  const plugins = enabled
+    .filter(({ name }) => name !== "onstyle")
+    .map(({ name, root }) => ({ name, path: relative(dir, root) }));
   const inFolder = plugins.filter(({ path }) => path.startsWith(".claude/skills/") && dir !== context.home);
   const access = accessIn(layers, dir, isTrusted);
   const env = Object.assign({}, context.env, ...seen.map(({ values }) => asRecord(values.env)), access.env);

@@ -37,6 +37,18 @@ test("gives the style, why, its rules, and how the latest sessions followed them
   );
 });
 
+test("still counts a style's turns after their session has switched to another", async () => {
+  const box = withStyle("  - reply: { max-lines: 1 }");
+  box.write({ "home/.claude/onstyle.yaml": { styles: { "*": { rules: [{ reply: { no: ["emoji"] } }] } } } });
+  for (const outputStyle of ["Terse", "Concise", "Terse", "Concise"]) {
+    box.write({ "home/.claude/settings.json": { outputStyle } });
+    await box.hook("user-prompt-submit", { prompt: "go" });
+    await box.hook("stop", { last_assistant_message: "one\ntwo" });
+  }
+  box.write({ "home/.claude/settings.json": { outputStyle: "Terse" } });
+  expect((await box.json([])).followed).toEqual({ followed: 0, turns: 2 });
+});
+
 test.concurrent.each([1, 3, 7, 40])("fits 16 lines of 50 columns with %i long rules and a problem", async (count) => {
   const rule = `  - reply: { avoid: ["${"简洁".repeat(30)}", "${"many words ".repeat(12)}"] }\n`;
   const box = withStyle(rule.repeat(count), "简洁".repeat(20)).write({ "home/.claude/onstyle.yaml": "styles: [" });
