@@ -8,11 +8,11 @@ const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 test.each(["hook", "statusline", "tmux-status", "onstyle"])("%s stays small, and loads nothing dear", (entry) => {
   const { bytes, packages } = readJson(`${DIST}/bundles.json`)[entry];
   expect(bytes).toBeLessThan(68_000);
-  expect(packages.filter((name) => name !== "node_modules/get-east-asian-width")).toEqual([]);
+  expect(packages.filter((name) => !/get-east-asian-width|crc-32/.test(name))).toEqual([]);
   const builtIns = [...readFileSync(`${DIST}/${entry}.cjs`, "utf8").matchAll(/require\("(?!\.)(.*?)"\)/g)].map(
     ([, name]) => name,
   );
-  expect(builtIns.filter((name) => !/^node:(fs|path|vm|zlib)$/.test(name))).toEqual([]);
+  expect(builtIns.filter((name) => !/^node:(fs|path|vm)$/.test(name))).toEqual([]);
 });
 
 test("the plugin has the package's version", () => {

@@ -1,6 +1,6 @@
-import { crc32 } from "node:zlib";
 import * as z from "zod/mini";
 import { UNKNOWN_NAME } from "../../core/style/style.ts";
+import { crc32 } from "../../core/text/checksum.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { asRecord, parseJson } from "../../core/text/json.ts";

@@ -1,9 +1,9 @@
-import { crc32 } from "node:zlib";
 import * as z from "zod/mini";
 import type { StyleRecord } from "../../core/host/style-record.ts";
 import type { Counts, Line, ReplyLine } from "../../core/host/transcript-line.ts";
 import { has } from "../../core/host/versions.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../../core/style/style.ts";
+import { crc32 } from "../../core/text/checksum.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { indexReply, newConversation, newCursor, type Place, START } from "../../core/usage/conversation.ts";
 import { newReply, type Reply, toBatches } from "../../core/usage/reply.ts";

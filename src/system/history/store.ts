@@ -1,5 +1,5 @@
 import { accessSync, constants, readFileSync, rmSync } from "node:fs";
-import { crc32 } from "node:zlib";
+import { crc32 } from "../../core/text/checksum.ts";
 import { messageOf } from "../../core/text/failure.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { HISTORY_FORMAT } from "../../core/usage/reply.ts";
