@@ -20,6 +20,8 @@ const COMMANDS = {
   "rules test --style terse-ssh --reply reply.md --json || true": '"broken"',
   "compare --replay 12 --dry-run": "Plan",
   "compare --show --html page.html": "Verdict",
+  "compare --show --details": "Verdict",
+  "compare --list": "Concise",
 };
 
 /** A saved comparison of this many tasks, each a copy of the fixture's first with other figures. */

@@ -12,11 +12,13 @@ import { modCases } from "./mod.ts";
 import { realCases } from "./real.ts";
 import { hugeCases, reportCases, teamCases } from "./report.ts";
 import { statuslineCases } from "./statusline.ts";
+import { writingCases } from "./writing.ts";
 
 // npm run bench [-- [--executable] GROUP… /FOLDER…]. Each run draws a new seed, unless TEST_SEED gives one.
 
 const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
   hooks: hookCases,
+  writing: writingCases,
   mod: modCases,
   statusline: statuslineCases,
   commands: commandCases,
