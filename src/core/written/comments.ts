@@ -1,5 +1,6 @@
 import type { Excerpt } from "./call.ts";
 import { type Change, excerptOf, lineStart, newlinesIn } from "./changes.ts";
+import { loadGrammar } from "./grammars.ts";
 import { commentSpans, type Span } from "./lexer.ts";
 import { type Syntax, startsInComment } from "./syntax.ts";
 
@@ -51,7 +52,7 @@ function withoutMarks(source: string, isBlock: boolean): string[] {
 }
 
 /** The new lines of each comment and docstring, without licences and directives. */
-export function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
+function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
   const lead = startsInComment(change, syntax) ? "/*\n" : "";
   const text = lead + change.text;
   let line = change.firstLine;
@@ -73,4 +74,9 @@ export function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
       line,
     );
   });
+}
+
+export async function commentReaderFor(syntax: Syntax): Promise<(change: Change) => Excerpt[]> {
+  await loadGrammar(syntax.grammar);
+  return (change) => commentsIn(change, syntax);
 }

@@ -1,42 +1,7 @@
 import type { Grammar, Token, TokenStream } from "prismjs";
-import Prism from "prismjs/components/prism-core.js";
-// A grammar comes after those that it extends.
-import "prismjs/components/prism-markup.js";
-import "prismjs/components/prism-css.js";
-import "prismjs/components/prism-clike.js";
-import "prismjs/components/prism-javascript.js";
-import "prismjs/components/prism-jsx.js";
-import "prismjs/components/prism-typescript.js";
-import "prismjs/components/prism-tsx.js";
-import "prismjs/components/prism-go.js";
-import "prismjs/components/prism-rust.js";
-import "prismjs/components/prism-java.js";
-import "prismjs/components/prism-kotlin.js";
-import "prismjs/components/prism-scala.js";
-import "prismjs/components/prism-swift.js";
-import "prismjs/components/prism-c.js";
-import "prismjs/components/prism-cpp.js";
-import "prismjs/components/prism-csharp.js";
-import "prismjs/components/prism-objectivec.js";
-import "prismjs/components/prism-dart.js";
-import "prismjs/components/prism-scss.js";
-import "prismjs/components/prism-markup-templating.js";
-import "prismjs/components/prism-php.js";
-import "prismjs/components/prism-hcl.js";
-import "prismjs/components/prism-bash.js";
-import "prismjs/components/prism-yaml.js";
-import "prismjs/components/prism-toml.js";
-import "prismjs/components/prism-r.js";
-import "prismjs/components/prism-docker.js";
-import "prismjs/components/prism-makefile.js";
-import "prismjs/components/prism-python.js";
-import "prismjs/components/prism-elixir.js";
-import "prismjs/components/prism-ruby.js";
-import "prismjs/components/prism-powershell.js";
-import "prismjs/components/prism-sql.js";
-import "prismjs/components/prism-lua.js";
 import { entryOf } from "../text/maps.ts";
 import { lineEnd, lineStart } from "./changes.ts";
+import { Prism } from "./grammars.ts";
 
 /** Where a comment or docstring is, with its marks. */
 export interface Span {
@@ -78,6 +43,7 @@ function isDocstring(text: string, { start, end }: Span): boolean {
   return true;
 }
 
+/** Its grammar must be loaded. */
 export function commentSpans(text: string, grammar: string): Span[] {
   const spans: Span[] = [];
   let at = 0;

@@ -33,13 +33,12 @@ async function inFile(call: Call, sources: Sources, kinds: readonly WrittenKind[
     const syntax = syntaxOf(change.readAs);
     const kind = isMarkdown(change.readAs) ? "markdown" : "comment";
     if (!kinds.includes(kind) || change.added.size === 0 || isGenerated(change)) continue;
-    let read = () => markdownIn(change);
+    let read = markdownIn;
     if (kind === "comment") {
       if (!syntax || !mayAddComment(change, syntax)) continue;
-      const { commentsIn } = await import("./comments.ts");
-      read = () => commentsIn(change, syntax);
+      read = await (await import("./comments.ts")).commentReaderFor(syntax);
     }
-    const texts = parsed(change.text, sources, read);
+    const texts = parsed(change.text, sources, () => read(change));
     for (const text of texts ?? [{ text: null }]) written.push({ kind, file, ...text });
   }
   return written;

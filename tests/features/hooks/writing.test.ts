@@ -123,3 +123,14 @@ describe.concurrent("what a call writes", () => {
     expect(box.read("home/.claude/onstyle/state/idle/s1")).toContain(`in ${entries})`);
   });
 });
+
+// A process loads only the grammars that it needs, so each of these must bring those that it is built on.
+test.concurrent.each(["tsx", "scala", "cpp", "m", "php", "scss", "kt"])(
+  "a comment is read in a.%s alone",
+  async (ending) => {
+    const tool_input = { file_path: `a.${ending}`, content: 'x = "// Let me";\n// Let me see\n' };
+    const box = withRules('comment: { avoid: ["Let me"] }');
+    const { context } = await box.hook("post-tool-use", { tool_name: "Write", tool_input });
+    expect(context).toMatch(/^The comment "Let me see" at \S+:2 /);
+  },
+);
