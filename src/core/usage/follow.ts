@@ -112,7 +112,10 @@ export function finish(conversation: Conversation): Conversation {
   return conversation;
 }
 
-// One response spans several lines. It counts once, at its largest. docs/files.md says what makes one response.
+// One response spans several lines. It counts once, at its largest. Some gateways give every response one id, or none:
+// - Lines with an id of the API's own kind are one response, unless their final counts differ or one comes later, in
+//   another turn.
+// - Lines with any other id are one response if one follows the other, or if they agree in turn, request and counts.
 
 const isFinal = ({ stop, counts, version }: ReplyLine): boolean =>
   stop !== undefined && counts.outputTokens > 0 && has(version, "finalCounts");

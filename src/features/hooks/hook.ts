@@ -22,6 +22,7 @@ import { notePane } from "../../system/status/pane.ts";
 import { gathererFor, type HookRun, ruleProblemOf } from "./event.ts";
 
 /** Each value is picked by name, so that no prompt, reply, command or variable can get in. */
+/** For the debug log. `recorded` is what the transcript shows, and `idle` the hooks that would now end before Node. */
 function decisionOf({ evidence, decided }: HookRun, event: SessionEvent, answer: Answer, idle: string[]): object {
   const { settings, memory, latestTurn } = evidence;
   return {

@@ -12,7 +12,7 @@ import { type History, projectName, rootOf, type Session } from "../../core/usag
 import { spendingOf } from "../../core/usage/spending.ts";
 import { readText } from "../../system/disk/read.ts";
 
-// A history as it leaves its machine, in a file or over ssh. docs/teams.md has the layout.
+// A history as it leaves its machine, in a file or over ssh. docs/architecture.md has the layout.
 
 const KIND = "onstyle-export";
 

@@ -17,8 +17,24 @@ export interface LastError {
 
 export const stateDir = (context: Context): string => `${context.ownDir}/state`;
 
-/** The folders of the state. docs/files.md says what each holds. */
-type StateKind = "sessions" | "reads" | "pins" | "processes" | "panes" | "idle" | "cache" | "copies" | "chores";
+/** The folders of the state. Only the pins cannot be worked out again. */
+type StateKind =
+  /** What each session has been told, and the files that it has read. */
+  | "sessions"
+  | "reads"
+  /** The style chosen for each session. */
+  | "pins"
+  /** What each running Claude Code loaded, and the one in each tmux pane. */
+  | "processes"
+  | "panes"
+  /** File tests that let a hook or the tmux segment answer without starting Node. */
+  | "idle"
+  /** Parsed styles, unpacked plugins, Claude Code's answers, and the statusline's figure for the previous style. */
+  | "cache"
+  /** The copies of a style or settings file that `run` gives Claude Code. */
+  | "copies"
+  /** When daily work was last done and the mod last ran, and what kept the plugin from running. */
+  | "chores";
 
 export const stateFolder = (context: Context, kind: StateKind): string => `${stateDir(context)}/${kind}`;
 

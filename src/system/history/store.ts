@@ -9,7 +9,7 @@ import { listFolder, withOpenFile } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 
 // Every file of the history is JSON, one object a line. Each line ends with its own checksum, so damage costs no other.
-// docs/files.md has the layout.
+// docs/architecture.md has the layout.
 
 export const historyDir = (context: Context): string => `${context.ownDir}/history`;
 
