@@ -102,9 +102,10 @@ const countsIn = (usage: JsonRecord): Counts => ({
 });
 
 function addTextOf(content: unknown, counts: Counts): Counts {
-  for (const text of textsOf(blocksOf(content))) {
-    counts.replyLines += linesIn(text);
-    counts.proseBytes += Buffer.byteLength(text);
+  for (const block of typeof content === "string" ? blocksOf(content) : asArray(content)) {
+    if (!isRecord(block) || block.type !== "text" || typeof block.text !== "string") continue;
+    counts.replyLines += linesIn(block.text);
+    counts.proseBytes += Buffer.byteLength(block.text);
   }
   return counts;
 }
@@ -114,12 +115,12 @@ export function addCounts(total: Counts, added: Counts): Counts {
   return total;
 }
 
+const isAdvice = (call: unknown): call is JsonRecord => isRecord(call) && call.type === "advisor_message";
+
 /** An advisor's tokens are billed, and are in no count but these. */
 function advisorOf(usage: JsonRecord): ReplyLine["advisor"] {
-  const calls = asArray(usage.iterations)
-    .map(asRecord)
-    .filter(({ type }) => type === "advisor_message");
-  if (calls.length === 0) return undefined;
+  if (!asArray(usage.iterations).some(isAdvice)) return undefined;
+  const calls = asArray(usage.iterations).filter(isAdvice);
   const counts = calls.map(countsIn).reduce(addCounts);
   return { model: asString(calls[0]?.model) ?? "unknown", counts };
 }
