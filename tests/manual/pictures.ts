@@ -5,8 +5,8 @@ import { demo } from "./demo.ts";
 // Photographs each HTML page of the made-up home for the manual. It needs `chromium` on PATH.
 
 const PAGES = [
-  ["report", "report", 720],
-  ["audit", "audit", 1100],
+  ["report", "report", 500],
+  ["audit", "audit", 500],
   ["compare", "compare --show", 1720],
 ];
 const QUIET =

@@ -2,6 +2,7 @@ import { kindKey } from "../../core/audit/kinds.ts";
 import type { Arm, Experiment, Run, Task } from "../../core/comparison/experiment.ts";
 import type { Attempt } from "../../core/comparison/schedule.ts";
 import type { Verdict } from "../../core/style/rules.ts";
+import type { Turn } from "../../core/usage/turns.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { turnsIn } from "../../system/history/turns.ts";
 import { isOnBun } from "../../system/platform.ts";
@@ -55,8 +56,7 @@ export async function checkWork(
 }
 
 /** For each reply, the messages before it in its turn. */
-export function earlierMessages(replies: string[], transcripts: string[]): Run["earlier"] {
-  const turns = transcripts.flatMap((transcript) => [...turnsIn(transcript)]);
+function earlierMessages(replies: string[], turns: Turn[]): Run["earlier"] {
   const earlier = replies.map((reply, index) => {
     // A slash command is a prompt that starts no turn of its own.
     const turn = turns.length === replies.length ? turns[index] : turns.find((one) => one.reply === reply);
@@ -65,18 +65,20 @@ export function earlierMessages(replies: string[], transcripts: string[]): Run["
   return earlier.flat().length > 0 ? earlier : undefined;
 }
 
-/** By the kinds that `audit` has, so that a style which shortens the chat and bloats the comments shows. */
-export async function wordsByKind(transcripts: string[]): Promise<Run["words"]> {
+/** Words are counted by the kinds that `audit` has, so that a style which shortens the chat and bloats the comments shows. */
+export async function textsOfRun(replies: string[], transcripts: string[]): Promise<Pick<Run, "earlier" | "words">> {
+  const turns: Turn[] = [];
   const words: Record<string, number> = {};
   for (const transcript of transcripts) {
     for (const turn of turnsIn(transcript)) {
+      turns.push(turn);
       for (const { kind, text } of [...turn.messages, ...(await writtenIn(turn, () => true))]) {
         const key = kind === "aside" ? "reply" : kindKey(kind);
         words[key] = (words[key] ?? 0) + (proseOf(text ?? "")?.words ?? 0);
       }
     }
   }
-  return words;
+  return { earlier: earlierMessages(replies, turns), words };
 }
 
 /** Every arm's replies are held to each challenger's rules, so the baseline shows what they are followed by chance. */

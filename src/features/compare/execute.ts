@@ -23,7 +23,7 @@ import { MEMORY } from "../../system/workspace/snapshot.ts";
 import { copyTree } from "../../system/workspace/tree.ts";
 import { addInstructions, CLAUDE_MD, mirrorPlugins, type Workspace } from "../../system/workspace/workspace.ts";
 import { pluginSwitches } from "./arms.ts";
-import { checkWork, earlierMessages, heldToRules, type Outcome, wordsByKind } from "./check.ts";
+import { checkWork, heldToRules, type Outcome, textsOfRun } from "./check.ts";
 
 const JUDGE_TIMEOUT_SECONDS = 300;
 
@@ -131,8 +131,7 @@ export class ClaudeExecutor implements Executor {
     const { costUsd, assumedUsd, isCostGuessed, waitedSeconds, outputTokens, seconds, results } = called;
     const main = called.parts.filter(isMain);
     const replies = results.map(({ reply }) => reply);
-    const transcripts = transcriptsUnder(host.context, workspace.folder);
-    const earlier = earlierMessages(replies, transcripts);
+    const { earlier, words } = await textsOfRun(replies, transcriptsUnder(host.context, workspace.folder));
     const fullText = replyOf({ replies: results.map((result) => result.fullText) });
     const faultOfOurs = (): Outcome | undefined => {
       const detail = whyNoRoom(host.context, workspace.folder);
@@ -152,7 +151,7 @@ export class ClaudeExecutor implements Executor {
       replies,
       fullText: fullText === replyOf({ replies }) ? undefined : fullText,
       earlier,
-      words: await wordsByKind(transcripts),
+      words,
       ...(await heldToRules({ replies, earlier }, task.prompts, experiment.arms)),
     };
     // Until the run is booked, its transcript is all that says what it cost.

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseRules } from "../../../src/core/style/rules-schema.ts";
-import { earlierMessages, heldToRules } from "../../../src/features/compare/check.ts";
+import { heldToRules, textsOfRun } from "../../../src/features/compare/check.ts";
 import { Box } from "../../support/box.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
@@ -11,7 +11,7 @@ test("a run's narration counts against its own turn", async () => {
   );
   const box = new Box(files);
   const replies = ["One.", "Two."];
-  const earlier = earlierMessages(
+  const { earlier } = await textsOfRun(
     replies,
     Object.keys(files).map((path) => box.path(path)),
   );
