@@ -136,11 +136,13 @@ interface AddOptions extends Formats {
 }
 
 export async function addRule(context: Context, check: string, words: string[], options: AddOptions): Promise<void> {
+  // Words that were quoted one by one are phrases of their own.
+  const values = check === "avoid" && words.some((word) => word.includes(" ")) ? words : [words.join(" ")];
   const here = await resolveHere(context);
   const { in: kind, style: typed = EVERY_STYLE, scope } = options;
   const style = typed === EVERY_STYLE ? typed : (findStyle(context, here.styles, typed)?.name ?? DEFAULT);
   const { addRules } = await import("../system/rules/edit.ts");
-  const change = addRules(context, here, check, [words.join(" ")], { kind, style, scope });
+  const change = addRules(context, here, check, values, { kind, style, scope });
   present(context, options, change, () => [paragraph(change.summary)]);
 }
 

@@ -22,6 +22,8 @@ const URL = /\b(?:[a-z]{2,10}:\/\/|www\.)[^\s<>\u3000-\u9fff\uff00-\uffef]+/gi;
 const QUOTATION =
   /(?<![\w"])"[^\s"][^"\n]{0,999}"|“[^“”\n]{1,999}”|„[^„“”\n]{1,999}[“”]|”[^\s”][^“”\n]{0,999}”|»[^\s«»][^«»\n]{0,999}«|『[^『』\n]{1,999}』|«[^«»\n]{1,999}»|「[^「」\n]{1,999}」/g;
 const MARKUP = /[`*_[<~\\]/;
+/** `__init__` and a path with two double stars are not meant as bold. */
+const NAME_OR_GLOB = /^__[a-z]\w*__$|^\*\*\/.*\/\*\*$/;
 const JOINED = new RegExp(`[${JOINED_LETTERS}]`);
 
 /** Markdown wants a space beside bold that starts or ends in punctuation. Writers of a script without spaces give none. */
@@ -38,7 +40,7 @@ function spanText(token: MarkedToken): string {
     case "escape":
       return token.text;
     case "strong":
-      return BOLD + inner(token.tokens);
+      return NAME_OR_GLOB.test(token.raw) ? token.raw : BOLD + inner(token.tokens);
     case "em":
     case "del":
       return inner(token.tokens);

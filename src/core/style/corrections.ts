@@ -29,19 +29,32 @@ function languageMeant(word: string): string {
   const codes = [...LANGUAGES.keys()];
   const wanted = bare(word.replace(/^(\w\w)[-_]\w+$/, "$1"));
   const named = (nameOf: (code: string) => string) => codes.find((code) => bare(nameOf(code)) === wanted);
-  return named(String) ?? named(languageName) ?? named(ownName) ?? word;
+  // The engines disagree on what Tagalog calls itself.
+  return wanted === "filipino" ? "tl" : (named(String) ?? named(languageName) ?? named(ownName) ?? word);
+}
+
+const QUOTED = /"([^"]+)"|\u201c([^\u201d]+)\u201d|(?<!\w)'(.+?)'(?!\w)/gs;
+
+/** What stands between quotes, where nothing else was typed but a list's joints. */
+function phrasesIn(typed: string): string[] {
+  const phrases = [...typed.matchAll(QUOTED)].map(([, ...groups]) => groups.join(""));
+  return phrases.length > 0 && /^(\s|,|or|and)*$/.test(typed.replace(QUOTED, " ")) ? phrases : [typed];
+}
+
+function traitsMeant(typed: string): string[] | string {
+  const words = typed.replace(/\bem dash/gi, "em-dash").replace(/(?<=bullet|bold) (lists?|points?|text)\b/gi, "");
+  return words.match(/[^\s,]+/g)?.map((word) => spelt(word, TRAITS)) ?? typed;
 }
 
 /** A check's value as the schema wants it. */
 export function valueMeant(check: string, value: unknown): unknown {
-  if (check === "no" && (typeof value === "string" || Array.isArray(value))) {
-    const words = String(value).replace(/\bem dash/gi, "em-dash");
-    return words.split(/[\s,]+/).flatMap((word) => (word ? spelt(word, TRAITS) : []));
-  }
+  if (check === "no" && Array.isArray(value)) return traitsMeant(String(value));
   if (typeof value !== "string") return value;
-  if (check === "language") return languageMeant(value);
-  if (check === "avoid") return [value];
-  return check.startsWith("max-") && /^\d+( words| lines)?$/.test(value) ? Number.parseInt(value, 10) : value;
+  if (check === "avoid") return phrasesIn(value);
+  const words = phrasesIn(value).join(" ");
+  if (check === "no") return traitsMeant(words);
+  if (check === "language") return languageMeant(words);
+  return check.startsWith("max-") && /^\d+( words| lines)?$/.test(words) ? Number.parseInt(words, 10) : words;
 }
 
 const isOneOf = (names: readonly string[], key: string): boolean => names.includes(key);

@@ -1,7 +1,19 @@
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, visit, YAMLMap, YAMLSeq } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  Scalar,
+  visit,
+  YAMLMap,
+  YAMLSeq,
+} from "yaml";
 import { Failure } from "../text/failure.ts";
 import { asRecord, withoutBom } from "../text/json.ts";
-import type { Kind } from "./rules.ts";
+import { type Kind, patternIn } from "./rules.ts";
 import { folded } from "./style.ts";
 
 // Edits the text of an onstyle.yaml, and keeps its comments, its line ends and any BOM.
@@ -51,8 +63,18 @@ function rulesUnder(document: Document, style: string): YAMLSeq {
   const styles = under(top, "styles", new YAMLMap());
   const keys = styles.items.map(({ key }) => key);
   const key = keys.find((one) => String(one) === style) ?? keys.find((one) => folded(String(one)) === folded(style));
-  return under(under(styles, key ?? style, new YAMLMap()), "rules", new YAMLSeq());
+  const entry = under(styles, key ?? style, new YAMLMap());
+  visit(entry, {
+    Node(_, node) {
+      if (isAlias(node) || node.anchor)
+        throw byHand("this style shares something with another place, through an anchor");
+    },
+  });
+  return under(entry, "rules", new YAMLSeq());
 }
+
+/** In a pattern, `\S` is not `\s`. */
+const meaningOf = (ban: string): string => (patternIn(ban) ? ban : folded(ban));
 
 /** A limit or a language takes the place of an earlier one. A ban is a rule of its own, unless it is there already. */
 export const withRule = (text: string, style: string, { kind, check, value }: NewRule): string =>
@@ -65,9 +87,11 @@ export const withRule = (text: string, style: string, { kind, check, value }: Ne
     let missing = value;
     if (Array.isArray(value)) {
       const banned = holders.flatMap((checks) => asRecord(checks.toJS(document))[check]).map(String);
-      const fresh = value.filter((entry) => !banned.some((known) => folded(known) === folded(entry)));
+      const fresh = value.filter((entry) => !banned.map(meaningOf).includes(meaningOf(entry)));
       if (fresh.length === 0) return;
-      missing = fresh;
+      // Our reader follows YAML 1.1, in which a bare 1:30 is a number.
+      missing =
+        check === "avoid" ? fresh.map((entry) => Object.assign(new Scalar(entry), { type: "QUOTE_SINGLE" })) : fresh;
     } else if (holders.length > 0) {
       for (const checks of holders) checks.set(check, value);
       return;

@@ -1,6 +1,6 @@
 import { type Places, placeOf } from "../text/path.ts";
 import type { Problem } from "./problem.ts";
-import { allRulesOf, changeRules, type Rules } from "./rules.ts";
+import { allRulesOf, changeRules, kindOf, type Rules, setsLanguageOf, type TextRule, textRulesOf } from "./rules.ts";
 import { DEFAULT, folded, NO_STYLE, type Style } from "./style.ts";
 
 // onstyle.yaml gives our keys to styles whose file the user does not own.
@@ -35,10 +35,15 @@ export function bothRules(earlier: Rules | undefined, added: Rules | undefined):
   if (!earlier || !added) return earlier ?? added;
   const last = allRulesOf(earlier).at(-1)?.number ?? 0;
   const later = changeRules(added, (rules) => rules.map((rule) => ({ ...rule, number: last + rule.number })));
+  // No text can be in two languages.
+  const yielding = (rule: TextRule): TextRule =>
+    rule.language && setsLanguageOf(kindOf(rule), textRulesOf(later))
+      ? { ...rule, language: undefined, replacedLanguage: rule.language }
+      : rule;
   return {
     write: [...earlier.write, ...later.write],
-    reply: [...earlier.reply, ...later.reply],
-    written: earlier.written ? [...earlier.written, ...(later.written ?? [])] : later.written,
+    reply: [...earlier.reply.map(yielding), ...later.reply],
+    written: earlier.written ? [...earlier.written.map(yielding), ...(later.written ?? [])] : later.written,
     errors: earlier.errors,
   };
 }
@@ -58,7 +63,7 @@ const extended = (style: Style, { file, isShared }: Overlay, keys: OwnKeys): Sty
   overlays: [...(style.overlays ?? []), { file, keys: Object.keys(keys) }],
 });
 
-/** Rules add up, and a later `reminder` or `subagents` replaces an earlier. Default becomes a style once it has keys. */
+/** Rules add up, and a later language, `reminder` or `subagents` replaces an earlier. Default becomes a style once it has keys. */
 export function withOverlays(styles: Style[], overlays: Overlay[]): Style[] {
   const merged = [NO_STYLE, ...styles].map((found) => {
     let style = found;

@@ -40,6 +40,7 @@ export function ruleListOf(inForce: Style | undefined, overlays: Overlay[]): Lis
   let number = 0;
   return [...own, ...added, ...others].map((row, index) => {
     number = merged[index]?.number ?? number + 1;
-    return { number, ...row, inForce: index < own.length + added.length };
+    const inForce = index < own.length + added.length;
+    return { number, ...row, ...(inForce && merged[index] && rowOf(merged[index])), inForce };
   });
 }

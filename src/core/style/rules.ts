@@ -45,6 +45,8 @@ export interface TextRule {
   maxWords?: number;
   /** An ISO 639-1 code, or `prompt`. */
   language?: string;
+  /** What it asked for, where a later rule asks for a language too. */
+  replacedLanguage?: string;
   /** Phrases, and patterns between slashes. */
   avoid: string[];
   no: Trait[];
@@ -125,6 +127,9 @@ export function factsIn(broken: Break[]): string {
 export const feedbackOf = (broken: Break[]): string =>
   `${FEEDBACK_OPENING}broke the output style's rules: ${factsIn(broken)}`;
 
+export const setsLanguageOf = (kind: Kind, rules: TextRule[]): boolean =>
+  rules.some((rule) => rule.language && kindOf(rule) === kind);
+
 export const followsPrompt = (rules: TextRule[]): boolean => rules.some(({ language }) => language === "prompt");
 
 /** JavaScript's `\b` and `\w` know only ASCII. These stand in for them, in every script. */
@@ -165,12 +170,16 @@ const KIND_TITLES: Record<Kind, string> = {
   "pull-request": "pull requests",
 };
 
+const inLanguage = (code: string): string =>
+  code === "prompt" ? "in the prompt's language" : `in the language ${code}`;
+
 export function describeRule(rule: WriteRule | TextRule): string {
   if (!("on" in rule)) {
     const limits = [
       rule.maxLines && `at most ${rule.maxLines} lines`,
       rule.maxWords && `at most ${rule.maxWords} words`,
-      rule.language && (rule.language === "prompt" ? "in the prompt's language" : `in the language ${rule.language}`),
+      rule.language && inLanguage(rule.language),
+      rule.replacedLanguage && `${inLanguage(rule.replacedLanguage)} (a later rule replaces it)`,
       rule.avoid.length > 0 && `without ${rule.avoid.map(quoted).join(", ")}`,
       rule.no.length > 0 && `no ${rule.no.join(", ")}`,
       rule.first && "code first",

@@ -2,6 +2,7 @@ import type { Excerpt } from "./call.ts";
 import { type Change, excerptOf, lineStart, newlinesIn } from "./changes.ts";
 import { loadGrammar } from "./grammars.ts";
 import { commentSpans, type Span } from "./lexer.ts";
+import { closerOf } from "./markdown.ts";
 import { type Syntax, startsInComment } from "./syntax.ts";
 
 const BLOCK_OPENING = /^(?:\/\*+!?|<!--|<#|--\[=*\[|=begin|(?:@\w*doc\s+(?:~[sS])?|[rRuU]?)(?:"""|'''|"|'))/;
@@ -44,14 +45,36 @@ function joined(text: string, spans: Span[]): Comment[] {
   return comments;
 }
 
+/** Each line keeps its indent. */
 function withoutMarks(source: string, isBlock: boolean): string[] {
-  if (!isBlock) return source.split("\n").map((line) => line.trim().replace(LINE_OPENING, "").trim());
+  if (!isBlock) return source.split("\n").map((line) => line.trim().replace(LINE_OPENING, ""));
   const lines = source.replace(BLOCK_OPENING, "").split("\n");
   lines.push((lines.pop() ?? "").replace(BLOCK_CLOSING, ""));
-  return lines.map((line) => (source.startsWith("/*") ? line.replace(/^\s*\*+(?!\S)/, "") : line).trim());
+  return lines.map((line) => (source.startsWith("/*") ? line.replace(/^\s*\*+(?!\S)/, "") : line));
 }
 
-/** The new lines of each comment and docstring, without licences and directives. */
+/** The first line after the example that this line opens: JSDoc's, a doctest, or reStructuredText's indented block. */
+function afterExample(line: string): RegExp | undefined {
+  if (/^\s*@example\b/.test(line)) return /^\s*@\w/;
+  if (/^\s*(>>>|iex>) /.test(line)) return /^\s*$/;
+  return line.endsWith("::") ? new RegExp(`^\\s{0,${line.search(/\S/)}}\\S`) : undefined;
+}
+
+/** Blanks the lines of code. Go sets them off with a tab. */
+function withoutExamples(lines: string[], isBlock: boolean): string[] {
+  let fenceEnd: RegExp | undefined;
+  let exampleEnd: RegExp | undefined;
+  return lines.map((line) => {
+    const wasFenced = fenceEnd !== undefined;
+    fenceEnd = fenceEnd ? (fenceEnd.test(line) ? undefined : fenceEnd) : closerOf(line);
+    if (wasFenced || fenceEnd || (exampleEnd && !exampleEnd.test(line))) return "";
+    exampleEnd = afterExample(line);
+    const isCode = exampleEnd ? !line.endsWith("::") : !isBlock && line.startsWith("\t");
+    return isCode ? "" : line.trim();
+  });
+}
+
+/** The new lines of each comment and docstring, without licences, directives and examples. */
 function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
   const lead = startsInComment(change, syntax) ? "/*\n" : "";
   const text = lead + change.text;
@@ -70,7 +93,9 @@ function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
     const isProse = (words: string, index: number): boolean =>
       isNew[index] === true && HAS_LETTER.test(words) && !DIRECTIVE.test(words);
     return excerptOf(
-      withoutMarks(source, isBlock).map((words, index) => (isProse(words, index) ? words : "")),
+      withoutExamples(withoutMarks(source, isBlock), isBlock).map((words, index) =>
+        isProse(words, index) ? words : "",
+      ),
       line,
     );
   });

@@ -9,9 +9,19 @@ export interface Span {
   end: number;
 }
 
-const COMMENT = /^(doc-)?comment$/;
+const COMMENT = /^(comment|doc|doc-comment)$/;
 /** In these a `#` inside a word is part of the word. */
-const NEEDS_SPACE = new Set(["yaml", "bash", "docker"]);
+const NEEDS_SPACE = new Set(["yaml", "bash", "docker", "makefile"]);
+/** Prism's ends at a blank line, and knows no `|-`. */
+const YAML_BLOCK = /[-:][ \t]+(?:[!&]\S+[ \t]+)*[|>][-+\d]*\s*?(\n[ \t]+)\S.*(?:(?:\n[ \t]*$)*\1.*)*/m;
+const AROUND_PHP = /(?:^(?=\s*<(?!\?))|\?>)[\s\S]*?(?=<\?|$)/g;
+
+/** Prism takes the slashes of an unquoted URL for a comment's start, and those of a glob in JSX's text. */
+function startsComment(text: string, at: number, grammar: string): boolean {
+  const around = text.charAt(at - 1) + text.slice(at, at + 2);
+  if (NEEDS_SPACE.has(grammar)) return !text.charAt(at - 1).trim();
+  return around !== "://" && !(grammar.endsWith("sx") && /^\w\/\*/.test(around));
+}
 
 const isComment = ({ type, alias }: Token): boolean => COMMENT.test(type) || alias === "comment";
 
@@ -20,7 +30,8 @@ const grammars = new Map<string, Grammar>();
 /** Prism tries its rules in order, and only a greedy one can undo an earlier match. The rest cannot change a comment. */
 function commentRules(name: string): Grammar {
   // Kotlin's strings are not greedy, so a `//` in one would start a comment.
-  const rules = Object.entries(Prism.languages[name] ?? {}).map(([type, rule]): [string, unknown] => [
+  const whole = { ...Prism.languages[name], ...(name === "yaml" && { scalar: YAML_BLOCK }) };
+  const rules = Object.entries(whole).map(([type, rule]): [string, unknown] => [
     type,
     type === "string-literal" ? [rule].flat().map((one) => ({ ...one, greedy: true })) : rule,
   ]);
@@ -53,7 +64,7 @@ export function commentSpans(text: string, grammar: string): Span[] {
     else {
       const span = { start: at, end: at + stream.length };
       const isFound = isComment(stream)
-        ? !NEEDS_SPACE.has(grammar) || !text.charAt(at - 1).trim()
+        ? startsComment(text, at, grammar)
         : grammar === "python" && /^(triple-quoted-)?string$/.test(stream.type) && isDocstring(text, span);
       if (isFound) spans.push(span);
       else walk(stream.content);
@@ -62,7 +73,7 @@ export function commentSpans(text: string, grammar: string): Span[] {
   }
   walk(
     Prism.tokenize(
-      text,
+      grammar === "php" ? text.replace(AROUND_PHP, (html) => " ".repeat(html.length)) : text,
       entryOf(grammars, grammar, () => commentRules(grammar)),
     ),
   );

@@ -7,7 +7,7 @@ const FENCE = /^[\s>]*(?:[-*+] |\d+\. )?(`{3,}(?!.*`)|~{3,})/;
 const LIST_ITEM = /^\s*([-*+]|\d+[.)]) /;
 
 /** What ends the code, comment or front matter that this line opens. */
-function closerOf(line: string, isFirst: boolean): RegExp | undefined {
+export function closerOf(line: string, isFirst = false): RegExp | undefined {
   const fence = FENCE.exec(line)?.[1];
   if (fence) return new RegExp(`^[\\s>]*${fence}+\\s*$`);
   if (isFirst && /^(---|\+\+\+)\s*$/.test(line)) return /^(---|\+\+\+)\s*$/;

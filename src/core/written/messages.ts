@@ -11,8 +11,11 @@ const COMMIT =
 const PULL_REQUEST =
   "t title b body F body-file B base H head a assignee l label m milestone p project r reviewer R repo T template";
 
-const TRAILER =
-  /^(?:[a-z]+(?:-[a-z]+)+: |(?:fixes|closes|resolves|refs?|references|related|see|cc|bug|issue|ticket|link):? +\S*[\d@/]\S*(?:,? \S+){0,4}$|[a-z]+: \S+$)/i;
+const REFERENCE = String.raw`(?=\S*(?:[#-]\d|[@/]|[\da-f]{7})|and )\S+`;
+const TRAILER = new RegExp(
+  String.raw`^(?:[a-z-]+-(?:by|to|id|on|with): .+|[a-z-]+: (?:\S+|.*<\S+>)|(?:fixes|closes|resolves|refs?|references|related|see|cc|bug|issue|ticket|link):?(?: +${REFERENCE})+(?: \(.*\))?)$`,
+  "i",
+);
 const ATTRIBUTION = /^(?:\S{1,2} )?Generated with \[?Claude Code\b|^https:\/\/claude\.ai\/code\/\S+$/;
 
 /** Each option with its value, in order and with repeats. */

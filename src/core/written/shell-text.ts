@@ -136,6 +136,8 @@ function start([path = "", ...args]: string[], scope: Scope, input: string): str
       return "";
     default:
       scope.onStart({ name, args, read });
+      // Any other program may change a file that it is given.
+      if (name !== "git" && name !== "gh") for (const arg of args) scope.files.set(resolved(scope.cwd, arg), UNKNOWN);
       return UNKNOWN;
   }
 }

@@ -22,7 +22,7 @@ export function ruleRequestIn(typed: string, styles: Style[] = []): RuleRequest 
   const [, first = "", rest = ""] = /^(\S+)\s*(.*)$/s.exec(typed) ?? [];
   const word = [...CHECKS, "rules"].find((name) => name === first.toLowerCase());
   if (!word || styles.some(({ name }) => folded(name) === folded(typed))) return undefined;
-  return { word, value: rest.replace(/^(["'\u201c])(.+)(\1|\u201d)$/s, "$2") };
+  return { word, value: rest };
 }
 
 export async function answerOnRules(
@@ -41,6 +41,10 @@ export async function answerOnRules(
   }
   const number = /^remove\s+(\d+)$/.exec(value)?.[1];
   if (word === "rules" ? !number : !value) throw new Failure(RULES_USAGE);
+  if (/\s--(in|style|scope)\b/.test(value))
+    throw new Failure(
+      `/style takes no options, so nothing was saved. In a shell, run: onstyle rules add ${word} ${value}`,
+    );
   const { addRules, removeRule } = await import("../../system/rules/edit.ts");
   return (word === "rules" ? removeRule(context, listed, Number(number)) : addRules(context, settings, word, [value]))
     .summary;

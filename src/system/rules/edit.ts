@@ -1,13 +1,13 @@
 import type { EditOutcome } from "../../core/install/changes.ts";
 import { valueMeant } from "../../core/style/corrections.ts";
-import { EVERY_STYLE } from "../../core/style/overlay.ts";
+import { EVERY_STYLE, entriesFor } from "../../core/style/overlay.ts";
 import { withoutRule, withRule } from "../../core/style/overlay-edit.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
-import type { Resolution } from "../../core/style/resolve.ts";
+import { type Resolution, styleInForce } from "../../core/style/resolve.ts";
 import type { ListedRule } from "../../core/style/rule-list.ts";
-import { allRulesOf, describeRule, type Kind } from "../../core/style/rules.ts";
+import { allRulesOf, describeRule, type Kind, setsLanguageOf, textRulesOf } from "../../core/style/rules.ts";
 import { parseRules } from "../../core/style/rules-schema.ts";
-import { displayName } from "../../core/style/style.ts";
+import { displayName, folded, NO_STYLE } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { placeOf } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
@@ -41,10 +41,29 @@ function editOverlay(context: Context, file: string, change: (text: string) => s
   return applyEdit(context, { file, before, after });
 }
 
+/** When a rule that is saved in this place holds. */
+function whenItHolds(context: Context, resolution: Resolution, check: string, place: Required<RulePlace>): string {
+  const inForce = styleInForce(resolution) ?? NO_STYLE;
+  if (place.style !== EVERY_STYLE && folded(place.style) !== folded(inForce.name))
+    return `It holds when ${quoted(displayName(place.style))} is in use.`;
+  const rank = (isShared: boolean | undefined, style: string): number =>
+    (isShared ? 2 : 0) + Number(style !== EVERY_STYLE);
+  const rival = resolution.overlays.findLast((overlay) =>
+    entriesFor(inForce, overlay).some(
+      ([style, { rules }]) =>
+        rank(overlay.isShared, style) > rank(place.scope === "project", place.style) &&
+        setsLanguageOf(place.kind, textRulesOf(rules)),
+    ),
+  );
+  return check === "language" && rival
+    ? `Here, the language in ${placeOf(context, rival.file)} wins over it.`
+    : "It holds from your next prompt.";
+}
+
 /** Saves one rule for each value, as a person typed it. */
 export function addRules(
   context: Context,
-  { launch }: Resolution,
+  resolution: Resolution,
   check: string,
   typed: string[],
   { kind = "reply", style = EVERY_STYLE, scope = "user" }: RulePlace = {},
@@ -53,14 +72,14 @@ export function addRules(
   const parsed = parseRules(values.map((value) => ({ [kind]: { [check]: value } })));
   const cause = parsed.errors[0]?.replace(/^rule \d+ [^;]*; | in rule \d+/, "");
   if (cause) throw new Failure(`${quoted(typed.join(", "))} cannot be saved: ${cause}.`, 2);
-  const file = scope === "user" ? personalOverlayFile(context) : sharedOverlayFile(launch);
+  const file = scope === "user" ? personalOverlayFile(context) : sharedOverlayFile(resolution.launch);
   const outcome = editOverlay(context, file, (text) =>
     values.reduce<string>((edited, value) => withRule(edited, style, { kind, check, value }), text),
   );
   const rules = allRulesOf(parsed).map(describeRule);
   const where = `${placeOf(context, file)}, for ${style === EVERY_STYLE ? "every style" : quoted(displayName(style))}`;
   const summary = outcome.changed
-    ? `Saved in ${where}: ${rules.join("; ")}. It holds from your next prompt.`
+    ? `Saved in ${where}: ${rules.join("; ")}. ${whenItHolds(context, resolution, check, { kind, style, scope })}`
     : `Already in ${where}: ${rules.join("; ")}.`;
   return { ...outcome, rules, style, summary };
 }

@@ -27,6 +27,7 @@ test.each([
   ["\ufeff- a\n- b", "bullets"],
   ["1. a\n   * b", "bullets"],
   ["a | b\n--|--\n1 | __2__", "tables bold"],
+  ["See **/etc/hosts**", "bold"],
   ["It works—mostly.", "em-dash"],
   ["I’d JUST go", "avoid avoid"],
   ["Great *question*!", "avoid"],
@@ -46,6 +47,8 @@ test.each([
   'You wrote "great question — **really** 🎉", « just » and “delve”.',
   "https://example.com/just/delve and <ftp://example.com/just>",
   "Great `x` question",
+  "Export it from pkg/__init__.py, and move __tests__",
+  "Match src/**/*.ts and lib/**/*.js",
 ])("%j breaks nothing", async (text) => expect(await brokenBy(STRICT, text)).toBe(""));
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseOverlay } from "../../../src/core/style/overlay-schema.ts";
-import { Box, styleFile } from "../../support/box.ts";
+import { Box, launcher, styleFile } from "../../support/box.ts";
 
 const FILE = "home/.claude/onstyle.yaml";
 const rules = (box, ...words) => box.onstyle(["rules", ...words]);
@@ -50,10 +50,60 @@ test.concurrent.each([
   ["", "language Klingon", "one of am"],
   ["", "max-words 0", "above 0"],
   ["", "avoid /(/", "invalid"],
+  ["", "no ,", "a list of emoji"],
+  ['styles: { "*": { rules: [reply: &c { max-words: 5 }] }, a: { rules: [commit: *c] } }', "max-words 9", "by hand"],
+  ['styles: { "*": { rules: &r [] }, a: { rules: *r } }', "avoid x", "by hand"],
 ])("in %j, add %s changes nothing", async (text, words, cause) => {
   const box = new Box({ [FILE]: text });
   expect((await rules(box, "add", ...words.split(" "))).stderr).toContain(cause);
   expect(box.read(FILE)).toBe(text);
+});
+
+test.concurrent.each([
+  [[["avoid", "Let me", "Great question"]], ['without "Let me"', 'without "Great question"']],
+  [[["avoid", "1:30"]], ['without "1:30"']],
+  [
+    [
+      ["avoid", "/\\S/"],
+      ["avoid", "/\\s/"],
+    ],
+    ['without "/\\S/"', 'without "/\\s/"'],
+  ],
+  [[["no", "bullet", "lists,", "bold", "text"]], ["no bullets, bold"]],
+  [[["language", "Filipino"]], ["in the language tl"]],
+])("add %j saves %j", async (commands, saved) => {
+  const box = new Box();
+  for (const words of commands) await rules(box, "add", ...words);
+  expect(await listed(box)).toEqual(saved.map((rule, index) => `${index + 1} replies: ${rule}`));
+});
+
+test.concurrent.each([
+  ["avoid \"Let me\", \u201cI'll go\u201d or 'so'", [["Let me", "I'll go", "so"]]],
+  ['avoid the "best" way', [['the "best" way']]],
+  ["avoid WIP --in commit", []],
+])("/style %s saves %j", async (detail, avoided) => {
+  const box = new Box({ [FILE]: "" });
+  const question = { event: "style", detail, session: "s", dir: box.proj, cwd: box.proj, reported: "default" };
+  const { stdout } = await box.run(launcher("mod"), {
+    input: JSON.stringify({ ...question, transcript: box.path("s.jsonl"), version: "2.1.358", hearsHooks: true }),
+  });
+  const saved = parseOverlay("f", box.read(FILE)).entries.flatMap(([, { rules }]) =>
+    rules.reply.map(({ avoid }) => avoid),
+  );
+  expect([saved, stdout]).toEqual([
+    avoided,
+    expect.stringContaining(avoided.length > 0 ? "Saved" : "onstyle rules add"),
+  ]);
+});
+
+test.concurrent("of two languages the later holds, and add says when a rule will not hold yet", async () => {
+  const box = new Box();
+  const add = async (words) => (await rules(box, "add", ...words.split(" "))).stdout.replace(/\s+/g, " ");
+  expect(await add("language German --scope project")).toContain("from your next prompt");
+  expect(await add("language French")).toContain("the language in ./.claude/onstyle.yaml wins");
+  expect(await add("no emoji --style Concise")).toContain('when "Concise" is in use');
+  expect((await box.hook("session-start")).context).toMatch(/user: write in German\.$/);
+  expect((await listed(box))[0]).toBe("1 replies: in the language fr (a later rule replaces it)");
 });
 
 test.each([
