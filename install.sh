@@ -9,6 +9,11 @@ if ! command -v npm >/dev/null ||
   exit 1
 fi
 
+if [ ! -w "$root" ]; then
+  echo "install.sh: onstyle is built in $root, which you cannot write to. Copy it to a folder of your own." >&2
+  exit 1
+fi
+
 echo "Building onstyle..." >&2
 sh "$root/scripts/dependencies.sh" "$root" build
 (cd "$root" && node --import tsx scripts/build.ts)

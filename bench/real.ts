@@ -24,6 +24,7 @@ export async function* realCases(folder: string): AsyncGenerator<Row> {
   const name = `${total.sessions} sessions`;
   yield* await race(box, `first report, ${name}`, { ...ours, prepare: () => forget(box, "history") }, peer, 7);
   yield* await race(box, `again, ${name}`, ours, peer, 7);
+  yield* await race(box, `audit, ${name}`, { command: `${ONSTYLE} audit --json`, expect: '"tics"' }, peer, 3);
 
   rmSync(projects);
   const original = transcriptNearest(STATUSLINE_BYTES, folder);

@@ -2,10 +2,10 @@
 # first-use.sh ROOT ENTRY: builds ROOT/dist once, however many hooks ask together. Prints why, where it cannot.
 # shellcheck disable=SC3013
 cd "$1" || exit
-lock=dist.lock log=dist.log manifest=.claude-plugin/plugin.json
+lock=dist.lock log=dist.log manifest=.claude-plugin/plugin.json reflog=.git/logs/HEAD
 
 say() { printf '%s\n' "$1" && exit; }
-is_built() { [ -f dist/run ] && [ ! $manifest -nt dist/run ]; }
+is_built() { [ -f dist/run ] && [ ! $manifest -nt dist/run ] && [ ! $reflog -nt dist/run ]; }
 
 # A plugin that was added as a folder runs there, and Claude Code installs its packages in a copy.
 packages=
@@ -21,8 +21,8 @@ if [ "$2" = build ]; then
   ln -s $$ $lock || exit
   [ -e node_modules ] || { ln -sfn "$packages" node_modules && borrowed=yes; }
   is_built || NODE_OPTIONS='' "$node" --import tsx scripts/build.ts >$log 2>&1 && rm -f $log
-  # The manifest's time may lie in the future.
-  [ -f $log ] || is_built || touch -r $manifest dist/run
+  # Their times may lie in the future.
+  for file in $manifest $reflog; do [ -f $log ] || [ ! "$file" -nt dist/run ] || touch -r "$file" dist/run; done
   [ -z "${borrowed:-}" ] || rm node_modules
   exec rm $lock
 fi

@@ -48,7 +48,7 @@ jobs:
           node-version: 22
       - name: The tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
-      - run: sh scripts/dependencies.sh . build && npm run release
+      - run: npm run release
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes release/* /usr/share/common-licenses/LGPL-2*
         env:
           GH_TOKEN: ${{ github.token }}

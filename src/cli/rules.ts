@@ -34,6 +34,9 @@ interface TestOptions extends Formats {
   in?: Kind;
 }
 
+/** A mistyped path must not pass as a text that breaks no rule. */
+const LOOKS_LIKE_FILE = /^(-|\S*\/\S+|\S+\.\w+)$/;
+
 /** What is said of a subject, to scripts and to people. */
 type Outcome = [data: object, fields: Block | undefined];
 
@@ -120,7 +123,7 @@ export async function testRules(context: Context, words: string[], given: TestOp
   if (problems.some(({ code }) => code !== "rule-file-missing")) process.exitCode = 1;
   const typed = words.join(" ");
   const kind = options.in ?? (options.reply === undefined ? undefined : "reply");
-  const source = options.reply ?? (typed === "-" || statOf(typed)?.isFile() ? typed : undefined);
+  const source = options.reply ?? (LOOKS_LIKE_FILE.test(typed) || statOf(typed)?.isFile() ? typed : undefined);
   const file = source === "-" ? undefined : source;
   const [data, fields] = kind
     ? await testText(context, style, kind, source ? await readInput(source) : typed, options.prompt, file)

@@ -11,6 +11,8 @@ export interface Column {
   numeric?: boolean;
   /** Gives up width before the table is split. */
   flexible?: boolean;
+  /** The width below which a flexible column says too little. */
+  least?: number;
   /** Holds paths, which are cut at the start. */
   keepEnd?: boolean;
 }

@@ -21,7 +21,7 @@ const editBlocks = (places: Places, { files, dryRun }: Edits, words: [done: stri
 
 function statuslineNote({ scope, statusline }: Installed): string | undefined {
   if (statusline === "both") return "Your statusline keeps showing, with ours below it.";
-  if (scope !== "project") return statusline === "unchanged" ? "The statusline was left as it is." : undefined;
+  if (scope !== "project") return statusline === "unchanged" ? "Our statusline is left out." : undefined;
   return statusline === "ours"
     ? "Ours replaces each teammate's statusline here, and shows nothing without onstyle."
     : "Each teammate's statusline stays as it is.";
@@ -49,7 +49,8 @@ export function installDocument(places: Places, result: Installed): Document {
   const { link, sample, style, scope } = result;
   const edits = editBlocks(places, result, ["Registered onstyle in", "onstyle is up to date in"]);
   if (!sample) return [...edits, result.mod === "seated" && paragraph("The mod would be linked too.")];
-  const shown = sample.statusline && `The statusline will read like: ${sample.statusline}`;
+  const isShown = result.statusline !== "unchanged" || scope === "project";
+  const shown = isShown && sample.statusline && `The statusline will read like: ${sample.statusline}`;
   const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link), shown];
   const switching =
     result.mod === "seated" && !modNote(result.modState ?? "live") ? " There, /style NAME switches one session." : "";
@@ -71,6 +72,8 @@ export function uninstallDocument(places: Places, result: Uninstalled): Document
     ...editBlocks(places, result, ["Removed onstyle from", "onstyle is not in"]),
     result.modRemoved && paragraph(`The mod ${dryRun ? "would be" : "was"} removed.`),
     stillIn.length > 0 && paragraph(`It is still in ${stillIn.map((file) => placeOf(places, file)).join(" and ")}.`),
+    result.plugin !== null &&
+      paragraph(`The plugin still runs. To remove it: claude plugin uninstall ${result.plugin}`),
     purged && paragraph(`${folder} ${dryRun ? "would be" : "was"} deleted.`),
     !purged && paragraph(`The command and your history stay in ${folder}; --purge removes everything.`),
   ];

@@ -71,7 +71,7 @@ export function ruleListDocument(places: Places, rules: ListedRule[]): Document 
         { title: "N" },
         { title: "Rule", flexible: true },
         { title: "Style" },
-        { title: "File", flexible: true, keepEnd: true },
+        { title: "File", flexible: true, least: "~/.claude/onstyle.yaml".length, keepEnd: true },
       ],
       rows,
     ),

@@ -31,7 +31,9 @@ function drawTable({ columns, rows }: Table, screen: number, paint: Paint): stri
     ),
   );
   const needs = (widths: number[]): number => widths.reduce((sum, width) => sum + GAP + width, -GAP);
-  const least = natural.map((width, index) => Math.min(width, columns[index]?.flexible ? MIN_FLEXIBLE : Infinity));
+  const least = natural.map((width, index) =>
+    Math.min(width, columns[index]?.flexible ? (columns[index].least ?? MIN_FLEXIBLE) : Infinity),
+  );
   const first = Math.min(natural[0] ?? 0, Math.max(screen - GAP - needs(least.slice(1)), Math.floor(screen * 0.36)));
 
   const groups: number[][] = [];

@@ -46,6 +46,7 @@ export const PROBLEM_CODES = [
   "mod-managed",
   "mod-unsupported",
   "mod-unknown",
+  "plugin-differs",
   "claude-missing",
   "old-claude",
   "claude-not-understood",

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { version as onstyleVersion } from "../../../package.json";
 import {
   commandsToTry,
@@ -17,6 +18,7 @@ import type { Problem } from "../../core/style/problem.ts";
 import { intentOf, type Resolution, styleInForce } from "../../core/style/resolve.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import { shortHash } from "../../core/text/hash.ts";
+import { asString } from "../../core/text/json.ts";
 import { type Places, placeOf, shortPath } from "../../core/text/path.ts";
 import { printable } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
@@ -27,10 +29,11 @@ import { projectFolderOf, projectsDir, transcriptsByAge } from "../../system/his
 import { launchIn } from "../../system/host/launch.ts";
 import { checkedLayers } from "../../system/host/settings-verdict.ts";
 import { writeErrorIn } from "../../system/install/files.ts";
-import { isModSeated, modState } from "../../system/install/mod.ts";
+import { isModSeated, modState, wholePlugin } from "../../system/install/mod.ts";
 import { runOnSample } from "../../system/install/sample.ts";
 import { installedVersion } from "../../system/programs/run.ts";
 import { ruleProblems } from "../../system/rules/problems.ts";
+import { manifestIn } from "../../system/styles/plugins.ts";
 import { styleProblems } from "../../system/styles/problems.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { findLeftovers } from "../../system/workspace/saved.ts";
@@ -106,6 +109,18 @@ function storageProblems(context: Context): Problem[] {
   );
 }
 
+async function pluginNote(context: Context, { launch, layers }: Resolution): Promise<Problem | undefined> {
+  const plugin = await wholePlugin(context, launch, layers);
+  if (!plugin) return undefined;
+  const [own, installed] = [plugin.root, dirname(launcherPath(context))].map((root) =>
+    asString(manifestIn(root).version),
+  );
+  if (!installed || own === installed) return undefined;
+  const message = `/style comes from the plugin, which is ${own}, and the hooks from the install, which is ${installed}.`;
+  const fix = `Bring the older up to date: install again, or run: claude plugin update ${plugin.id}`;
+  return note("plugin-differs", printable(message), printable(fix));
+}
+
 /** A personal style that is not in use may be meant for another project, so its required files need not be here. */
 function allRuleProblems(context: Context, resolution: Resolution): Problem[] {
   const inForce = styleInForce(resolution);
@@ -141,8 +156,8 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
     layer: resolution.winner?.scope ?? null,
     style: resolution.style?.name ?? DEFAULT,
     restored: restored?.name ?? null,
-    textHash: style?.hash ?? null,
-    keepCodingInstructions: style ? Boolean(style.keepsCodingInstructions) : null,
+    textHash: style?.hash || null,
+    keepCodingInstructions: style?.hash ? Boolean(style.keepsCodingInstructions) : null,
     rulesHash: style?.rules ? shortHash(JSON.stringify(style.rules)) : null,
     reminderHash: style?.reminder || style?.subagents ? shortHash(`${style.reminder} ${style.subagents}`) : null,
     hooks,
@@ -153,7 +168,7 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
       ...allRuleProblems(context, resolution),
       ...problems,
       // Where nothing is installed, one note says so.
-      ...found((runs || mod !== "absent") && modNote(mod)),
+      ...found((runs || mod !== "absent") && modNote(mod), await pluginNote(context, resolution)),
       ...storageProblems(context),
       ...hostProblems(context, version, layers),
       ...found(transcriptProblem(context, resolution.launch.dir)),

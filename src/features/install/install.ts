@@ -12,12 +12,12 @@ import type { Context } from "../../system/context.ts";
 import { physicalPath, statOf } from "../../system/disk/read.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
-import { readLayer, settingsFile } from "../../system/host/settings.ts";
+import { readLayer, readLayers, settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
 import { commandPath, installApp, linkToCurrent, purge } from "../../system/install/app.ts";
 import { isExecutable } from "../../system/install/executable.ts";
 import { deleteFile } from "../../system/install/files.ts";
-import { isModSeated, modState, seatMod, unseatMod } from "../../system/install/mod.ts";
+import { isModSeated, modState, seatMod, unseatMod, wholePlugin } from "../../system/install/mod.ts";
 import { installedFiles, readReceipt, readTarget, register, unregister } from "../../system/install/receipts.ts";
 import { applyEdit } from "../../system/install/safe-edit.ts";
 import { runOnSample } from "../../system/install/sample.ts";
@@ -124,6 +124,8 @@ export interface Uninstalled extends Edits {
   folder: string;
   purged: boolean;
   modRemoved: boolean;
+  /** The id of our plugin, which stays and goes on running the hooks. */
+  plugin: string | null;
 }
 
 export async function uninstall(
@@ -144,7 +146,9 @@ export async function uninstall(
   const edits = targets.map((target) => ({ ...target, after: withoutUs(target) }));
   const blocks = scope === "user" || purged ? blockRemovals(context) : [];
   const modRemoved = isModSeated(context) && (scope === "user" || purged || others.length === 0);
-  const result = { dryRun, modRemoved, stillIn: purged ? [] : others, folder: context.ownDir, purged };
+  const launch = launchIn(context, context.cwd);
+  const plugin = (await wholePlugin(context, launch, readLayers(context, launch)))?.id ?? null;
+  const result = { dryRun, modRemoved, plugin, stillIn: purged ? [] : others, folder: context.ownDir, purged };
   if (dryRun) return { ...result, files: [...edits, ...blocks].map(outcomeOf) };
 
   const files = [...edits.map((edit) => unregister(context, edit)), ...blocks.map((edit) => applyEdit(context, edit))];

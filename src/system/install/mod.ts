@@ -1,7 +1,8 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { ModState } from "../../core/doctor/machine.ts";
-import { allDisabledBy } from "../../core/host/layers.ts";
+import type { Launch } from "../../core/host/flags.ts";
+import { allDisabledBy, type Layer } from "../../core/host/layers.ts";
 import { has } from "../../core/host/versions.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { codeOf } from "../../core/text/failure.ts";
@@ -11,7 +12,7 @@ import { bestEffort } from "../disk/state.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
 import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
-import { enabledPlugins } from "../styles/plugins.ts";
+import { enabledPlugins, type Plugin } from "../styles/plugins.ts";
 import { unseenPolicy } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
 import { keepOutOfGit } from "./files.ts";
@@ -41,6 +42,12 @@ export function unseatMod(context: Context): void {
   rmSync(seatOf(context));
   const folder = dirname(seatOf(context));
   if (listFolder(folder).length === 0 && !linkTarget(folder)) rmdirSync(folder);
+}
+
+/** Ours as `claude plugin install` put it there. It takes the place of the linked mod, and only Claude Code updates or removes it. */
+export async function wholePlugin(context: Context, launch: Launch, layers: Layer[]): Promise<Plugin | undefined> {
+  const plugins = await enabledPlugins(context, launch, layers);
+  return plugins.find(({ name, root }) => name === "onstyle" && root !== seatOf(context));
 }
 
 /** Tries /style in a scratch Claude Code. Managed policy can depend on the login, so under it the last real session tells. */

@@ -23,7 +23,7 @@ export interface Plugin {
 /** A folder that has one of these is a plugin itself, and no folder of plugins. */
 const PLUGIN_PARTS = [".claude-plugin/plugin.json", "output-styles", "commands", "skills", "hooks", "agents"];
 
-const manifestIn = (root: string): JsonRecord => readRecord(`${root}/.claude-plugin/plugin.json`);
+export const manifestIn = (root: string): JsonRecord => readRecord(`${root}/.claude-plugin/plugin.json`);
 
 /** Claude Code's own record of its login and of the folders that the user trusts. */
 export const readHostRecord = (context: Context): JsonRecord =>

@@ -163,3 +163,8 @@ test("the manual lists each code that --fail-on takes, and the source gives no o
   expect(given.length).toBeGreaterThan(20);
   expect(given.map(([, code]) => code).filter((code) => !PROBLEM_CODES.includes(code))).toEqual([]);
 });
+
+test("Default has no text of its own, with rules too", async () => {
+  const box = new Box({ "home/.claude/onstyle.yaml": 'styles: { "*": { rules: [reply: { no: [emoji] }] } }' });
+  expect((await box.onstyle(["doctor"])).stdout).toMatch(/Text hash +-\n.*Keeps coding +-\n/s);
+});

@@ -302,3 +302,10 @@ test("a dry run lists a key of ours that another hook has too", async () => {
   const { files } = await box.json(["install", "--dry-run"]);
   expect(files[0].added).toContain('hooks.Stop[].hooks[].type: "command"');
 });
+
+test("--statusline keep says that ours is left out, also where it was there before", async () => {
+  const box = new Box();
+  await box.onstyle(["install"]);
+  const { stdout } = await box.onstyle(["install", "--statusline", "keep"]);
+  expect([stdout.includes("Our statusline is left out"), stdout.includes("will read")]).toEqual([true, false]);
+});

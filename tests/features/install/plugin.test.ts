@@ -42,6 +42,12 @@ test("hooks that start together build once, past the lock of a build that was ki
   utimesSync(box.path("my plugin/.claude-plugin/plugin.json"), tomorrow, tomorrow);
   for (const event of ["SessionStart", "UserPromptSubmit"]) await hook(event);
   expect(box.read("builds")).toBe("xx");
+
+  // So does a clone after a pull, which leaves the version as it is.
+  const later = new Date(Date.now() + 2 * 86_400_000);
+  utimesSync(box.write({ "my plugin/.git/logs/HEAD": "" }).path("my plugin/.git/logs/HEAD"), later, later);
+  for (const event of ["SessionStart", "UserPromptSubmit"]) await hook(event);
+  expect(box.read("builds")).toBe("xxx");
 });
 
 test("a build that fails is named, and only a new session tries it again", async () => {
@@ -67,6 +73,22 @@ test("a plugin that cannot be built leaves the work to an installed copy", async
   const { box, hook } = await pluginBox({ packages: false });
   await box.onstyle(["install"]);
   expect(await hook("SessionStart")).toEqual({});
+});
+
+test("doctor names a plugin of another version than the install, and uninstall says that it stays", async () => {
+  const box = new Box({
+    "home/.claude/settings.json": { enabledPlugins: { "onstyle@onstyle": true } },
+    "plugin/.claude-plugin/plugin.json": { name: "onstyle", version: "0.0.1" },
+  });
+  const plugins = { "onstyle@onstyle": [{ installPath: box.path("plugin") }] };
+  box.write({ "home/.claude/plugins/installed_plugins.json": { plugins } });
+  const notes = async () => (await box.json(["doctor"])).notes.map(({ code }) => code);
+  expect(await notes()).not.toContain("plugin-differs");
+  await box.onstyle(["install"]);
+  expect(await notes()).toContain("plugin-differs");
+  const { stdout } = await box.onstyle(["uninstall", "--purge"]);
+  expect(stdout.replaceAll("\n", " ")).toContain("claude plugin uninstall onstyle@onstyle");
+  expect(box.has("home/.claude/onstyle")).toBe(false);
 });
 
 test.each(["install", "uninstall", "use Concise", "new ops", "run", "compare Concise", "tmux setup"])(

@@ -135,10 +135,17 @@ test.concurrent("rules test tries each kind, here with the starter", async () =>
     broken: [{ rule: "avoid" }],
     feedback: expect.stringContaining("a.go:3"),
   });
+  expect((await tried("--in", "comment", "src/gone.go")).error.message).toContain("cannot be read");
   expect(await tried("--in", "narration", "Let me look")).toMatchObject({ followed: false });
   expect(await tried("--in", "markdown", "Let me look")).toMatchObject({ followed: true });
   expect(await tried("git commit -m 'Ship 🎉'")).toMatchObject({
     decision: "deny",
     texts: [{ kind: "commit", followed: false }],
   });
+});
+
+test.concurrent("list tells the two files apart beside a long rule", async () => {
+  const box = new Box();
+  await rules(box, "add", "avoid", "word ".repeat(40));
+  expect((await box.onstyle(["rules", "list"], { env: { COLUMNS: "80" } })).stdout).toContain("~/.claude/onstyle.yaml");
 });
