@@ -59,6 +59,7 @@ async function contendersAt(scale: number): Promise<Record<string, Contender>> {
     "PostToolUse, Markdown": written("notes.md", prose),
     "PreToolUse, a commit": bash(`git commit -F - <<'END'\n${prose}\nEND`, "deny"),
     "PreToolUse, no prose": bash(times(10 * scale, (index) => `ls part${index}`)),
+    "PostToolUse, a Read": hook("PostToolUse", { tool_name: "Read", tool_response: { file: { content: code } } }),
     "onstyle alone": here(ONSTYLE, "Rules"),
     "rules list": here(`${ONSTYLE} rules list`, "word 1"),
     "rules test --in comment": here(`${ONSTYLE} rules test --in comment app.ts || true`, "word 2"),

@@ -43,7 +43,10 @@ test("a commit is sent back once, and a subagent hears of its comment at once", 
   await box.onstyle(["rules", "add", "max-words", "3", "--in", "commit"]);
   await box.onstyle(["rules", "add", "avoid", "now correctly", "--in", "comment"]);
   const commit = (words) => bash(`git -c user.name=t -c user.email=t@example.com commit --allow-empty -m "${words}"`);
-  const request = await ask(scripted({ calls: [commit("one two three four"), commit("five six seven eight")] }), ALLOW);
+  const calls = [commit("one two three four"), commit("five six seven eight")];
+  const request = await ask(scripted({ calls }), ALLOW, { env: { ONSTYLE_DEBUG: "1" } });
+  // No hook has work after a command.
+  expect(box.read("home/.claude/onstyle/debug.log")).not.toContain("PostToolUse");
   expect(request).toContain("it had 4 words (at most 3)");
   expect(await box.git("log --format=%s")).toBe("five six seven eight\n");
 

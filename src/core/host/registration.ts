@@ -6,7 +6,7 @@ export const HOOKS = [
   { event: "UserPromptSubmit", entry: "user-prompt-submit" },
   { event: "SubagentStart", entry: "subagent-start" },
   { event: "PreToolUse", entry: "pre-tool-use", matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash" },
-  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit|Bash" },
+  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit" },
   { event: "InstructionsLoaded", entry: "instructions-loaded", matcher: "nested_traversal|path_glob_match" },
   { event: "Stop", entry: "stop" },
   { event: "SessionEnd", entry: "session-end" },

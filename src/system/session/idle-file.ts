@@ -1,6 +1,7 @@
 import { futimesSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import { CLOCK_SLACK_MS } from "../../core/session/session-style.ts";
+import { groupBy } from "../../core/text/maps.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { type PathsRead, statOf } from "../disk/read.ts";
@@ -47,6 +48,14 @@ interface Basis {
   readAt: number;
 }
 
+/** Ends the hook, or where only some tools are idle, reads the payload to see and else puts it back. */
+function endingOf(tools: string[]): string {
+  if (tools.length === 0) return "exit 0";
+  // Inside a JSON string these quotes would be escaped, so no text can pass for them.
+  const patterns = tools.map((tool) => `*'"tool_name":"${tool}"'*`);
+  return `payload=$(cat)\ncase $payload in ${patterns.join(" | ")}) exit 0 ;; esac\nexec <<END\n$payload\nEND`;
+}
+
 /** Lets the launcher end `entries` before Node starts, until one of the paths that were read since `readAt` changes. */
 export function letIdle(context: Context, session: string, entries: string[], { cwd, paths, readAt }: Basis): void {
   // An older list must not stay where the new one cannot be written.
@@ -58,8 +67,12 @@ export function letIdle(context: Context, session: string, entries: string[], { 
   ];
   for (const [path, stats] of paths)
     if (stats && isWatched(context, path) && !isGitFolder(path)) conditions.push(sameTimeTest(context, path, stats));
+  const byEntry = groupBy(entries, (one) => one.replace(/\/.*/, ""));
+  const endings = [...byEntry].map(
+    ([entry, own]) => `${entry}) ${endingOf(own.flatMap((one) => one.split("/").slice(1)))}\n;;`,
+  );
   const scriptOf = (tests: string[]): string =>
-    `case $entry in ${entries.join(" | ")})\n${[...conditions, ...tests].join(" &&\n")} && exit 0 ;;\nesac\n`;
+    `case $entry in ${[...byEntry.keys()].join(" | ")})\n${[...conditions, ...tests].join(" &&\n")} &&\ncase $entry in\n${endings.join("\n")}\nesac ;;\nesac\n`;
   writeWatching(context, statePath(context, "idle", session), paths, readAt, scriptOf);
 }
 

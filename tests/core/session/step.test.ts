@@ -199,7 +199,10 @@ describe("a hook is idle", () => {
       [...confirmed, [prompt(), "", { recorded: "A" }]],
       ALL.slice(2),
     ],
-  ])("%s", (_, settings, rows, idle) => expect(play(settings, rows).idle).toEqual(idle));
+  ])("%s", (_, settings, rows, idle) => {
+    const forEveryTool = play(settings, rows).idle.filter((entry) => !entry.includes("/"));
+    expect(forEveryTool).toEqual(idle);
+  });
 });
 
 test.each([

@@ -120,7 +120,12 @@ describe.concurrent("what a call writes", () => {
   ])("with only a %s rule, no Node starts for %s", async (kind, entries) => {
     const box = withRules(`${kind}: { no: [emoji] }`);
     await start(box);
-    expect(box.read("home/.claude/onstyle/state/idle/s1")).toContain(`in ${entries})`);
+    expect(
+      box
+        .read("home/.claude/onstyle/state/idle/s1")
+        .match(/^[\w-]+(?=\) exit 0)/gm)
+        .join(" | "),
+    ).toBe(entries);
   });
 });
 

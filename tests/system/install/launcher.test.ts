@@ -50,6 +50,35 @@ describe("a hook with nothing to do", () => {
     expect(log).not.toContain("SECRET");
   });
 
+  const LONG = "$(touch ran) `touch ran` \\ é\nEND\n".repeat(9000);
+  const CALLS = {
+    Read: ["post-tool-use", { file_path: "a.md" }],
+    Bash: ["pre-tool-use", { command: `git commit -m zap <<'NOTES'\n${LONG}NOTES` }],
+    "before Write": ["pre-tool-use", { file_path: "a.md", content: '"tool_name":"Read" zap' }],
+    "after Write": ["post-tool-use", { file_path: "a.md", content: `${LONG}"tool_name":"Read" zap` }],
+  };
+
+  test.concurrent.each([
+    ["sh", "commit: { avoid: [zap] }", ["Bash"]],
+    ["bash", "markdown: { avoid: [zap] }", ["after Write"]],
+    ["sh", "markdown: { avoid: [zap] }", ["after Write"]],
+    ["bash", '{ create: "**", require: approval }', ["Read", "Bash", "before Write"]],
+  ])("in %s under %s, starts Node only for %j", async (shell, rule, expected) => {
+    const { box, starts } = await idleBox();
+    box.write({ [FILE]: styleFile(`rules:\n  - ${rule}`) });
+    // Shells compare times by the second.
+    for (const path of [FILE, "home/.claude/output-styles"]) utimesSync(box.path(path), LONG_AGO, LONG_AGO);
+    await box.hook("user-prompt-submit", { prompt: "go" });
+    const [started, said] = [[], []];
+    for (const [name, [entry, tool_input]] of Object.entries(CALLS)) {
+      const before = starts();
+      const input = JSON.stringify({ session_id: "s1", cwd: box.proj, tool_name: name.split(" ").at(-1), tool_input });
+      said.push((await box.run([shell, ...launcher(entry).slice(1)], { input })).stdout);
+      if (starts() > before) started.push(name);
+    }
+    expect([started, said.filter(Boolean).length, box.has("proj/ran")]).toEqual([expected, 1, false]);
+  });
+
   test("has work again once a new process may have loaded another style, though no file has changed", async () => {
     const { box, write, starts } = await idleBox();
     const busy = 'subagents: true\nrules:\n  - { create: "**", require: approval }\n  - reply: { max-lines: 1 }';
