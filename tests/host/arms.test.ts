@@ -178,9 +178,9 @@ test("the manual's CI job runs on what the page for teams sets up", async () => 
     return { calls: [{ name: "StructuredOutput", input: { marks } }] };
   };
   const { box } = await hostBox({}, { install: false, fallback: { steer } });
-  const page = (name) => readFileSync(`${ROOT}/docs/${name}.md`, "utf8");
-  const [, setUp] = /```sh\n(.*?)```/s.exec(page("teams"));
-  const [, path, job] = /paths: \[(.*?)\].*? run: \|\n(.*?)```/s.exec(page("compare"));
+  const page = readFileSync(`${ROOT}/docs/teams.md`, "utf8");
+  const [, setUp] = /```sh\n(.*?)```/s.exec(page);
+  const [, path, job] = /paths: \[(.*?)\].*? run: \|\n(.*?)```/s.exec(page);
   box.write({
     "bin/onstyle": `#!/bin/sh\n[ "$1" != compare ] || set -- "$@" --runs 1 ${onlyTask("fix-money").join(" ")}\nexec ${cli().join(" ")} "$@"`,
     "job.sh": job,
