@@ -1,4 +1,5 @@
 import { type Command, Option } from "@commander-js/extra-typings";
+import { EFFORTS } from "../core/comparison/arms.ts";
 import * as option from "./options.ts";
 
 /** What a second round takes from the first. */
@@ -24,9 +25,7 @@ export const withCompareOptions = <Formats extends Record<string, unknown>>(comm
     .option("--save-suite <dir>", "also write the tasks as a suite to edit and commit")
     .option("--runs <n>", "for each task and arm (default: 1, or 3 below five tasks)", option.wholeNumber(1, 1000))
     .option("--model <model>", "passed to claude")
-    .addOption(
-      new Option("--effort <level>", "passed to claude").choices(["low", "medium", "high", "xhigh", "max"] as const),
-    )
+    .addOption(new Option("--effort <level>", "passed to claude").choices(EFFORTS))
     .option("--allow <rule>", 'a permission rule for the runs, such as "Bash(npm test)" (repeatable)', option.collect)
     .option("--budget <usd>", "the spending cap (default: 10)", option.amount)
     .option("--timeout <seconds>", "for each run (default: 600)", option.amount)

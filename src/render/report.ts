@@ -1,3 +1,4 @@
+import { VOICE_JOINER } from "../core/host/voices.ts";
 import { DEFAULT, displayName, UNKNOWN_NAME } from "../core/style/style.ts";
 import { atLeast, compactCount, dollars, fullCount, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
 import { type Places, shortPath } from "../core/text/path.ts";
@@ -171,7 +172,7 @@ function notesOf(report: Report, isWide: boolean): Note[] {
   const { styles, subagents, advisor } = report;
   const isInexact = [...styles, subagents, advisor].some(({ lowerBound }) => lowerBound);
   const namesStyles = groupsIn(report).some((group) => group === "style" || group === "version");
-  const hasUnknown = namesStyles && styles.some(({ name }) => name.split(" + ")[0] === UNKNOWN_NAME);
+  const hasUnknown = namesStyles && styles.some(({ name }) => name.split(VOICE_JOINER)[0] === UNKNOWN_NAME);
   return [
     ...lossesOf(report),
     ["Prose", proseNote(report)],

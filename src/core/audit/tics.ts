@@ -1,6 +1,7 @@
 import { readProse } from "../rules/prose.ts";
 import { proseCheck } from "../rules/reply.ts";
 import { countWords } from "../text/languages.ts";
+import { plainText } from "../text/letters.ts";
 import { entryOf } from "../text/maps.ts";
 import type { Phrase } from "./phrases.ts";
 
@@ -49,10 +50,8 @@ interface Counter extends Tic {
 }
 
 const folded = (text: string): string =>
-  text
-    .normalize()
+  plainText(text)
     .toLowerCase()
-    .replaceAll("\u2019", "'")
     .replace(/\s{2,}|[^\S ]/g, " ");
 
 function banOn(phrase: string): (text: string) => boolean {

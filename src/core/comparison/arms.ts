@@ -7,7 +7,7 @@ import type { Arm, Experiment } from "./experiment.ts";
 // An arm is one way of running Claude Code, written as parts joined by `+`.
 
 const KEYS = ["model", "effort", "claude-md", "plugin", "no-plugin"] as const;
-const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
+export const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
 const REMINDER = "+reminder";
 
 type Key = (typeof KEYS)[number];

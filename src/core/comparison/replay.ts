@@ -1,4 +1,5 @@
 import { asRecord, asString, parseJson } from "../text/json.ts";
+import { literally } from "../text/letters.ts";
 import { isInside } from "../text/path.ts";
 import type { Turn } from "../usage/turns.ts";
 import type { Task } from "./experiment.ts";
@@ -48,12 +49,10 @@ export interface Tree {
   isAnother(spelling: string, path: string): boolean;
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** Accents composed or not, and spaces as a shell or an address writes them. */
 const spellingsOf = (path: string): string =>
   [...path.normalize("NFC")]
-    .map((char) => (char === " " ? "(?:\\\\? |%20)" : `(?:${escaped(char)}|${escaped(char.normalize("NFD"))})`))
+    .map((char) => (char === " " ? "(?:\\\\? |%20)" : `(?:${literally(char)}|${literally(char.normalize("NFD"))})`))
     .join("");
 
 const NAME = "[\\p{L}\\p{N}\\p{M}_~@+-]";

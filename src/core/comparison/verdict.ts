@@ -75,7 +75,7 @@ export const ranked = (comparisons: Comparison[]): Comparison[] =>
       (totalRatio(a.costUsd) ?? 1) - (totalRatio(b.costUsd) ?? 1),
   );
 
-export const isUnjudged = (comparison: Comparison, { judge }: Result): boolean =>
+const isUnjudged = (comparison: Comparison, { judge }: Result): boolean =>
   !comparison.quality || judge.unjudgedRuns > 0 || mayHideLoss(comparison);
 
 /** What `--fail-on` can name. Each is about a challenger. */

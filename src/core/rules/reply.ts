@@ -1,5 +1,5 @@
 import { type Break, patternIn, type TextRule, TRAIT_NAMES, type Verdict, verdictOf } from "../style/rules.ts";
-import { plainText, SPACED_LETTERS } from "../text/letters.ts";
+import { literally, plainText, SPACED_LETTERS } from "../text/letters.ts";
 import { quoted } from "../text/printable.ts";
 import type { Prose } from "./prose.ts";
 
@@ -18,8 +18,7 @@ const LETTER = `[${SPACED_LETTERS}]`;
 
 /** "just" is not in "adjust". Scripts without spaces have no word edges to respect. */
 function phrasePattern(phrase: string): RegExp {
-  const escaped = plainText(phrase)
-    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+  const escaped = literally(plainText(phrase))
     .replace(/\s+/g, "\\s+")
     // Turkish pairs its two i's otherwise than the `i` flag does.
     .replace(/[iIİı]/g, (letter) => ("iİ".includes(letter) ? "[iİ]" : "[Iı]"));

@@ -1,6 +1,5 @@
 import { languageName } from "../style/language-names.ts";
-import { KINDS, type Kind, kindOf, type TextRule, TRAIT_NAMES } from "../style/rules.ts";
-import { shortHash } from "../text/hash.ts";
+import { KINDS, type Kind, kindOf, ruleKey, type TextRule, TRAIT_NAMES } from "../style/rules.ts";
 import { printable, quoted } from "../text/printable.ts";
 
 // The paragraph that tells the model its rules on writing, before it can break them.
@@ -54,9 +53,6 @@ const sentencesOf = (all: TextRule[]): string[] =>
     if (kind !== "reply") return sentence(SUBJECTS[kind], [...limitsIn(rules), ...wordingIn(rules)]);
     return [...sentence("Every message to the user", wordingIn(rules)), ...sentence(SUBJECTS.reply, limitsIn(rules))];
   });
-
-/** The same for as long as a rule asks the same, wherever it stands. */
-export const ruleKey = (rule: TextRule): string => shortHash(JSON.stringify({ ...rule, number: 0 }));
 
 /** The paragraph, and the keys of the rules in it. The same rules always give the same bytes. */
 export function rulesNoteOf(all: TextRule[]): { text?: string; keys?: string[] } {

@@ -1,5 +1,5 @@
 import { bothRules, type Overlay, type OwnKeys } from "./overlay.ts";
-import { allRulesOf, changeRules } from "./rules.ts";
+import { allRulesOf, changeRules, ruleKey } from "./rules.ts";
 import type { StyleFacts } from "./style.ts";
 
 // An edit that brings a mistake must switch nothing off. What can be read of the file holds, and so does its last good version.
@@ -14,10 +14,10 @@ function lastGoodOf<Version>(
 }
 
 function keptKeys(now: OwnKeys, good: OwnKeys): OwnKeys {
-  const keyOf = (rule: object): string => JSON.stringify({ ...rule, number: 0 });
-  const held = new Set(allRulesOf(now.rules).map(keyOf));
-  const isLost = (rule: object): boolean => !held.has(keyOf(rule));
-  const lost = good.rules && changeRules({ ...good.rules, errors: [] }, (rules) => rules.filter(isLost));
+  const held = new Set(allRulesOf(now.rules).map(ruleKey));
+  const lost =
+    good.rules &&
+    changeRules({ ...good.rules, errors: [] }, (rules) => rules.filter((rule) => !held.has(ruleKey(rule))));
   return {
     reminder: now.reminder ?? good.reminder,
     subagents: now.subagents ?? good.subagents,

@@ -1,3 +1,4 @@
+import { shortHash } from "../text/hash.ts";
 import { JOINED_LETTERS, plainText, SPACED_LETTERS } from "../text/letters.ts";
 import { printable, quoted } from "../text/printable.ts";
 
@@ -59,6 +60,9 @@ export interface TextRule {
 }
 
 export const kindOf = ({ kind = "reply" }: TextRule): Kind => kind;
+
+/** The same for as long as a rule asks the same, wherever it stands. */
+export const ruleKey = (rule: WriteRule | TextRule): string => shortHash(JSON.stringify({ ...rule, number: 0 }));
 
 /** What of a reply's rule holds for every message of its turn. */
 export const holdsThroughout = ({ rule }: Break): boolean => !["max-lines", "max-words", "first"].includes(rule);

@@ -9,3 +9,6 @@ export const JOINED_LETTERS = "\u0e01-\u0e4e\u1000-\u1049\u3041-\u30ff\u3400-\u9
 
 /** One encoding of each accent, and one apostrophe. */
 export const plainText = (text: string): string => text.normalize().replaceAll("\u2019", "'");
+
+/** The source of a regular expression that matches just this text. */
+export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

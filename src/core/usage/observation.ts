@@ -1,3 +1,4 @@
+import { VOICE_JOINER } from "../host/voices.ts";
 import type { Ratio } from "../stats/ratio.ts";
 import { anytimeRatio } from "../stats/ratio.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
@@ -36,7 +37,7 @@ function observe(cells: Row[], group: "style" | "version", baselineOf: BaselineO
 
 /** `cells` are rows by model and style. */
 export function againstDefault(cells: Row[]): Observation[] {
-  const known = cells.filter(({ labels }) => labels.style?.split(" + ")[0] !== UNKNOWN_NAME);
+  const known = cells.filter(({ labels }) => labels.style?.split(VOICE_JOINER)[0] !== UNKNOWN_NAME);
   return observe(known, "style", (_, others) => others.find(({ labels }) => labels.style === DEFAULT));
 }
 

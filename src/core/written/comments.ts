@@ -2,7 +2,7 @@ import type { Excerpt } from "./call.ts";
 import { type Change, excerptOf, lineStart, newlinesIn } from "./changes.ts";
 import { loadGrammar } from "./grammars.ts";
 import { commentSpans, type Span } from "./lexer.ts";
-import { closerOf } from "./markdown.ts";
+import { fencedLines } from "./markdown.ts";
 import { type Syntax, startsInComment } from "./syntax.ts";
 
 const BLOCK_OPENING = /^(?:\/\*+!?|<!--|<#|--\[=*\[|=begin|(?:@\w*doc\s+(?:~[sS])?|[rRuU]?)(?:"""|'''|"|'))/;
@@ -62,12 +62,10 @@ function afterExample(line: string): RegExp | undefined {
 
 /** Blanks the lines of code. Go sets them off with a tab. */
 function withoutExamples(lines: string[], isBlock: boolean): string[] {
-  let fenceEnd: RegExp | undefined;
+  const fenced = fencedLines(lines);
   let exampleEnd: RegExp | undefined;
-  return lines.map((line) => {
-    const wasFenced = fenceEnd !== undefined;
-    fenceEnd = fenceEnd ? (fenceEnd.test(line) ? undefined : fenceEnd) : closerOf(line);
-    if (wasFenced || fenceEnd || (exampleEnd && !exampleEnd.test(line))) return "";
+  return lines.map((line, index) => {
+    if (fenced[index] || (exampleEnd && !exampleEnd.test(line))) return "";
     exampleEnd = afterExample(line);
     const isCode = exampleEnd ? !line.endsWith("::") : !isBlock && line.startsWith("\t");
     return isCode ? "" : line.trim();

@@ -10,6 +10,7 @@ import { pluginHooks } from "../../core/host/registration.ts";
 import { factsOf } from "../../core/style/facts.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import { asArray, asRecord } from "../../core/text/json.ts";
+import { entryOf } from "../../core/text/maps.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import { isMain } from "../../core/usage/spending.ts";
 import { launchIn } from "../../system/host/launch.ts";
@@ -57,9 +58,7 @@ export class ClaudeExecutor implements Executor {
 
   private copyOfPlugin(path: string, { folder }: Workspace): Promise<string> {
     const copy = `${dirname(folder)}/plugin${this.pluginCopies.size}/${basename(path)}`;
-    const copying = this.pluginCopies.get(path) ?? copyTree(path, copy, { signal: this.host.signal }).then(() => copy);
-    this.pluginCopies.set(path, copying);
-    return copying;
+    return entryOf(this.pluginCopies, path, () => copyTree(path, copy, { signal: this.host.signal }).then(() => copy));
   }
 
   private async pluginFolders({ plugins = [], noPlugins = [] }: Arm, workspace: Workspace): Promise<string[]> {

@@ -1,13 +1,12 @@
 import type { Answer, HookInput } from "../../core/host/hook.ts";
 import type { HookEvent } from "../../core/host/registration.ts";
 import { stillHolds, wholeReadsIn } from "../../core/session/memory.ts";
-import { ruleKey } from "../../core/session/rules-note.ts";
 import { type SessionStyle, sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
 import type { PromptEvent, SessionEvent, StartEvent, ToolEvent } from "../../core/session/step.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import { oneLine } from "../../core/style/problem.ts";
 import { intentOf, loadsNothing, unreadRootLayer } from "../../core/style/resolve.ts";
-import { followsPrompt, isPublished, kindOf, textRulesOf, type Verdict } from "../../core/style/rules.ts";
+import { followsPrompt, isPublished, kindOf, ruleKey, textRulesOf, type Verdict } from "../../core/style/rules.ts";
 import { EDITING_TOOLS } from "../../core/written/call.ts";
 import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";

@@ -48,14 +48,16 @@ function whenItHolds(context: Context, resolution: Resolution, check: string, pl
     return `It holds when ${quoted(displayName(place.style))} is in use.`;
   const rank = (isShared: boolean | undefined, style: string): number =>
     (isShared ? 2 : 0) + Number(style !== EVERY_STYLE);
-  const rival = resolution.overlays.findLast((overlay) =>
-    entriesFor(inForce, overlay).some(
-      ([style, { rules }]) =>
-        rank(overlay.isShared, style) > rank(place.scope === "project", place.style) &&
-        setsLanguageOf(place.kind, textRulesOf(rules)),
-    ),
-  );
-  return check === "language" && rival
+  const rival =
+    check === "language" &&
+    resolution.overlays.findLast((overlay) =>
+      entriesFor(inForce, overlay).some(
+        ([style, { rules }]) =>
+          rank(overlay.isShared, style) > rank(place.scope === "project", place.style) &&
+          setsLanguageOf(place.kind, textRulesOf(rules)),
+      ),
+    );
+  return rival
     ? `Here, the language in ${placeOf(context, rival.file)} wins over it.`
     : "It holds from your next prompt.";
 }

@@ -10,6 +10,7 @@ import type { Resolution } from "../../core/style/resolve.ts";
 import type { WriteRule } from "../../core/style/rules.ts";
 import { asString } from "../../core/text/json.ts";
 import { isInside, withHome } from "../../core/text/path.ts";
+import { EDITING_TOOLS } from "../../core/written/call.ts";
 import type { Context } from "../context.ts";
 import { listFolder, physicalPath, realPath, statOf } from "../disk/read.ts";
 import { projectRoot, repositoryOf } from "../host/repository.ts";
@@ -45,8 +46,7 @@ export const disk: Disk = {
 
 function writesOf(context: Context, { tool = "", toolInput }: ToolCall, cwd: string): Map<string, boolean> {
   if (tool === "Bash") return shellWrites(asString(toolInput.command) ?? "", cwd, context.env, disk);
-  const file =
-    /^(Write|Edit|MultiEdit|NotebookEdit)$/.test(tool) && asString(toolInput.file_path ?? toolInput.notebook_path);
+  const file = EDITING_TOOLS.includes(tool) && asString(toolInput.file_path ?? toolInput.notebook_path);
   return new Map(file ? [[physicalPath(resolve(cwd, withHome(context, file))), true]] : []);
 }
 

@@ -70,7 +70,7 @@ export const personalOverlayFile = (context: Context): string => `${context.conf
 
 export const sharedOverlayFile = ({ dir }: Launch): string => `${projectRoot(dir)}/.claude/onstyle.yaml`;
 
-async function overlayAt(context: Context, file: string): Promise<Overlay | undefined> {
+export async function readOverlay(context: Context, file: string): Promise<Overlay | undefined> {
   const stats = statOf(file);
   if (!stats) return undefined;
   const [overlay] = await parsedOnce<Overlay>(context, file, [foundFile(file, stats)], ({ overlayAt }, _, before) =>
@@ -88,10 +88,10 @@ async function overlayAt(context: Context, file: string): Promise<Overlay | unde
 
 /** The personal onstyle.yaml and the repository's, lowest priority first. */
 async function readOverlays(context: Context, launch: Launch): Promise<Overlay[]> {
-  const personal = readsSource(launch, "user") ? await overlayAt(context, personalOverlayFile(context)) : undefined;
+  const personal = readsSource(launch, "user") ? await readOverlay(context, personalOverlayFile(context)) : undefined;
   const file = sharedOverlayFile(launch);
   const isPersonal = personal && realPath(file) === realPath(personal.file);
-  const shared = readsSource(launch, "project") && !isPersonal ? await overlayAt(context, file) : undefined;
+  const shared = readsSource(launch, "project") && !isPersonal ? await readOverlay(context, file) : undefined;
   return [personal, shared && { ...shared, isShared: true }].filter((overlay) => overlay !== undefined);
 }
 
