@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { optionalDependencies } from "./bun/package.json";
+import { hasValidSignature, signedAdHoc } from "./mac-signature.ts";
 
 // npm run release [-- SYSTEM…]: fills release/. Where systems are named, it builds their executables and nothing else.
 
@@ -28,6 +29,14 @@ function fetchBun(system: string, folder: string): string {
   return bunIn(folder, system);
 }
 
+function requireSignature(file: string): void {
+  const compiled = readFileSync(file);
+  if (hasValidSignature(compiled)) return;
+  const signed = signedAdHoc(compiled);
+  if (!hasValidSignature(signed)) throw new Error(`${file} could not be signed.`);
+  writeFileSync(file, signed);
+}
+
 function compile(system: string): void {
   const scratch = mkdtempSync(`${tmpdir()}/onstyle-release-`);
   try {
@@ -38,8 +47,10 @@ function compile(system: string): void {
       // Hooks start in the user's project, whose files must not configure us or run code in us.
       ...["dotenv", "bunfig", "tsconfig", "package-json"].map((kind) => `--no-compile-autoload-${kind}`),
       ...[`--target=bun-${system}`, `--compile-executable-path=${fetchBun(system, scratch)}`],
-      `--outfile=${release}/onstyle-${system}`,
+      `--outfile=${scratch}/onstyle-${system}`,
     );
+    if (system.startsWith("darwin")) requireSignature(`${scratch}/onstyle-${system}`);
+    cpSync(`${scratch}/onstyle-${system}`, `${release}/onstyle-${system}`);
   } finally {
     rmSync(scratch, { recursive: true });
   }
