@@ -84,5 +84,8 @@ export function programOf(pid: number): string | undefined {
   return path && realpathSync(path);
 }
 
+/** Under `ulimit -v`, a new thread's engine may find no room to reserve, and that ends the whole process. */
+export const hasAddressSpaceLimit = (): boolean => /^Max address space +\d/m.test(procFile("self/limits"));
+
 /** As in the executable. Its engine is not Node's. */
 export const isOnBun = (): boolean => process.versions.bun !== undefined;

@@ -1,5 +1,6 @@
 import { type LocalSession, sourceOf } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
+import { hasAddressSpaceLimit } from "../platform.ts";
 import { readSession } from "./scan.ts";
 import type { Transcripts } from "./transcript-files.ts";
 
@@ -36,7 +37,7 @@ function startThreads(
   onRead: (handover: Handover) => void,
 ): Promise<unknown> {
   const wanted = Math.floor(work.list.reduce((sum, transcripts) => sum + bytesOf(transcripts), 0) / BYTES_FOR_A_THREAD);
-  const cores = wanted > 0 ? process.getBuiltinModule("node:os").availableParallelism() : 1;
+  const cores = wanted > 0 && !hasAddressSpaceLimit() ? process.getBuiltinModule("node:os").availableParallelism() : 1;
   const threads = Array.from({ length: Math.min(wanted, cores - 1, MAX_THREADS, work.list.length - 1) }, () => {
     const { Worker } = process.getBuiltinModule("node:worker_threads");
     const resourceLimits = { maxYoungGenerationSizeMb: 16 };

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } 
 import { describe, expect, test } from "vitest";
 import { shortHash } from "../../../src/core/text/hash.ts";
 import { archiveOf, loadArchive } from "../../../src/system/history/store.ts";
-import { Box, FIXTURES, launcher } from "../../support/box.ts";
+import { Box, cli, FIXTURES, launcher } from "../../support/box.ts";
 import { writeCorpus } from "../../support/corpus.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
@@ -277,4 +277,11 @@ test("a history large enough for a second thread is counted exactly", async () =
   const corpus = writeCorpus(box.path("home/.claude"), 70e6, 12, 1);
   const { total, styles } = await box.json(["report"]);
   expect([total.outputTokens, outputs(styles)]).toEqual([corpus.total, corpus.byStyle]);
+});
+
+test.runIf(process.platform === "linux")("under a limit on address space, such a history is still read", async () => {
+  const box = new Box();
+  const { total } = writeCorpus(box.path("home/.claude"), 40e6, 6, 1);
+  const { stdout, stderr } = await box.sh(`ulimit -c 0; ulimit -v 1500000; ${cli("report", "--json").join(" ")}`);
+  expect(stdout && JSON.parse(stdout).total.outputTokens, stderr).toBe(total);
 });
