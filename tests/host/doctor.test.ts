@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hostBox, VERSION } from "../support/host.ts";
+import { hostBox, hostHas, VERSION } from "../support/host.ts";
 
 const PROJECT = "proj/.claude/settings.json";
 
@@ -96,3 +96,17 @@ test("doctor knows an install that is only the plugin", async () => {
   const { hooks, notes } = await box.json(["doctor"]);
   expect([hooks, notes.some(({ code }) => code === "not-installed")]).toEqual(["from the plugin", false]);
 });
+
+test.runIf(hostHas("mods"))(
+  "doctor tries the mod behind a version manager's shim, and leaves the home alone",
+  async () => {
+    const { box } = await hostBox();
+    await box.sh("mkdir ~/manager && mv ../bin/claude ~/manager");
+    box.write({ "bin/claude": '#!/bin/sh\nexec "$HOME/$MANAGER_DIR/claude" "$@"\n' });
+    const files = async () =>
+      (await box.sh("find ~ -path ~/.claude/onstyle -prune -o -type f -exec cksum {} +")).stdout;
+    const before = await files();
+    expect((await box.json(["doctor"], { env: { MANAGER_DIR: "manager" } })).mod).toBe("live");
+    expect(await files()).toBe(before);
+  },
+);

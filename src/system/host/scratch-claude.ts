@@ -1,9 +1,10 @@
 import { Failure } from "../../core/text/failure.ts";
 import { asArray, asRecord, asString, type JsonRecord, parseJson } from "../../core/text/json.ts";
-import type { Context } from "../context.ts";
+import { type Context, type Environment, environmentWithout } from "../context.ts";
 import { listFolder, readText } from "../disk/read.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
 import { inScratchFolder } from "../disk/write.ts";
+import { safeEnvironment } from "../programs/run.ts";
 import { runSupervised } from "../programs/supervise.ts";
 
 /** Managed settings can still supply a login, so a mod answers in the model's place. */
@@ -19,25 +20,31 @@ const SILENCER = {
   }`,
 };
 
-/** One prompt to a Claude Code with an empty home and no login: it makes no request, and runs nothing of the user's. */
+/** A version manager's shim finds the real program through HOME and variables of its own, so only these are left out. */
+const CLAUDE_OR_LOGIN = /^(CLAUDE|ANTHROPIC_|ONSTYLE_|OTEL_|TMUX)/;
+
+/** For a Claude Code that has `folder` in the place of the user's Claude folder, and so no login. */
+export const scratchEnvironment = (context: Context, folder: string): Environment => ({
+  ...environmentWithout({ ...context, env: safeEnvironment(context) }, CLAUDE_OR_LOGIN),
+  TMPDIR: folder,
+  CLAUDE_CONFIG_DIR: `${folder}/config`,
+  ANTHROPIC_CONFIG_DIR: `${folder}/login`,
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  npm_config_cache: folder,
+});
+
+/** One prompt to a Claude Code with no settings and no login: it makes no request, and runs nothing of the user's. */
 export const askScratchClaude = (
   context: Context,
   claude: string,
   args: string[],
   prompt: string,
 ): Promise<{ stdout: string; lines: JsonRecord[] }> =>
-  inScratchFolder(context, SILENCER, async (home) => {
-    const { PATH } = context.env;
-    const env = {
-      PATH,
-      HOME: home,
-      TMPDIR: home,
-      CLAUDE_CONFIG_DIR: `${home}/config`,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-    };
-    const argv = [claude, "--plugin-dir", `${home}/silencer`, "-p", ...args];
-    const { stdout } = await runSupervised(context, argv, { cwd: home, env, input: prompt, timeoutMs: 15_000 });
-    const project = `${home}/config/projects/${listFolder(`${home}/config/projects`)[0]?.name}`;
+  inScratchFolder(context, SILENCER, async (folder) => {
+    const env = scratchEnvironment(context, folder);
+    const argv = [claude, "--plugin-dir", `${folder}/silencer`, "-p", ...args];
+    const { stdout } = await runSupervised(context, argv, { cwd: folder, env, input: prompt, timeoutMs: 15_000 });
+    const project = `${folder}/config/projects/${listFolder(`${folder}/config/projects`)[0]?.name}`;
     const lines = listFolder(project).flatMap(({ name }) => readText(`${project}/${name}`)?.split("\n") ?? []);
     return { stdout, lines: lines.map(parseJson).map(asRecord) };
   });

@@ -3,24 +3,17 @@ import type { Layer } from "../../core/host/layers.ts";
 import { probeFor, type SettingsVerdict, verdictIn } from "../../core/host/layers.ts";
 import { refuseFaulty } from "../../core/host/settings-fault.ts";
 import { fileName } from "../../core/text/path.ts";
-import { type Context, environmentWithout } from "../context.ts";
+import type { Context } from "../context.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
 import { inScratchFolder } from "../disk/write.ts";
 import { requireClaude, shellFor } from "../programs/run.ts";
+import { scratchEnvironment } from "./scratch-claude.ts";
 import { readLayer, readLayers } from "./settings.ts";
-
-const CREDENTIAL = /^ANTHROPIC_|^CLAUDE_CODE_(OAUTH|USE)_/;
 
 /** `claude doctor` reads the folder that it starts in without asking, so it gets a copy in an empty one, and no login. */
 const ask = (context: Context, probe: string): Promise<SettingsVerdict> =>
   inScratchFolder(context, { ".claude/settings.json": probe }, async (cwd) => {
-    const env = {
-      ...environmentWithout(context, CREDENTIAL),
-      CLAUDE_CONFIG_DIR: `${cwd}/config`,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      npm_config_cache: cwd,
-    };
-    const $ = await shellFor(context, { cwd, env, timeoutMs: 10_000 });
+    const $ = await shellFor(context, { cwd, env: scratchEnvironment(context, cwd), timeoutMs: 10_000 });
     const { stdout } = await $`${requireClaude(context)} doctor`;
     return verdictIn(stdout, fileName(cwd));
   });
