@@ -15,6 +15,6 @@ if [ ! -w "$root" ]; then
 fi
 
 echo "Building onstyle..." >&2
-sh "$root/scripts/dependencies.sh" "$root" build
+sh "$root/scripts/dependencies.sh" "$root"
 (cd "$root" && node --import tsx scripts/build.ts)
 exec node "$root/dist/onstyle.cjs" install --link "$@"

@@ -9,5 +9,15 @@ if [ "${npm_config_global:-}" = true ] && [ -n "${_PACOTE_NO_PREPARE_:-}" ] && [
   exit 1
 fi
 
-[ -d node_modules/esbuild ] || sh scripts/dependencies.sh . build
+# A pack that was cut short did not put this back.
+[ ! -f package.json.full ] || mv package.json.full package.json
+[ -d node_modules/esbuild ] || sh scripts/dependencies.sh .
 node --import tsx scripts/build.ts
+
+# The bundles hold their libraries, so the tarball lists none. The postpack script puts the full manifest back.
+case ${npm_command:-}:${npm_config_ignore_scripts:-false} in pack:false | publish:false)
+  cp package.json package.json.full
+  node -e 'const { dependencies, ...packed } = require("./package.json");
+    fs.writeFileSync("package.json", JSON.stringify(packed, null, 2))'
+  ;;
+esac

@@ -4,8 +4,15 @@
 # With --executable first, they use this system's executable in the place of the Node package.
 set -eu
 cd "$(dirname "$0")/.."
-sh scripts/dependencies.sh .
-sh scripts/dependencies.sh tests/host
+sh scripts/dependencies.sh . tests tests/host
+
+# An install from git ignores the lock file, so npm's cache also needs the libraries' newest versions.
+unlocked=tests/node_modules/.unlocked
+if ! cmp -s package.json $unlocked/installed.json; then
+  mkdir -p $unlocked && cp package.json $unlocked
+  npm install --prefix $unlocked --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel error >&2
+  rm -r $unlocked/node_modules && mv $unlocked/package.json $unlocked/installed.json
+fi
 
 # `npm run bench -- --executable` gives the two the other way round.
 [ "${1:-} ${2:-}" != "--bench --executable" ] || { shift 2 && set -- --executable --bench "$@"; }
@@ -26,7 +33,7 @@ if [ "${1:-}" = --bench ]; then
 elif [ "${1:-}" = --pictures ]; then
   set -- node --import tsx tests/manual/pictures.ts
 else
-  set -- node node_modules/vitest/vitest.mjs run "$@"
+  set -- node tests/node_modules/vitest/vitest.mjs run "$@"
 fi
 
 scratch=$(mktemp -d /tmp/onstyle-test.XXXXXX)

@@ -13,11 +13,14 @@ jobs:
   linux:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    strategy:
+      matrix:
+        node: [20, lts/*]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: ${{ matrix.node }}
       # Ubuntu withholds the user namespaces that the tests' isolation and Claude Code's sandbox need.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
@@ -34,6 +37,8 @@ jobs:
       # With CI unset, a test that needs a program of Linux's is skipped.
       - run: CI='' npm test
       - run: CI='' npm test -- --executable tests/host tests/features/remote tests/executable.test.ts
+      - name: Apple's own tool accepts both signatures
+        run: npm run release -- darwin-x64 darwin-arm64 && codesign --verify --strict release/*
 
   release:
     if: github.ref_type == 'tag'
