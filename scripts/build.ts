@@ -1,7 +1,8 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin, transformSync } from "esbuild";
 import { modHooks } from "../src/core/host/registration.ts";
+import { SIZES_FILE } from "../src/system/disk/damage.ts";
 
 // Each entry, and each module that the source loads with import(), becomes one CommonJS bundle in dist/.
 
@@ -101,7 +102,17 @@ function writeModPlugin(): void {
   writeFileSync(`${staging}/.claude-plugin/plugin.json`, json({ ...manifest, types: "./mod-state.d.ts" }));
 }
 
-process.on("exit", () => rmSync(staging, { recursive: true, force: true }));
+function writeSizes(): void {
+  const code = [...readdirSync(staging).filter((name) => name.endsWith(".cjs")), "run", "hooks/mod.js"].sort();
+  const sizes = Object.fromEntries(code.map((file) => [file, statSync(`${staging}/${file}`).size]));
+  writeFileSync(`${staging}/${SIZES_FILE}`, JSON.stringify(sizes));
+}
+
+const removeStaging = (): void => rmSync(staging, { recursive: true, force: true });
+
+// A build that was killed may have had the same process id.
+removeStaging();
+process.on("exit", removeStaging);
 const contents: Record<string, { bytes: number; packages: string[] }> = {};
 // Each bundle names those that it loads, which are built in the next round. A plugin's first hook waits for this.
 for (let due = [...bundles]; due.length > 0; due = [...bundles].filter(([, name]) => !(name in contents))) {
@@ -115,6 +126,7 @@ for (let due = [...bundles]; due.length > 0; due = [...bundles].filter(([, name]
 cpSync(`${root}/src/system/install/run`, `${staging}/run`);
 cpSync(`${root}/assets`, staging, { recursive: true });
 writeModPlugin();
+writeSizes();
 writeFileSync(
   `${staging}/bundles.json`,
   JSON.stringify(Object.fromEntries(Object.entries(contents).sort(([a], [b]) => (a < b ? -1 : 1)))),

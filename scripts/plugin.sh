@@ -2,6 +2,7 @@
 # The plugin's hooks and mod read this file with `.`, and give its path in $onstyle. It goes on to the launcher.
 # Claude Code installs a plugin's packages and runs no build, so the first use of each version, or of a clone's commit, builds.
 # shellcheck disable=SC1090,SC2034,SC2154,SC3013
+{ # The shell reads up to the closing brace first, so a copy that is cut short or has CRLF runs nothing.
 onstyle_plugin=${onstyle%/scripts/*}
 onstyle=$onstyle_plugin/dist/run
 builder=$onstyle_plugin/scripts/first-use.sh
@@ -14,3 +15,4 @@ if [ -f "$builder" ] && { [ ! -f "$onstyle" ] || [ "$onstyle_plugin/.claude-plug
   [ -f "$onstyle" ] || onstyle=$onstyle_plugin/src/system/install/run
 fi
 . "$onstyle"
+}

@@ -38,7 +38,9 @@ test("every file is in a layer", () => {
 
 test("the tests' folders are those of the source, beside the real Claude Code's and the manual's", () => {
   const tests = readdirSync(`${ROOT}/tests`, { recursive: true }).filter((path) => path.endsWith(".test.ts"));
-  const strays = tests.filter((path) => !/^(host|manual)\//.test(path) && !existsSync(`${ROOT}/src/${dirname(path)}`));
+  const strays = tests.filter(
+    (path) => !/^(host|manual|node_modules)\//.test(path) && !existsSync(`${ROOT}/src/${dirname(path)}`),
+  );
   expect(strays).toEqual([]);
 });
 
@@ -86,9 +88,9 @@ test("only the system layer touches files, the environment and processes", () =>
   expect(readers.length, readers.join(" ")).toBeLessThanOrEqual(2);
 });
 
-test("there are at most 29 bundles and 260 locked packages", () => {
+test("there are at most 30 bundles and 130 locked packages", () => {
   const bundles = readdirSync(DIST).filter((name) => name.endsWith(".cjs"));
-  expect(bundles.length, bundles.join(" ")).toBeLessThanOrEqual(29);
+  expect(bundles.length, bundles.join(" ")).toBeLessThanOrEqual(30);
   const { packages } = JSON.parse(readFileSync(`${ROOT}/package-lock.json`, "utf8"));
-  expect(Object.keys(packages).length - 1).toBeLessThanOrEqual(260);
+  expect(Object.keys(packages).length - 1).toBeLessThanOrEqual(130);
 });

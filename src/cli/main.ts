@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Failure } from "../core/text/failure.ts";
 import { hasPipedInput, processContext, restoreEnvironment, tooOldNode } from "../system/context.ts";
+import { damageFailure } from "../system/disk/damage.ts";
 import { refuseOnWindows } from "../system/platform.ts";
 import { explainError } from "./errors.ts";
 
@@ -21,4 +22,4 @@ async function runCommand(): Promise<void> {
 // These two run all day, so their plain forms skip the option parser.
 if (words === "statusline" && hasPipedInput()) void import("../../statusline/statusline.ts");
 else if (/^tmux status %\d+$/.test(words)) void import("../../statusline/tmux-status.ts");
-else runCommand().catch((error) => explainError(context, error));
+else runCommand().catch((error) => explainError(context, damageFailure(context) ?? error));

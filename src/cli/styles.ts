@@ -61,7 +61,7 @@ export async function why(context: Context, formats: Formats): Promise<void> {
 
 export async function overview(context: Context, formats: Formats): Promise<void> {
   const resolution = await resolveChecked(context);
-  const state = overviewOf(context, resolution, await styleHere(context, resolution));
+  const state = await overviewOf(context, resolution, await styleHere(context, resolution));
   const { problems } = problemLists(state.problems);
   const voice = (await voiceHere(context, resolution)) ?? null;
   present(context, formats, { ...state, voice, problems }, () =>

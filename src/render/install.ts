@@ -33,6 +33,7 @@ const MOD_NOTES = {
   unwritable:
     "The skills folder in Claude Code's folder cannot be written, so the mod was left out and there is no /style. --no-mod stops this note.",
   absent: undefined,
+  plugin: undefined,
 };
 
 function modLine({ mod, modState = "live" }: Installed): string | undefined {
@@ -45,15 +46,21 @@ function linkNote(places: Places, { path, linked, onPath }: NonNullable<Installe
   return `Linked ${placeOf(places, path)}.${onPath ? "" : ' To find it, add to your profile: export PATH="$HOME/.local/bin:$PATH"'}`;
 }
 
+const commandOnlyDocument = (places: Places, { link }: Installed): Document => [
+  paragraph(link ? linkNote(places, link) : "The onstyle command would be linked."),
+  paragraph("The plugin stays your one install, and keeps the command up to date. Your settings are unchanged."),
+];
+
 export function installDocument(places: Places, result: Installed): Document {
+  if (result.files.length === 0) return commandOnlyDocument(places, result);
   const { link, sample, style, scope } = result;
   const edits = editBlocks(places, result, ["Registered onstyle in", "onstyle is up to date in"]);
   if (!sample) return [...edits, result.mod === "seated" && paragraph("The mod would be linked too.")];
   const isShown = result.statusline !== "unchanged" || scope === "project";
   const shown = isShown && sample.statusline && `The statusline will read like: ${sample.statusline}`;
   const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link), shown];
-  const switching =
-    result.mod === "seated" && !modNote(result.modState ?? "live") ? " There, /style NAME switches one session." : "";
+  const hasMod = result.mod === "plugin" || (result.mod === "seated" && !modNote(result.modState ?? "live"));
+  const switching = hasMod ? " There, /style NAME switches one session." : "";
   return [
     ...edits,
     ...notes.flatMap((note) => (note ? paragraph(note) : [])),

@@ -1,6 +1,6 @@
 import { asAmount, asRecord, asString, type JsonRecord } from "../text/json.ts";
 import { shellWord } from "../text/printable.ts";
-import { FROM_PAYLOAD, hookCommand, isOurCommand, LOCATE, launch } from "./registration.ts";
+import { isOurCommand, LOCATE, locatedLaunch } from "./registration.ts";
 
 /** How much of each of a subscription's limits is used, in percent. */
 export type Limits = Record<"fiveHour" | "sevenDay", number | null>;
@@ -24,11 +24,18 @@ export interface StatusInput {
   pid?: number;
 }
 
+/** A limit can be overrun a little. But Claude Code has also been seen to send a reset time in a percentage's place. */
+const MAX_PERCENT = 1000;
+
+function percentOf(window: unknown): number | undefined {
+  const percent = asAmount(asRecord(window).used_percentage);
+  return percent !== undefined && percent < MAX_PERCENT ? percent : undefined;
+}
+
 export function statusInputOf(payload: JsonRecord): StatusInput {
   const context = asRecord(payload.context_window);
   const lastOutput = asAmount(context.total_output_tokens);
-  const used = (span: string): number | null =>
-    asAmount(asRecord(asRecord(payload.rate_limits)[span]).used_percentage) ?? null;
+  const used = (span: string): number | null => percentOf(asRecord(payload.rate_limits)[span]) ?? null;
   const limits = { fiveHour: used("five_hour"), sevenDay: used("seven_day") };
   return {
     transcript: asString(payload.transcript_path),
@@ -38,7 +45,7 @@ export function statusInputOf(payload: JsonRecord): StatusInput {
     configured: asString(asRecord(payload.output_style).name),
     costUsd: asAmount(asRecord(payload.cost).total_cost_usd),
     model: asString(asRecord(payload.model).display_name),
-    contextPercent: asAmount(context.used_percentage),
+    contextPercent: percentOf(context),
     limits: (limits.fiveHour ?? limits.sevenDay) === null ? undefined : limits,
     hasReply: lastOutput === undefined ? undefined : lastOutput > 0 && context.current_usage !== null,
   };
@@ -54,10 +61,9 @@ export interface StatuslineSetup {
 
 export function statuslineCommand(setup: StatuslineSetup): string {
   const words = `statusline${setup.segments ? ` --segments ${setup.segments}` : ""}${setup.withUser ? " --with-user" : ""}`;
-  if (!setup.with) return hookCommand(words);
-  // Where onstyle is absent, the earlier statusline runs alone.
-  const alone = `printf '%s\\n' "$onstyle_input" | /bin/sh -c "$w"; exit`;
-  return `${LOCATE}; w=${shellWord(setup.with)}; ${FROM_PAYLOAD}; [ -f "$onstyle" ] || { ${alone}; }; ${launch(`${words} --with "$w"`)}`;
+  if (!setup.with) return `${LOCATE}; ${locatedLaunch(words)}`;
+  const earlierAlone = `{ printf %s "$onstyle_input"; cat; } | /bin/sh -c "$w"`;
+  return `${LOCATE}; w=${shellWord(setup.with)}; ${locatedLaunch(`${words} --with "$w"`, earlierAlone)}`;
 }
 
 export function parseStatuslineCommand(command: string): StatuslineSetup {

@@ -22,6 +22,7 @@ import { asString } from "../../core/text/json.ts";
 import { type Places, placeOf, shortPath } from "../../core/text/path.ts";
 import { printable } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
+import { damagedFile, SIZES_FILE } from "../../system/disk/damage.ts";
 import { listFolder, readTail, readText, statOf } from "../../system/disk/read.ts";
 import { type LastError, lastErrorIn, lastErrorPath, stateDir } from "../../system/disk/state.ts";
 import { storeProblem } from "../../system/history/store.ts";
@@ -29,11 +30,11 @@ import { projectFolderOf, projectsDir, transcriptsByAge } from "../../system/his
 import { launchIn } from "../../system/host/launch.ts";
 import { checkedLayers } from "../../system/host/settings-verdict.ts";
 import { writeErrorIn } from "../../system/install/files.ts";
-import { isModSeated, modState, wholePlugin } from "../../system/install/mod.ts";
+import { isModSeated, modState, usersPlugin, wholePlugin } from "../../system/install/mod.ts";
 import { runOnSample } from "../../system/install/sample.ts";
 import { installedVersion } from "../../system/programs/run.ts";
 import { ruleProblems } from "../../system/rules/problems.ts";
-import { manifestIn } from "../../system/styles/plugins.ts";
+import { manifestIn, type Plugin } from "../../system/styles/plugins.ts";
 import { styleProblems } from "../../system/styles/problems.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { findLeftovers } from "../../system/workspace/saved.ts";
@@ -109,9 +110,7 @@ function storageProblems(context: Context): Problem[] {
   );
 }
 
-async function pluginNote(context: Context, { launch, layers }: Resolution): Promise<Problem | undefined> {
-  const plugin = await wholePlugin(context, launch, layers);
-  if (!plugin) return undefined;
+function versionNote(context: Context, plugin: Plugin): Problem | undefined {
   const [own, installed] = [plugin.root, dirname(launcherPath(context))].map((root) =>
     asString(manifestIn(root).version),
   );
@@ -119,6 +118,25 @@ async function pluginNote(context: Context, { launch, layers }: Resolution): Pro
   const message = `/style comes from the plugin, which is ${own}, and the hooks from the install, which is ${installed}.`;
   const fix = `Bring the older up to date: install again, or run: claude plugin update ${plugin.id}`;
   return note("plugin-differs", printable(message), printable(fix));
+}
+
+async function pluginNotes(context: Context, plugin: Plugin | undefined, hasEntries: boolean): Promise<Problem[]> {
+  if (!plugin) return [];
+  const twice = "The plugin is installed beside our linked mod, which `claude plugin list` shows as not loaded.";
+  return found(
+    hasEntries && versionNote(context, plugin),
+    isModSeated(context) &&
+      (await usersPlugin(context)) &&
+      note("mod-twice", twice, "To remove the link, run: onstyle install"),
+  );
+}
+
+function damageProblem(context: Context): Problem | undefined {
+  // The installed copy may be of another version, but a file that it lists must be whole.
+  const bundleDir = dirname(launcherPath(context));
+  const file = statOf(`${bundleDir}/${SIZES_FILE}`) && damagedFile({ ...context, bundleDir });
+  const fix = "Install onstyle again from a fresh copy.";
+  return file ? problem("files-damaged", `${placeOf(context, file)} is damaged.`, fix, { file }) : undefined;
 }
 
 /** A personal style that is not in use may be meant for another project, so its required files need not be here. */
@@ -142,7 +160,8 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
     isInstalled(layers, hasApp) ? runOnSample(context, commandsToTry(layers)) : undefined,
     modState(context, resolution),
   ]);
-  const plugin = mod === "absent" || isModSeated(context) ? undefined : { isLive: mod === "live" };
+  const whole = await wholePlugin(context, resolution);
+  const plugin = whole && { isLive: mod === "live" };
   const isDisabled = context.env.ONSTYLE_DISABLE === "1";
   const sources = statuslineSources(context, layers).flatMap((path) => readText(path, 2 ** 20) ?? []);
   const { hooks, statusline, problems } = judgeInstallation(context, layers, { runs, plugin, isDisabled, sources });
@@ -168,7 +187,8 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
       ...allRuleProblems(context, resolution),
       ...problems,
       // Where nothing is installed, one note says so.
-      ...found((runs || mod !== "absent") && modNote(mod), await pluginNote(context, resolution)),
+      ...found((runs || mod !== "absent") && modNote(mod), damageProblem(context)),
+      ...(await pluginNotes(context, whole, runs !== undefined)),
       ...storageProblems(context),
       ...hostProblems(context, version, layers),
       ...found(transcriptProblem(context, resolution.launch.dir)),

@@ -1,14 +1,16 @@
 import { type Answer, type HookInput, hookInputOf, hookOutputOf } from "../../core/host/hook.ts";
-import type { Hook } from "../../core/host/registration.ts";
+import { CURRENT_FLAG, damageNotice, type Hook, hookCommand } from "../../core/host/registration.ts";
 import { idleEntries } from "../../core/session/idle.ts";
 import { sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
 import { type SessionEvent, step } from "../../core/session/step.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import type { Context } from "../../system/context.ts";
+import { damagedFile } from "../../system/disk/damage.ts";
 import { appendToList, bestEffort, discard, sweepState } from "../../system/disk/state.ts";
 import { hostPid } from "../../system/host/launch.ts";
 import { registeredCommands } from "../../system/host/settings.ts";
 import type { Payload } from "../../system/host/stdio.ts";
+import { isCopyBehindPlugin, offerFor } from "../../system/install/plugin-command.ts";
 import { launchOf, readEvidence } from "../../system/session/evidence.ts";
 import { endIdling, letIdle } from "../../system/session/idle-file.ts";
 import {
@@ -21,8 +23,10 @@ import {
 import { notePane } from "../../system/status/pane.ts";
 import { gathererFor, type HookRun, ruleProblemOf } from "./event.ts";
 
-/** Each value is picked by name, so that no prompt, reply, command or variable can get in. */
-/** For the debug log. `recorded` is what the transcript shows, and `idle` the hooks that would now end before Node. */
+/**
+ * For the debug log. Each value is picked by name, so that no prompt, reply, command or variable can get in.
+ * `recorded` is what the transcript shows, and `idle` the hooks that would now end before Node.
+ */
 function decisionOf({ evidence, decided }: HookRun, event: SessionEvent, answer: Answer, idle: string[]): object {
   const { settings, memory, latestTurn } = evidence;
   return {
@@ -93,9 +97,27 @@ async function endSession(context: Context, { session, transcript, reason }: Hoo
   );
 }
 
-/** Claude Code runs unequal commands side by side, so the plugin's gives way to the one in the settings. */
-const standsBack = (context: Context, { event }: Hook, input: HookInput): boolean =>
-  context.args.includes("--plugin") && registeredCommands(context, launchOf(context, input), event).length > 0;
+const isForPlugin = ({ args }: Context): boolean => args.includes("--plugin");
+
+/**
+ * Claude Code runs unequal commands side by side, and only one of ours may act. The plugin's gives way to the
+ * settings, and a command that another version wrote, such as a team's, gives way to the current one.
+ */
+function standsBack(context: Context, { event, entry }: Hook, input: HookInput): boolean {
+  if (context.args.includes(CURRENT_FLAG)) return false;
+  const registered = new Set(registeredCommands(context, launchOf(context, input), event));
+  return isForPlugin(context) ? registered.size > 0 : registered.size > 1 && registered.has(hookCommand(entry));
+}
+
+/** At a session's start, names damaged files, or else brings a command that came from the plugin up to its version. */
+async function checkOwnFiles(context: Context): Promise<string | undefined> {
+  if (damagedFile(context)) return damageNotice(isForPlugin(context));
+  if (isForPlugin(context) && isCopyBehindPlugin(context)) {
+    const { installCopyOfPlugin } = await import("../../system/install/app.ts");
+    bestEffort(context, () => installCopyOfPlugin(context));
+  }
+  return undefined;
+}
 
 /** Read, decide, act. */
 export async function runHook(context: Context, hook: Hook, payload: Payload): Promise<string | undefined> {
@@ -106,7 +128,9 @@ export async function runHook(context: Context, hook: Hook, payload: Payload): P
     const start = hook.event === "SessionStart" ? (input.source ?? "resume") : undefined;
     const evidence = await readEvidence(context, { ...input, start, isPrompt: hook.event === "UserPromptSubmit" });
     const run = { context, input, evidence, decided: sessionStyle({ ...evidence, hasHooks: true }) };
-    return hookOutputOf(hook.event, act(run, await gather(run)));
+    const answer = act(run, await gather(run));
+    const notices = [start && (await checkOwnFiles(context)), ...(answer.notices ?? [])];
+    return hookOutputOf(hook.event, { ...answer, notices: [...notices, offerFor(context, notices.join())] });
   }
 
   if (input.tool === "Read") addFileNote(context, input.session, readNoteOf(input));

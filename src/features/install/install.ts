@@ -8,21 +8,24 @@ import { planRegistration, type Registration, type Wishes, withoutUs } from "../
 import { styleSetting } from "../../core/style/resolve.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { asRecord, type JsonRecord } from "../../core/text/json.ts";
+import { isInside } from "../../core/text/path.ts";
 import type { Context } from "../../system/context.ts";
-import { physicalPath, statOf } from "../../system/disk/read.ts";
+import { physicalPath, realPath, statOf } from "../../system/disk/read.ts";
 import { writePrivate } from "../../system/disk/write.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { readLayer, readLayers, settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
-import { commandPath, installApp, linkToCurrent, purge } from "../../system/install/app.ts";
+import { commandPath, installApp, installCopyOfPlugin, linkToCurrent, purge } from "../../system/install/app.ts";
 import { isExecutable } from "../../system/install/executable.ts";
 import { deleteFile } from "../../system/install/files.ts";
-import { isModSeated, modState, seatMod, unseatMod, wholePlugin } from "../../system/install/mod.ts";
+import { isModSeated, modState, seatMod, unseatMod, usersPlugin, wholePlugin } from "../../system/install/mod.ts";
+import { pluginMarkPath } from "../../system/install/plugin-command.ts";
 import { installedFiles, readReceipt, readTarget, register, unregister } from "../../system/install/receipts.ts";
 import { applyEdit } from "../../system/install/safe-edit.ts";
 import { runOnSample } from "../../system/install/sample.ts";
 import { blockRemovals, removeFromServer } from "../../system/install/tmux.ts";
 import { installedVersion } from "../../system/programs/run.ts";
+import type { Plugin } from "../../system/styles/plugins.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { clearLeftovers } from "../../system/workspace/saved.ts";
 
@@ -36,8 +39,8 @@ export interface Installed extends Edits {
   scope: FileScope;
   /** What the scope's own file shows: ours, ours below another, or none of ours. */
   statusline: "ours" | "both" | "unchanged";
-  /** `taken`: something else has its place. */
-  mod: "seated" | "absent" | "taken" | "unwritable";
+  /** `taken`: something else has its place. `plugin`: the whole plugin brings it. */
+  mod: "seated" | "absent" | "taken" | "unwritable" | "plugin";
   /** Whether this Claude Code runs the mod, where it is seated. */
   modState?: ModState;
   link?: { path: string; linked: boolean; onPath: boolean };
@@ -81,7 +84,30 @@ async function trySample(context: Context, segments: string | undefined): Promis
   return { reminder: hook?.output ?? "", statusline: line?.output ?? "" };
 }
 
+function linkCommand(context: Context): Installed["link"] {
+  const path = commandPath(context);
+  const onPath = (context.env.PATH ?? "").split(":").includes(dirname(path));
+  return { path, linked: linkToCurrent(context, path, "/onstyle"), onPath };
+}
+
+/** The plugin's own build was asked for the command alone. Its hooks and statusline work already. */
+const wantsCommandOnly = (context: Context, plugin: Plugin, options: InstallOptions): boolean =>
+  Boolean(options.link) &&
+  options.scope === "user" &&
+  !options.statusline &&
+  !options.segments &&
+  isInside(realPath(plugin.root), context.bundleDir) &&
+  installedFiles(context).length === 0;
+
+function installCommandOnly(context: Context, { scope, dryRun = false }: InstallOptions): Installed {
+  if (!dryRun) installCopyOfPlugin(context);
+  const link = dryRun ? undefined : linkCommand(context);
+  return { dryRun, scope, statusline: "unchanged", mod: "plugin", files: [], link };
+}
+
 export async function install(context: Context, options: InstallOptions): Promise<Installed> {
+  const plugin = await usersPlugin(context);
+  if (plugin && wantsCommandOnly(context, plugin, options)) return installCommandOnly(context, options);
   const registrations = planInstall(context, options, context.cwd);
   const version = await installedVersion(context);
   for (const { file } of registrations) await refuseIfVoid(context, file, version);
@@ -91,17 +117,19 @@ export async function install(context: Context, options: InstallOptions): Promis
   // The mod runs in every project, so a narrower scope brings it only when asked.
   const isDeclined = statOf(declinedMark(context)) !== undefined;
   const wantsMod = options.mod ?? (isModSeated(context) || (scope === "user" && !isDeclined));
-  if (dryRun)
-    return { dryRun, scope, statusline, mod: wantsMod ? "seated" : "absent", files: registrations.map(outcomeOf) };
+  if (dryRun) {
+    const mod = plugin ? "plugin" : wantsMod ? "seated" : "absent";
+    return { dryRun, scope, statusline, mod, files: registrations.map(outcomeOf) };
+  }
 
   installApp(context);
+  deleteFile(pluginMarkPath(context));
   const files = registrations.map((registration) => register(context, registration));
-  const mod = placeMod(context, wantsMod, options.mod);
-  const path = commandPath(context);
-  const onPath = (context.env.PATH ?? "").split(":").includes(dirname(path));
+  // Beside the plugin, Claude Code would list a linked mod as a second plugin that is not loaded.
+  const placed = placeMod(context, wantsMod && !plugin, options.mod);
+  const mod = plugin ? "plugin" : placed;
   // No package manager puts the executable on PATH.
-  const wantsLink = options.link ?? isExecutable(context);
-  const link = wantsLink ? { path, linked: linkToCurrent(context, path, "/onstyle"), onPath } : undefined;
+  const link = (options.link ?? isExecutable(context)) ? linkCommand(context) : undefined;
   const resolution = await resolveStyle(context, launchIn(context, context.cwd, [], version));
   const [sample, state] = await Promise.all([
     trySample(context, setup?.segments),
@@ -147,7 +175,7 @@ export async function uninstall(
   const blocks = scope === "user" || purged ? blockRemovals(context) : [];
   const modRemoved = isModSeated(context) && (scope === "user" || purged || others.length === 0);
   const launch = launchIn(context, context.cwd);
-  const plugin = (await wholePlugin(context, launch, readLayers(context, launch)))?.id ?? null;
+  const plugin = (await wholePlugin(context, { launch, layers: readLayers(context, launch) }))?.id ?? null;
   const result = { dryRun, modRemoved, plugin, stillIn: purged ? [] : others, folder: context.ownDir, purged };
   if (dryRun) return { ...result, files: [...edits, ...blocks].map(outcomeOf) };
 

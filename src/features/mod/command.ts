@@ -28,8 +28,8 @@ function cannotSwitch(cause: string, word: string, session: string): string {
   return `/style cannot switch this session: ${cause}. To give it a style of its own, quit and run: onstyle run ${style} -- --resume ${printable(session)}`;
 }
 
-/** A hook's answer that ends /style with no request, where no mod has answered it. */
-export function refuseCommand({ command_args, session_id }: JsonRecord): JsonRecord {
+/** Why /style does nothing, where no mod has answered it and a hook gets it instead. */
+export function refusalOf({ command_args, session_id }: JsonRecord): string {
   const cause = "this Claude Code does not run onstyle's mod";
   const typed = wordIn(asString(command_args));
   const request = ruleRequestIn(typed);
@@ -38,7 +38,7 @@ export function refuseCommand({ command_args, session_id }: JsonRecord): JsonRec
   const reason = request
     ? `/style cannot do that here: ${cause}. Type: ! onstyle rules ${words}`
     : cannotSwitch(cause, typed, asString(session_id) ?? "");
-  return { decision: "block", reason: `onstyle: ${reason}` };
+  return `onstyle: ${reason}`;
 }
 
 function whyNotLive(context: Context, { layers }: Resolution): string {

@@ -10,7 +10,7 @@ import type { Context } from "../../system/context.ts";
 import { listFolder, statOf } from "../../system/disk/read.ts";
 import { readState, stateFolder } from "../../system/disk/state.ts";
 import { registeredCommands } from "../../system/host/settings.ts";
-import { isModSeated } from "../../system/install/mod.ts";
+import { wholePlugin } from "../../system/install/mod.ts";
 import { ruleProblems } from "../../system/rules/problems.ts";
 import { styleProblems } from "../../system/styles/problems.ts";
 
@@ -66,11 +66,10 @@ function nextStep({ installed, problems, rules }: Omit<Overview, "next">): strin
 }
 
 /** It only reads files. `doctor` also tries the commands, which takes seconds. */
-export function overviewOf(context: Context, resolution: Resolution, decided: SessionStyle): Overview {
-  const { layers, launch, plugins } = resolution;
+export async function overviewOf(context: Context, resolution: Resolution, decided: SessionStyle): Promise<Overview> {
+  const { layers, launch } = resolution;
   const { style } = decided;
   const name = style?.name ?? DEFAULT;
-  const isWholePlugin = plugins.includes("onstyle") && !isModSeated(context);
   const isOff = context.env.ONSTYLE_DISABLE === "1" || allDisabledBy(layers) || hookBar(layers);
   const isRegistered = registeredCommands(context, launch, "SessionStart").length > 0;
   const problems = [
@@ -84,7 +83,7 @@ export function overviewOf(context: Context, resolution: Resolution, decided: Se
     why: whyThisStyle(resolution, decided),
     rules: style?.rules ? describeRules(style.rules) : [],
     followed: followedLately(context, name),
-    installed: isWholePlugin || isRegistered,
+    installed: isRegistered || (await wholePlugin(context, resolution)) !== undefined,
     problems: problems.filter(({ note }) => !note),
   };
   return { ...state, next: nextStep(state) };

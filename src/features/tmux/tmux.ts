@@ -8,6 +8,7 @@ import { listFolder } from "../../system/disk/read.ts";
 import { stateFolder } from "../../system/disk/state.ts";
 import { readLayer, settingsFile } from "../../system/host/settings.ts";
 import { installApp } from "../../system/install/app.ts";
+import { usersPlugin } from "../../system/install/mod.ts";
 import { applyEdit, readForEdit } from "../../system/install/safe-edit.ts";
 import { applyToServer, blockEdits, checkTmuxVersion, configFile, serverOption } from "../../system/install/tmux.ts";
 import { livePaneAt } from "../../system/status/pane.ts";
@@ -45,10 +46,11 @@ export async function setUpTmux(
   const moved = context.configDir === `${context.home}/.claude` ? undefined : context.configDir;
   const block = blockFor(moved, raisesHistory(text) ? accepted !== false : isLow && accepted === true);
   const edits = blockEdits(context, file, block);
+  const hooks = ourHooksIn(readLayer("user", settingsFile(context, "user", "")).values, "SessionStart");
   const result = {
     dryRun,
     running: serverLimit !== undefined,
-    installed: ourHooksIn(readLayer("user", settingsFile(context, "user", "")).values, "SessionStart").length > 0,
+    installed: hooks.length > 0 || (await usersPlugin(context)) !== undefined,
     lowHistoryLimit: isLow && accepted === undefined ? limit : null,
   };
   if (dryRun) return { ...result, files: edits.map(outcomeOf) };

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { codeOf } from "../../core/text/failure.ts";
 import { asString, isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import { type Context, contextOf, tooOldNode } from "../context.ts";
+import { damagedFile } from "../disk/damage.ts";
 import { recordError } from "../disk/state.ts";
 
 const PATIENCE_MS = 500;
@@ -49,7 +50,7 @@ async function readPayload(context: Context, entry: string): Promise<Payload> {
   return { text, values: {} };
 }
 
-/** Prints what `answer` gives and exits 0, whatever happens: Claude Code and tmux must never see us fail. */
+/** Prints what `answer` gives, and exits 0 even on an error. Only damaged files exit 1, which the launcher handles. */
 export async function runEntry(
   context: Context,
   entry: string,
@@ -61,6 +62,7 @@ export async function runEntry(
     if (output) writeFileSync(1, `${output}\n`);
   } catch (error) {
     if (codeOf(error) !== "EPIPE") recordError(context, entry, error);
+    if (damagedFile(context)) process.exit(1);
   }
   process.exit(0);
 }

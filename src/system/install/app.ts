@@ -1,12 +1,14 @@
 import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, relative } from "node:path";
-import { LOCATE, launcherPath } from "../../core/host/registration.ts";
+import { damageNotice, LOCATE, launcherPath } from "../../core/host/registration.ts";
 import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
+import { damageFailure } from "../disk/damage.ts";
 import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
 import { hideFromGit, makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
 import { copyExecutable, isExecutable, removeExecutable } from "./executable.ts";
+import { pluginMarkPath, runningBuild } from "./plugin-command.ts";
 import { copyBundles, versionOf } from "./version.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
@@ -21,8 +23,19 @@ function replaceLink(path: string, target: string): void {
   renameSync(temporary, path);
 }
 
+/** A whole launcher replaces this shell or clears its trap, so the trap runs only where files are damaged. */
+const commandScript = (context: Context): string => `#!/bin/sh
+onstyle=${shellWord(launcherPath(context))}
+[ -f "$onstyle" ] || ${LOCATE}
+trap 'echo "onstyle: ${damageNotice(false)}" >&2; exit 1' EXIT
+set -- onstyle "$@"
+. "$onstyle"
+`;
+
 /** Copies the bundles to a folder of their own and then points `current` at it, so that a running hook sees one whole version. */
 export function installApp(context: Context): void {
+  const damage = damageFailure(context);
+  if (damage) throw damage;
   const { files, app, isWhole } = versionOf(context);
   // A copy that is cut short is not yet `current`, and is found out at the next install.
   if (!isWhole) {
@@ -35,8 +48,7 @@ export function installApp(context: Context): void {
     writePrivate(`${app}/node-path`, `${process.execPath}\n`);
     removeExecutable(app);
   }
-  const command = `#!/bin/sh\nonstyle=${shellWord(launcherPath(context))}\n[ -f "$onstyle" ] || ${LOCATE}\nset -- onstyle "$@"\n. "$onstyle"\n`;
-  replaceFile(`${app}/onstyle`, command, 0o700);
+  replaceFile(`${app}/onstyle`, commandScript(context), 0o700);
 
   const current = dirname(launcherPath(context));
   const now = new Date();
@@ -47,6 +59,11 @@ export function installApp(context: Context): void {
     const isOld = other !== app && now.getTime() - (statOf(other)?.mtimeMs ?? 0) > GRACE_MS;
     if (isOld) rmSync(other, { recursive: true, force: true });
   }
+}
+
+export function installCopyOfPlugin(context: Context): void {
+  installApp(context);
+  writePrivate(pluginMarkPath(context), runningBuild(context));
 }
 
 /** Links a path to a `part` of the installed copy. False where something else has the name. */

@@ -1,15 +1,16 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { ModState } from "../../core/doctor/machine.ts";
-import type { Launch } from "../../core/host/flags.ts";
-import { allDisabledBy, type Layer } from "../../core/host/layers.ts";
+import { allDisabledBy } from "../../core/host/layers.ts";
 import { has } from "../../core/host/versions.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { codeOf } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
 import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
 import { bestEffort } from "../disk/state.ts";
+import { launchIn } from "../host/launch.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
+import { readLayers } from "../host/settings.ts";
 import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins, type Plugin } from "../styles/plugins.ts";
@@ -45,9 +46,18 @@ export function unseatMod(context: Context): void {
 }
 
 /** Ours as `claude plugin install` put it there. It takes the place of the linked mod, and only Claude Code updates or removes it. */
-export async function wholePlugin(context: Context, launch: Launch, layers: Layer[]): Promise<Plugin | undefined> {
+export async function wholePlugin(
+  context: Context,
+  { launch, layers }: Pick<Resolution, "launch" | "layers">,
+): Promise<Plugin | undefined> {
   const plugins = await enabledPlugins(context, launch, layers);
   return plugins.find(({ name, root }) => name === "onstyle" && root !== seatOf(context));
+}
+
+/** The whole plugin, where it runs in all the user's projects and not only in this one. */
+export function usersPlugin(context: Context): Promise<Plugin | undefined> {
+  const launch = launchIn(context, context.cwd, ["--setting-sources", "user"]);
+  return wholePlugin(context, { launch, layers: readLayers(context, launch) });
 }
 
 /** Tries /style in a scratch Claude Code. Managed policy can depend on the login, so under it the last real session tells. */

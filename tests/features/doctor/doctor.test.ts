@@ -24,12 +24,12 @@ test("a sound installation has no problem, and an absent one is only a note", as
 
 test("it really runs the registered commands, and install mends them", async () => {
   const box = await installedBox();
-  box.write({ "home/.claude/onstyle/current/stop.cjs": "process.exit(3)" });
+  box.write({ "home/.claude/onstyle/current/hook.cjs": "process.exit(3)" });
   rmSync(box.path("home/.claude/onstyle/current/statusline.cjs"));
   const { status, stdout } = await box.onstyle(["doctor"]);
   expect([status, stdout]).toEqual([
     1,
-    expect.stringMatching(/Stop command failed: it exited with status 3.*statusline command failed/s),
+    expect.stringMatching(/SessionStart command failed.*statusline command failed.*hook.cjs is damaged/s),
   ]);
   await box.onstyle(["install"]);
   expect(await codes(box)).toEqual([]);

@@ -23,7 +23,7 @@ async function pluginBox({ packages = true, folder = PLUGIN } = {}) {
   return { box, hook };
 }
 
-test("hooks that start together build once, past the lock of a build that was killed", async () => {
+test("hooks that start together build once, past the lock of a killed build whose id another process has", async () => {
   const { box, hook } = await pluginBox({ folder: "my plugin" });
   box.write({
     "my plugin/scripts/build.ts": `import { appendFileSync, cpSync, renameSync, rmSync } from "node:fs";
@@ -32,7 +32,7 @@ test("hooks that start together build once, past the lock of a build that was ki
       rmSync("dist", { recursive: true, force: true });
       renameSync("dist.tmp", "dist");`,
   });
-  symlinkSync("99999999", box.path("my plugin/dist.lock"));
+  symlinkSync(String(process.pid), box.path("my plugin/dist.lock"));
   const answers = await Promise.all([1, 2, 3, 4].map(() => hook("SessionStart")));
   for (const answer of answers) expect(answer.hookSpecificOutput.additionalContext).toContain("Concise");
   expect(box.read("builds")).toBe("x");
@@ -48,6 +48,20 @@ test("hooks that start together build once, past the lock of a build that was ki
   utimesSync(box.write({ "my plugin/.git/logs/HEAD": "" }).path("my plugin/.git/logs/HEAD"), later, later);
   for (const event of ["SessionStart", "UserPromptSubmit"]) await hook(event);
   expect(box.read("builds")).toBe("xxx");
+});
+
+test("only a session's start waits for a build", async () => {
+  const { box, hook } = await pluginBox({ folder: "plugin" });
+  box.write({
+    "plugin/scripts/build.ts": `import { cpSync, existsSync, renameSync } from "node:fs";
+      while (!existsSync("../go")) await new Promise((wake) => setTimeout(wake, 20));
+      cpSync(${JSON.stringify(DIST)}, "dist.tmp", { recursive: true });
+      renameSync("dist.tmp", "dist");`,
+    "bin/sleep": '#!/bin/sh\ntouch "$HOME/../go"\nexec /bin/sleep "$@"\n',
+  });
+  for (const event of ["UserPromptSubmit", "PreToolUse", "Stop"]) expect(await hook(event)).toEqual({});
+  expect(box.has("go")).toBe(false);
+  expect((await hook("SessionStart")).hookSpecificOutput.additionalContext).toContain("Concise");
 });
 
 test("a build that fails is named, and only a new session tries it again", async () => {
@@ -73,6 +87,33 @@ test("a plugin that cannot be built leaves the work to an installed copy", async
   const { box, hook } = await pluginBox({ packages: false });
   await box.onstyle(["install"]);
   expect(await hook("SessionStart")).toEqual({});
+});
+
+test("a notice that names the command says how to get it, while the user lacks it", async () => {
+  const box = new Box({ "home/.claude/onstyle.yaml": "stiles: 1\nstyles: { Default: { remindr: a, rulez: b } }" });
+  box.unpackPackage();
+  const notice = async (session_id) => {
+    const options = { input: JSON.stringify({ session_id }), env: { CLAUDE_PLUGIN_ROOT: box.path("package") } };
+    return JSON.parse((await box.sh(hooks.SessionStart[0].hooks[0].command, options)).stdout).systemMessage;
+  };
+  expect(await notice("a")).toMatch(/`onstyle doctor`.*\n.*run: sh .*install --link$/);
+  box.write({ "bin/onstyle": "#!/bin/sh" });
+  expect(await notice("b")).not.toContain("install --link");
+});
+
+test("a plugin that is added after an install hides the linked mod, and the next install removes the link", async () => {
+  const box = new Box({ "plugin/.claude-plugin/plugin.json": { name: "onstyle" } });
+  await box.onstyle(["install"]);
+  const plugins = { "onstyle@onstyle": [{ installPath: box.path("plugin") }] };
+  const enabled = { enabledPlugins: { "onstyle@onstyle": true } };
+  box.write({ "home/.claude/plugins/installed_plugins.json": { plugins }, "proj/.claude/settings.json": enabled });
+  // Other projects still need the link.
+  expect((await box.json(["install"])).mod).toBe("seated");
+  box.write({ "home/.claude/settings.json": enabled });
+  const notes = async () => (await box.json(["doctor"])).notes.map(({ code }) => code);
+  expect(await notes()).toContain("mod-twice");
+  expect([(await box.json(["install"])).mod, box.has("home/.claude/skills/onstyle")]).toEqual(["plugin", false]);
+  expect(await notes()).not.toContain("mod-twice");
 });
 
 test("doctor names a plugin of another version than the install, and uninstall says that it stays", async () => {

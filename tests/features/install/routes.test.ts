@@ -35,6 +35,17 @@ beforeAll(async () => {
   expect(packed.status, packed.stderr).toBe(0);
 });
 
+test("the tarball lists no package to pull in, and packing leaves the clone as it was", async () => {
+  const { stdout } = await source.sh(`tar xzOf ${TARBALL} package/package.json`);
+  expect(Object.keys(JSON.parse(stdout)).filter((key) => /dependencies/i.test(key))).toEqual([]);
+  expect(await source.git("status --short", "packing")).toBe("");
+});
+
+test("git gives every script LF, whatever its settings", async () => {
+  await source.git("-c core.autocrlf=true clone -q . ../windows");
+  expect((await source.sh("grep -rlI --exclude-dir=.git \"$(printf '\\r')\" ../windows")).stdout).toBe("");
+});
+
 const GLOBAL = "npm install --global --prefix ../global";
 
 test.each([
@@ -45,10 +56,10 @@ test.each([
   ["the tarball, globally", `${GLOBAL} ${TARBALL} && ../global/bin/onstyle install`],
   [
     "git, into a project",
-    `echo {} >package.json && npm install ${GIT_URL} && npx onstyle install && rm -rf node_modules`,
+    `echo {} >package.json && npm install --allow-git=root ${GIT_URL} && npx onstyle install && rm -rf node_modules`,
   ],
-  ["git, through npx", `npx --yes ${GIT_URL} install && rm -r ${source.path("npm/_npx")}`],
-  ["git, globally", `${GLOBAL} --install-links ${GIT_URL} && ../global/bin/onstyle install`],
+  ["git, through npx", `npx --yes --allow-git=root ${GIT_URL} install && rm -r ${source.path("npm/_npx")}`],
+  ["git, globally", `${GLOBAL} --install-links --allow-git=root ${GIT_URL} && ../global/bin/onstyle install`],
 ])("%s", async (_, script) => {
   const { box, ask } = await hostBox({ "home/.claude/settings.json": { outputStyle: "Concise" } }, { install: false });
   const { status, stdout, stderr } = await box.sh(script, { env: npm });
@@ -59,7 +70,7 @@ test.each([
 
 test("a global install from git without --install-links works or refuses, and never leaves a broken command", async () => {
   const box = new Box();
-  const { status, stderr } = await box.sh(`${GLOBAL} ${GIT_URL}`, { env: npm });
+  const { status, stderr } = await box.sh(`${GLOBAL} --allow-git=root ${GIT_URL}`, { env: npm });
   expect(status === 0 ? (await box.sh("../global/bin/onstyle --help")).stdout : stderr).toContain(
     status === 0 ? "Usage" : "--install-links",
   );
@@ -80,18 +91,59 @@ test("the packed package is a valid plugin, and each hook acts once beside the s
   expect(await reminders()).toBe(1);
 });
 
-test("the repository is a plugin that works from the first session, and /style leads to the command", async () => {
+test("the repository is a plugin that works from the first session, and one step adds the command", async () => {
   const { box, claude, ask } = await hostBox(
     { "home/.claude/settings.json": { outputStyle: "Concise" } },
     { install: false },
   );
-  Object.assign(box.env, npm);
+  Object.assign(box.env, npm, { NODE_ENV: "production" });
   await box.git(`clone -q ${source.proj} ../clone`);
   await claude(["plugin", "marketplace", "add", box.path("clone")]);
   await claude(["plugin", "install", "onstyle@onstyle"]);
-  expect(occurrences(await ask("hello"), "Reminder for the output style")).toBe(1);
+  const reminders = async () => occurrences(await ask("hello"), "Reminder for the output style");
+  expect(await reminders()).toBe(1);
+
   const offered = async () => /run: (sh .*)/.exec((await claude(["-p", "/style"])).stdout)?.[1];
+  const command = async (words) => (await box.sh(`"$HOME/.local/bin/onstyle" ${words}`)).stdout;
+  const listed = async () =>
+    [...(await claude(["plugin", "list"])).stdout.matchAll(/onstyle@.*?Status: ([^\n]*)/gs)].map(
+      ([, status]) => status,
+    );
+  const settings = box.read("home/.claude/settings.json");
   await box.sh(await offered());
-  expect((await box.sh('"$HOME/.local/bin/onstyle" why')).stdout).toContain("Concise");
+  expect(await command("why")).toContain("Concise");
   expect([await offered(), await box.git("status --short", "clone")]).toEqual([undefined, ""]);
+  expect([box.read("home/.claude/settings.json"), await listed()]).toEqual([settings, ["✔ enabled"]]);
+  expect(JSON.parse(await command("doctor --json"))).toMatchObject({
+    hooks: "from the plugin",
+    problems: [],
+    notes: [],
+  });
+  expect(JSON.parse(await command("--json")).installed).toBe(true);
+
+  // The command follows the plugin to its next version, until the user installs it in its own right.
+  const update = (version) =>
+    box.sh(`sed -i.old 's/"version": "[^"]*"/"version": "${version}"/' package.json .claude-plugin/plugin.json`, {
+      cwd: "clone",
+    });
+  await update("9.0.0");
+  expect([await reminders(), await command("--version")]).toEqual([1, "9.0.0\n"]);
+  await command("install --scope local");
+  await update("9.1.0");
+  await ask("hello", [], { cwd: "elsewhere" });
+  expect(await command("--version")).toBe("9.0.0\n");
+  await command("install");
+  expect([await reminders(), await listed()]).toEqual([1, ["✔ enabled"]]);
+});
+
+test("the plugin installs the libraries of the product and its build, and no tool that only checks it", async () => {
+  const { box, claude } = await hostBox({}, { install: false });
+  Object.assign(box.env, npm);
+  await claude(["plugin", "marketplace", "add", source.proj]);
+  await claude(["plugin", "install", "onstyle@onstyle"]);
+  const installed = (await box.sh("ls ~/.claude/plugins/cache/onstyle/onstyle/*/node_modules")).stdout.split("\n");
+  expect(["esbuild", "zod", "vitest", "typescript", "@biomejs"].filter((name) => installed.includes(name))).toEqual([
+    "esbuild",
+    "zod",
+  ]);
 });

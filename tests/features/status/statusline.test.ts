@@ -134,6 +134,7 @@ describe("the line", () => {
     [{ five_hour: { used_percentage: 3 }, seven_day: { used_percentage: 90 } }, "14", "7d 90%"],
     [{ seven_day: { used_percentage: 0 } }, "99", "limit 7d 0%"],
     [{ five_hour: { used_percentage: "x" } }, "99", ""],
+    [{ five_hour: { used_percentage: 1_800_000_000 }, seven_day: { used_percentage: 102 } }, "99", "limit 7d 102%"],
   ])("shows a subscriber's limits %j in %s columns", async (rate_limits, COLUMNS, shown) => {
     const options = { args: ["--segments", "limit"], env: { COLUMNS }, more: { rate_limits } };
     expect(await line(boxOf(switched), switched, "Concise", options)).toBe(shown);

@@ -1,0 +1,132 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { Box, DIST, ROOT, styleFile } from "../../support/box.ts";
+
+// Each of our files is damaged in turn, and the commands are run as Claude Code runs them.
+
+const USER = "home/.claude/settings.json";
+const CURRENT = "home/.claude/onstyle/current";
+const PLUGIN_HOOKS = JSON.parse(readFileSync(`${ROOT}/hooks/hooks.json`, "utf8")).hooks;
+
+const DAMAGES = {
+  CRLF: (path, text) => writeFileSync(path, text.replaceAll("\n", "\r\n")),
+  "cut inside a line": (path, text) => writeFileSync(path, text.slice(0, text.length / 2)),
+  "cut after a line": (path, text) => writeFileSync(path, text.slice(0, text.lastIndexOf("\n", text.length * 0.7) + 1)),
+  empty: (path) => writeFileSync(path, ""),
+  missing: (path) => rmSync(path),
+  // Root can read a file of any mode, and nobody can read a folder.
+  unreadable: (path) => [rmSync(path), mkdirSync(path)],
+};
+
+async function whileDamaged(path, damage, work) {
+  const text = readFileSync(path, "utf8");
+  DAMAGES[damage](path, text);
+  try {
+    return await work();
+  } finally {
+    rmSync(path, { recursive: true, force: true });
+    writeFileSync(path, text, { mode: 0o755 });
+  }
+}
+
+/** Runs one session's hooks, each of which must exit 0 in silence, and gives what the user is told. */
+async function toldInSession(box, hooks, shell = "/bin/sh") {
+  const told = [];
+  for (const [event, [{ hooks: group }]] of Object.entries(hooks)) {
+    if (event === "UserPromptExpansion") continue;
+    const { status, stdout, stderr } = await box.run([...shell.split(" "), "-c", group[0].command], { input: "{}" });
+    const { systemMessage, decision } = JSON.parse(stdout || "{}");
+    expect([event, status, stderr, decision]).toEqual([event, 0, "", undefined]);
+    if (systemMessage) told.push(systemMessage);
+  }
+  return told;
+}
+
+async function installedBox(files = {}) {
+  const box = new Box({ [USER]: { outputStyle: "Concise" }, ...files });
+  await box.onstyle(["install", "--link"]);
+  return { box, ...JSON.parse(box.read(USER)) };
+}
+
+describe.concurrent.each(Object.keys(DAMAGES))("a file that is %s", (damage) => {
+  test("in an install blocks no prompt, and the user is told once", async () => {
+    const { box, hooks } = await installedBox();
+    expect(await toldInSession(box, hooks)).toEqual([]);
+    const session = (file, shell?) =>
+      whileDamaged(box.path(`${CURRENT}/${file}`), damage, () => toldInSession(box, hooks, shell));
+    const once = [expect.stringMatching(/^onstyle: .*damaged.*Install it again/)];
+    expect([await session("run"), await session("run", "bash --posix")]).toEqual([once, once]);
+    // Node runs a bundle that has CRLF.
+    const forBundle = damage === "CRLF" ? [] : once;
+    expect(await session("hook.cjs")).toEqual(forBundle);
+
+    const others = readdirSync(DIST).filter((name) => name.endsWith(".cjs"));
+    const start = { SessionStart: hooks.SessionStart };
+    for (const file of [...(damage === "empty" ? others : ["mod.cjs"]), "hooks/mod.js"])
+      expect(await whileDamaged(box.path(`${CURRENT}/${file}`), damage, () => toldInSession(box, start))).toEqual(
+        forBundle,
+      );
+  });
+
+  test.each(["scripts/plugin.sh", "dist/run", "dist/hook.cjs"])("in the plugin does the same: %s", async (file) => {
+    const box = new Box({ [USER]: { outputStyle: "Concise" } });
+    box.unpackPackage();
+    box.env.CLAUDE_PLUGIN_ROOT = box.path("package");
+    const told = await whileDamaged(box.path(`package/${file}`), damage, () => toldInSession(box, PLUGIN_HOOKS));
+    const runs = damage === "CRLF" && file.endsWith(".cjs");
+    expect(told).toEqual(runs ? [] : [expect.stringMatching(/damaged.*marketplace remove onstyle/)]);
+  });
+
+  test.each(["scripts/first-use.sh", "src/system/install/run"])("in a plugin that is not built: %s", async (file) => {
+    const box = new Box();
+    box.env.CLAUDE_PLUGIN_ROOT = box.path("plugin");
+    for (const script of ["scripts/plugin.sh", "scripts/first-use.sh", "src/system/install/run"])
+      box.write({ [`plugin/${script}`]: readFileSync(`${ROOT}/${script}`) });
+    const told = await whileDamaged(box.path(`plugin/${file}`), damage, () => toldInSession(box, PLUGIN_HOOKS));
+    expect(told).toEqual([expect.stringContaining("damaged")]);
+  });
+
+  test.each(["run", "statusline.cjs"])("leaves the user's own statusline showing: %s", async (file) => {
+    const { box, statusLine } = await installedBox({ [USER]: { statusLine: { type: "command", command: "cat" } } });
+    const shown = () => box.sh(statusLine.command, { input: '{"n":7}\n' });
+    const { status, stdout } = await whileDamaged(box.path(`${CURRENT}/${file}`), damage, shown);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/^\{"n":7\}\n?(onstyle: damaged|.*Default)/)]);
+  });
+});
+
+test("a write that a rule guards is put to the user where the rule's code is damaged", async () => {
+  const guarded = styleFile('rules:\n  - { create: "**", require: approval }');
+  const { box, hooks } = await installedBox({
+    [USER]: { outputStyle: "A" },
+    "home/.claude/output-styles/A.md": guarded,
+  });
+  const input = JSON.stringify({ cwd: box.proj, tool_name: "Write", tool_input: { file_path: "a" } });
+  const write = async () => (await box.sh(hooks.PreToolUse[0].hooks[0].command, { input })).stdout;
+  expect(await write()).toContain('"deny"');
+  for (const file of ["hook.cjs", "system.rules.matches.cjs"])
+    expect(await whileDamaged(box.path(`${CURRENT}/${file}`), "cut inside a line", write)).toContain('"ask"');
+});
+
+test("the command names a damaged file, installs no copy of it, and a fresh install repairs it", async () => {
+  const { box, hooks } = await installedBox();
+  const command = (...args) => box.run([box.path("home/.local/bin/onstyle"), ...args]);
+  const broken = await whileDamaged(box.path(`${CURRENT}/run`), "CRLF", () => command("list"));
+  expect(broken).toMatchObject({ status: 1, stderr: expect.stringContaining("Install it again") });
+
+  box.write({ [`${CURRENT}/cli.styles.cjs`]: "" });
+  for (const word of ["list", "install"])
+    expect(await command(word)).toMatchObject({ status: 1, stderr: expect.stringContaining("cli.styles.cjs is dam") });
+  expect((await box.json(["doctor"])).problems.map(({ code }) => code)).toContain("files-damaged");
+  await box.onstyle(["install"]);
+  expect([await toldInSession(box, hooks), (await command("list")).status]).toEqual([[], 0]);
+});
+
+test("a team's command from an earlier version gives way to the current one, and acts where it is alone", async () => {
+  const command = `onstyle="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/onstyle/current/run"; set -- session-start; . "$onstyle"`;
+  const team = { outputStyle: "Concise", hooks: { SessionStart: [{ hooks: [{ type: "command", command }] }] } };
+  const { box, hooks } = await installedBox({ "proj/.claude/settings.json": team });
+  const reminds = async (words) => (await box.sh(words, { input: "{}" })).stdout.includes("Reminder");
+  expect([await reminds(command), await reminds(hooks.SessionStart[0].hooks[0].command)]).toEqual([false, true]);
+  await box.onstyle(["uninstall"]);
+  expect(await reminds(command)).toBe(true);
+});
