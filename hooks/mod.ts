@@ -35,6 +35,8 @@ let queue: Promise<unknown> = Promise.resolve();
 let hearsHooks = false;
 /** The status segment, where the plugin is the only install. */
 let segment = "";
+/** The plugin was still being built when the segment was last drawn. */
+let awaitsBuild = false;
 
 function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   const done = queue.then(work);
@@ -122,7 +124,12 @@ async function refresh($: Host, event: Question["event"], detail?: string): Prom
   if (last.orders && (event !== "start" || detail === "compact")) await giveNote($, last.orders, detail === "compact");
 }
 
+function isBuilt($: Host): Promise<boolean> {
+  return $.fs.exists(`${$.plugin.root}/dist/run`);
+}
+
 async function drawSegment($: Host): Promise<void> {
+  awaitsBuild = !(await isBuilt($));
   const { session, transcript, dir, cwd, version, reported } = await describeSession($);
   const payload = {
     session_id: session,
@@ -139,7 +146,7 @@ async function drawSegment($: Host): Promise<void> {
 }
 
 function redraw($: Host): void {
-  if (segment) void inTurn(() => drawSegment($));
+  if (segment || awaitsBuild) void inTurn(() => drawSegment($));
 }
 
 const hasReplied = async ($: Host): Promise<boolean> =>
@@ -166,7 +173,7 @@ export function register(on: On): void {
     const exportsEvents = Boolean(await $.env.get("CLAUDE_CODE_ENABLE_TELEMETRY"));
     const isWholePlugin = await $.fs.exists(`${$.plugin.root}/${PLUGIN_LAUNCHER}`);
     // The first use builds our program, which may take longer than a question is given.
-    if (isWholePlugin && !(await $.fs.exists(`${$.plugin.root}/dist/run`))) await run($, ["mod-wanted"], {}, true);
+    if (isWholePlugin && !(await isBuilt($))) await run($, ["mod-wanted"], {}, true);
     // Our program can tell beforehand that a single prompt will have no work for us.
     const isWanted = event.isInteractive || exportsEvents || (await run($, ["mod-wanted"], {})) !== "";
 
@@ -234,7 +241,7 @@ export function register(on: On): void {
   });
 
   on("turn.complete", ($, event, next) => {
-    if (segment && event.agentId === undefined) $.clock.after(TRANSCRIPT_LAG_MS, () => redraw($));
+    if ((segment || awaitsBuild) && event.agentId === undefined) $.clock.after(TRANSCRIPT_LAG_MS, () => redraw($));
     return next(event);
   });
 

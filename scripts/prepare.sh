@@ -10,7 +10,7 @@ if [ "${npm_config_global:-}" = true ] && [ -n "${_PACOTE_NO_PREPARE_:-}" ] && [
 fi
 
 # A pack that was cut short did not put this back.
-[ ! -f package.json.full ] || mv package.json.full package.json
+[ ! -f package.json.full ] || grep -q '"dependencies"' package.json || mv package.json.full package.json
 [ -d node_modules/esbuild ] || sh scripts/dependencies.sh .
 node --import tsx scripts/build.ts
 

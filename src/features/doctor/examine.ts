@@ -10,7 +10,7 @@ import {
 import type { Machine } from "../../core/doctor/machine.ts";
 import { found, modNote, note, problem } from "../../core/doctor/machine.ts";
 import type { Layer } from "../../core/host/layers.ts";
-import { launcherPath } from "../../core/host/registration.ts";
+import { launcherPath, repairOf } from "../../core/host/registration.ts";
 import { parseLines } from "../../core/host/transcript-line.ts";
 import { has } from "../../core/host/versions.ts";
 import { unshadowed } from "../../core/style/names.ts";
@@ -131,12 +131,15 @@ async function pluginNotes(context: Context, plugin: Plugin | undefined, hasEntr
   );
 }
 
-function damageProblem(context: Context): Problem | undefined {
-  // The installed copy may be of another version, but a file that it lists must be whole.
-  const bundleDir = dirname(launcherPath(context));
-  const file = statOf(`${bundleDir}/${SIZES_FILE}`) && damagedFile({ ...context, bundleDir });
-  const fix = "Install onstyle again from a fresh copy.";
-  return file ? problem("files-damaged", `${placeOf(context, file)} is damaged.`, fix, { file }) : undefined;
+function damageProblems(context: Context, plugin: Plugin | undefined): Problem[] {
+  // A copy of an earlier version has no list of sizes, and is not judged.
+  const inBuild = (bundleDir: string, isPlugin: boolean): Problem | undefined => {
+    const file = statOf(`${bundleDir}/${SIZES_FILE}`) && damagedFile({ ...context, bundleDir }, isPlugin);
+    return file
+      ? problem("files-damaged", `${placeOf(context, file)} is damaged.`, repairOf(isPlugin), { file })
+      : undefined;
+  };
+  return found(inBuild(dirname(launcherPath(context)), false), plugin && inBuild(`${plugin.root}/dist`, true));
 }
 
 /** A personal style that is not in use may be meant for another project, so its required files need not be here. */
@@ -187,7 +190,8 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
       ...allRuleProblems(context, resolution),
       ...problems,
       // Where nothing is installed, one note says so.
-      ...found((runs || mod !== "absent") && modNote(mod), damageProblem(context)),
+      ...found((runs || mod !== "absent") && modNote(mod)),
+      ...damageProblems(context, whole),
       ...(await pluginNotes(context, whole, runs !== undefined)),
       ...storageProblems(context),
       ...hostProblems(context, version, layers),

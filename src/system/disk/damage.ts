@@ -1,11 +1,13 @@
 import { accessSync, constants, statSync } from "node:fs";
+import { join } from "node:path";
 import { Failure } from "../../core/text/failure.ts";
 import { asRecord, parseJson } from "../../core/text/json.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
+import { runsFromSource } from "../context.ts";
 import { readText } from "./read.ts";
 
-/** The build lists here the size of each file of code. */
+/** The build lists here the size of each file of code. Those above its own folder are parts of the whole plugin. */
 export const SIZES_FILE = "sizes.json";
 
 function isWhole(path: string, size: unknown): boolean {
@@ -18,11 +20,13 @@ function isWhole(path: string, size: unknown): boolean {
 }
 
 /** One of our own files that is missing, unreadable or cut short. A bundle still runs with CRLF. */
-export function damagedFile({ bundleDir }: Context): string | undefined {
+export function damagedFile({ bundleDir }: Context, isPlugin = false): string | undefined {
+  if (runsFromSource()) return undefined;
   const sizes = Object.entries(asRecord(parseJson(readText(`${bundleDir}/${SIZES_FILE}`) ?? "")));
   if (sizes.length === 0) return `${bundleDir}/${SIZES_FILE}`;
-  const [damaged] = sizes.find(([file, size]) => !isWhole(`${bundleDir}/${file}`, size)) ?? [];
-  return damaged && `${bundleDir}/${damaged}`;
+  const [damaged] =
+    sizes.find(([file, size]) => (isPlugin || !file.startsWith("../")) && !isWhole(`${bundleDir}/${file}`, size)) ?? [];
+  return damaged && join(bundleDir, damaged);
 }
 
 export function damageFailure(context: Context): Failure | undefined {

@@ -1,9 +1,11 @@
 import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { damageNotice, LOCATE, launcherPath } from "../../core/host/registration.ts";
+import { Failure } from "../../core/text/failure.ts";
 import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
+import { runsFromSource } from "../context.ts";
 import { damageFailure } from "../disk/damage.ts";
 import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
 import { hideFromGit, makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
@@ -34,6 +36,7 @@ set -- onstyle "$@"
 
 /** Copies the bundles to a folder of their own and then points `current` at it, so that a running hook sees one whole version. */
 export function installApp(context: Context): void {
+  if (runsFromSource()) throw new Failure("onstyle is not built, so it cannot be installed. Run: ./install.sh");
   const damage = damageFailure(context);
   if (damage) throw damage;
   const { files, app, isWhole } = versionOf(context);

@@ -1,7 +1,7 @@
 import { rmdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import type { ModState } from "../../core/doctor/machine.ts";
-import { allDisabledBy } from "../../core/host/layers.ts";
+import { allDisabledBy, managedLayers } from "../../core/host/layers.ts";
 import { has } from "../../core/host/versions.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { codeOf } from "../../core/text/failure.ts";
@@ -14,7 +14,7 @@ import { readLayers } from "../host/settings.ts";
 import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins, type Plugin } from "../styles/plugins.ts";
-import { unseenPolicy } from "../styles/policy.ts";
+import { isManaged } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
 import { keepOutOfGit } from "./files.ts";
 
@@ -65,9 +65,8 @@ export async function modState(context: Context, { launch, layers }: Resolution)
   const plugin = (await enabledPlugins(context, launch, layers)).find(({ name }) => name === "onstyle");
   if (!plugin) return "absent";
   if (allDisabledBy(layers)) return "hooks-off";
-  const managed = layers.filter(({ scope, text }) => scope === "managed" && text !== undefined);
-  if (managed.length > 0 || unseenPolicy(context)) {
-    const files = [...managed.map(({ file }) => file ?? ""), `${context.configDir}/remote-settings.json`];
+  if (isManaged(context, layers)) {
+    const files = [...managedLayers(layers).map(({ file }) => file ?? ""), `${context.configDir}/remote-settings.json`];
     const timeOf = (file: string): number => statOf(file)?.mtimeMs ?? 0;
     return timeOf(modLivePath(context)) > Math.max(...files.map(timeOf)) ? "live" : "managed";
   }

@@ -1,6 +1,8 @@
+import { dirname } from "node:path";
 import { launcherPath } from "../../core/host/registration.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
+import { damagedFile } from "../disk/damage.ts";
 import { readText, signatureOf, statOf } from "../disk/read.ts";
 
 // The `onstyle` command for a user who has only the plugin. It runs from a copy of the plugin's build, because
@@ -12,9 +14,12 @@ export const pluginMarkPath = ({ ownDir }: Context): string => `${ownDir}/copy-o
 export const runningBuild = ({ bundleDir }: Context): string =>
   `${bundleDir} ${signatureOf(statOf(`${bundleDir}/run`))}`;
 
+/** A damaged copy counts too: its user has no clone or download to install from. */
 export function isCopyBehindPlugin(context: Context): boolean {
   const copied = readText(pluginMarkPath(context));
-  return copied !== undefined && copied !== runningBuild(context);
+  if (copied === undefined) return false;
+  const bundleDir = dirname(launcherPath(context));
+  return copied !== runningBuild(context) || damagedFile({ ...context, bundleDir }) !== undefined;
 }
 
 /** How to get the command. Undefined where the user has it. */

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { executableIn } from "../../../src/system/platform.ts";
 import { Box, DIST, ROOT, styleFile } from "../../support/box.ts";
 
 // Each of our files is damaged in turn, and the commands are run as Claude Code runs them.
@@ -103,8 +104,20 @@ test("a write that a rule guards is put to the user where the rule's code is dam
   const input = JSON.stringify({ cwd: box.proj, tool_name: "Write", tool_input: { file_path: "a" } });
   const write = async () => (await box.sh(hooks.PreToolUse[0].hooks[0].command, { input })).stdout;
   expect(await write()).toContain('"deny"');
-  for (const file of ["hook.cjs", "system.rules.matches.cjs"])
+  for (const file of ["hook.cjs", "system.rules.before-call.cjs"])
     expect(await whileDamaged(box.path(`${CURRENT}/${file}`), "cut inside a line", write)).toContain('"ask"');
+});
+
+test("the plugin puts such a write to the user too", async () => {
+  const guarded = styleFile('rules:\n  - { create: "**", require: approval }');
+  const box = new Box({ [USER]: { outputStyle: "A" }, "home/.claude/output-styles/A.md": guarded });
+  box.unpackPackage();
+  box.env.CLAUDE_PLUGIN_ROOT = box.path("package");
+  const input = JSON.stringify({ cwd: box.proj, tool_name: "Write", tool_input: { file_path: "a" } });
+  const write = async () => (await box.sh(PLUGIN_HOOKS.PreToolUse[0].hooks[0].command, { input })).stdout;
+  expect(await write()).toContain('"deny"');
+  const matcher = box.path("package/dist/system.rules.before-call.cjs");
+  expect(await whileDamaged(matcher, "cut inside a line", write)).toContain('"ask"');
 });
 
 test("the command names a damaged file, installs no copy of it, and a fresh install repairs it", async () => {
@@ -129,4 +142,46 @@ test("a team's command from an earlier version gives way to the current one, and
   expect([await reminds(command), await reminds(hooks.SessionStart[0].hooks[0].command)]).toEqual([false, true]);
   await box.onstyle(["uninstall"]);
   expect(await reminds(command)).toBe(true);
+});
+
+test("the command does not blame its files for another obstacle", async () => {
+  const { box } = await installedBox();
+  const { status, stderr } = await box.run([box.path("home/.local/bin/onstyle")], { env: { OS: "Windows_NT" } });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^onstyle: native Windows[^\n]*\n$/)]);
+});
+
+test("damage is told where the hook finds its folder through the payload", async () => {
+  const { box, hooks } = await installedBox();
+  const input = JSON.stringify({ transcript_path: box.path("home/.claude/projects/-p/s.jsonl") });
+  const start = () => box.sh(hooks.SessionStart[0].hooks[0].command, { input, env: { HOME: undefined } });
+  const told = await whileDamaged(box.path(`${CURRENT}/hook.cjs`), "empty", start);
+  expect(told).toMatchObject({ status: 0, stdout: expect.stringContaining("damaged") });
+});
+
+test("/style names the repair for an install, where the linked mod is damaged", async () => {
+  const { box } = await installedBox();
+  const { command } = JSON.parse(box.read(`${CURRENT}/hooks/hooks.json`)).hooks.UserPromptExpansion[0].hooks[0];
+  const style = () => box.sh(command, { input: "{}", env: { CLAUDE_PLUGIN_ROOT: box.path(CURRENT) } });
+  const { stdout } = await whileDamaged(box.path(`${CURRENT}/mod.cjs`), "empty", style);
+  expect(JSON.parse(stdout)).toEqual({ decision: "block", reason: expect.stringContaining("Install it again") });
+});
+
+test.each(["missing", "cut inside a line"])("the list of sizes is itself damage when it is %s", async (damage) => {
+  const { box, hooks } = await installedBox();
+  const start = () => toldInSession(box, { SessionStart: hooks.SessionStart });
+  const told = await whileDamaged(box.path(`${CURRENT}/sizes.json`), damage, start);
+  expect(told).toEqual([expect.stringContaining("damaged")]);
+});
+
+const hidesNode = (await new Box().sh("unshare -m true")).status === 0;
+
+test.runIf(hidesNode)("an executable that does not start is named, where there is no Node to take over", async () => {
+  const { box, hooks } = await installedBox();
+  const executable = executableIn(box.path(CURRENT));
+  for (const path of [executable, `${CURRENT}/node-path`, "bin/node"]) rmSync(box.path(path), { force: true });
+  box.write({ [executable]: "#!/bin/sh\nkill -KILL $$\n" });
+  const hide = "for node in /usr/bin/node /usr/local/bin/node; do [ ! -f $node ] || mount --bind /dev/null $node; done";
+  const script = `${hide}; ${hooks.SessionStart[0].hooks[0].command}`;
+  const { stdout } = await box.run(["unshare", "-m", "sh", "-c", script], { input: "{}" });
+  expect(JSON.parse(stdout).systemMessage).toMatch(/executable does not start.*fresh copy/);
 });

@@ -141,3 +141,61 @@ test.each(["install", "uninstall", "use Concise", "new ops", "run", "compare Con
     expect([readdirSync(box.home), readdirSync(box.proj)]).toEqual([[], []]);
   },
 );
+
+/** A built plugin that is enabled for the user. `addCommand` runs the line that /style offers. */
+function enabledPluginBox() {
+  const box = new Box({ "home/.claude/settings.json": { enabledPlugins: { "onstyle@onstyle": true } } });
+  box.unpackPackage();
+  box.env.CLAUDE_PLUGIN_ROOT = box.path("package");
+  const plugins = { "onstyle@onstyle": [{ installPath: box.path("package") }] };
+  box.write({ "home/.claude/plugins/installed_plugins.json": { plugins } });
+  const addCommand = async () =>
+    JSON.parse((await box.sh('sh "$CLAUDE_PLUGIN_ROOT/dist/run" onstyle install --link --json')).stdout);
+  const hook = async (event) => (await box.sh(hooks[event][0].hooks[0].command, { input: "{}" })).stdout;
+  return { box, addCommand, hook };
+}
+
+test("the plugin's line adds the command alone, unless the settings have an install to bring up to date", async () => {
+  const { box, addCommand } = enabledPluginBox();
+  expect((await addCommand()).files).toEqual([]);
+  await box.onstyle(["install"]);
+  expect([(await addCommand()).files.length, box.has("home/.claude/onstyle/copy-of-plugin")]).toEqual([1, false]);
+});
+
+test("tmux setup counts the plugin as an install", async () => {
+  expect((await enabledPluginBox().box.json(["tmux", "setup", "--dry-run"])).installed).toBe(true);
+});
+
+test("where no mod runs, /style says how to get the command that it names", async () => {
+  const { reason } = JSON.parse(await enabledPluginBox().hook("UserPromptExpansion"));
+  expect(reason).toMatch(/run: onstyle run .*\n.*run: sh .*install --link$/);
+});
+
+test("a session's start repairs a command that came from the plugin", async () => {
+  const { box, addCommand, hook } = enabledPluginBox();
+  await addCommand();
+  box.write({ "home/.claude/onstyle/current/cli.styles.cjs": "" });
+  await hook("SessionStart");
+  expect(await box.sh("~/.local/bin/onstyle list")).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("where the start was missed, as during a slow build, the first prompt brings the reminder", async () => {
+  const box = new Box({ "home/.claude/settings.json": { outputStyle: "Concise" } });
+  box.unpackPackage();
+  const options = { input: '{"prompt":"go"}', env: { CLAUDE_PLUGIN_ROOT: box.path("package") } };
+  const reminds = async () =>
+    (await box.sh(hooks.UserPromptSubmit[0].hooks[0].command, options)).stdout.includes("Reminder");
+  expect([await reminds(), await reminds()]).toEqual([true, false]);
+});
+
+test.each(["hooks/mod.ts", "scripts/plugin.sh", "dist/hook.cjs"])(
+  "a plugin whose %s is cut short is named",
+  async (file) => {
+    const { box, hook } = enabledPluginBox();
+    box.write({ [`package/${file}`]: "" });
+    expect(await hook("SessionStart")).toContain("marketplace remove");
+    expect((await box.json(["doctor"])).problems).toMatchObject([
+      { code: "files-damaged", file: box.path(`package/${file}`) },
+    ]);
+  },
+);
