@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { VERSION } from "../tests/support/host.ts";
 import { Transcript } from "../tests/support/transcript.ts";
 import { type Contender, emptyNode, ONSTYLE, type Row, race } from "./measure.ts";
@@ -26,6 +27,8 @@ async function contendersAt(scale: number): Promise<Record<string, Contender>> {
   for (let index = 0; index < 20 * scale; index++)
     turn.reply(50, { text: `Now I read part ${index}.`, stop: "tool_use" }).toolResult("a line\n".repeat(500));
   const transcript = box.write({ "s.jsonl": turn.text }).path("s.jsonl");
+  const oneMoreStep = (): string =>
+    `${turn.reply(50, { text: "Now I read on.", stop: "tool_use" }).toolResult("a line\n".repeat(500)).lines.slice(-2).join("\n")}\n`;
   const env = { ...box.env, CLAUDE_CODE_SESSION_ID: "s" };
   const here = (command: string, expect: string, more: Partial<Contender> = {}): Contender => ({
     command: `cd ${box.proj}; ${command}`,
@@ -55,6 +58,10 @@ async function contendersAt(scale: number): Promise<Record<string, Contender>> {
   return {
     "SessionStart, telling the rules": hook("SessionStart", { source: "startup" }, "Rules on writing"),
     "Stop, with narration": hook("Stop", { last_assistant_message: "Done." }),
+    "PostToolBatch, the latest narration": {
+      ...hook("PostToolBatch", {}),
+      prepare: () => appendFileSync(transcript, oneMoreStep()),
+    },
     "PostToolUse, comments": written("app.ts", code),
     "PostToolUse, Markdown": written("notes.md", prose),
     "PreToolUse, a commit": bash(`git commit -F - <<'END'\n${prose}\nEND`, "deny"),

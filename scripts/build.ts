@@ -12,7 +12,7 @@ const staging = `${root}/dist.${process.pid}.tmp`;
 /** Commands that share a bundle: those that need no large library, and the rest. */
 const SHARED: Record<string, string[]> = {
   "cli.styles": ["styles", "completion", "statusline"],
-  "cli.setup": ["setup", "doctor", "rules", "tmux", "export"],
+  "cli.setup": ["setup", "doctor", "rules", "rules-test", "tmux", "export"],
 };
 
 const bundles = new Map<string, string>([
@@ -103,7 +103,8 @@ function writeModPlugin(): void {
 }
 
 function writeSizes(): void {
-  const code = [...readdirSync(staging).filter((name) => name.endsWith(".cjs")), "run", "hooks/mod.js"].sort();
+  const bundled = readdirSync(staging).filter((name) => name.endsWith(".cjs"));
+  const code = [...bundled.sort(), "run", "hooks/mod.js", "../hooks/mod.ts", "../scripts/plugin.sh"];
   const sizes = Object.fromEntries(code.map((file) => [file, statSync(`${staging}/${file}`).size]));
   writeFileSync(`${staging}/${SIZES_FILE}`, JSON.stringify(sizes));
 }

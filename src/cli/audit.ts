@@ -1,4 +1,5 @@
 import type { Audit } from "../core/audit/style-audit.ts";
+import { styleInForce } from "../core/style/resolve.ts";
 import { plural } from "../core/text/numbers.ts";
 import { printable } from "../core/text/printable.ts";
 import type { FilterOptions } from "../core/usage/filter.ts";
@@ -24,7 +25,8 @@ async function offerBans(context: Context, { tics, suggestions }: Audit): Promis
   const ticked = await tickSome("Ban any of these? Space ticks, Enter ends.", options);
   if (ticked.length === 0) return;
   const { addRules } = await import("../system/rules/edit.ts");
-  show(context, [paragraph(addRules(context, await resolveHere(context), "avoid", ticked).summary)]);
+  const here = await resolveHere(context);
+  show(context, [paragraph(addRules(context, here, styleInForce(here), "avoid", ticked).summary)]);
 }
 
 export async function audit(context: Context, options: AuditOptions): Promise<void> {

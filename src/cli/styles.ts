@@ -1,5 +1,4 @@
 import type { FileScope } from "../core/host/layers.ts";
-import { type SessionStyle, sessionStyle } from "../core/session/session-style.ts";
 import { unshadowed } from "../core/style/names.ts";
 import type { Resolution } from "../core/style/resolve.ts";
 import { DEFAULT, displayName } from "../core/style/style.ts";
@@ -17,7 +16,7 @@ import type { Context } from "../system/context.ts";
 import { launchIn } from "../system/host/launch.ts";
 import { checkedLayers } from "../system/host/settings-verdict.ts";
 import { installedVersion } from "../system/programs/run.ts";
-import { readEvidence } from "../system/session/evidence.ts";
+import { styleHere } from "../system/session/style-here.ts";
 import { voiceHere } from "../system/status/voice.ts";
 import { resolveHere, starterNames } from "../system/styles/find.ts";
 import { styleProblems } from "../system/styles/problems.ts";
@@ -33,13 +32,6 @@ export async function list(context: Context, formats: Formats): Promise<void> {
 export async function showStyle(context: Context, typed: string | undefined, formats: Formats): Promise<void> {
   const shown = await describeStyle(context, typed);
   present(context, formats, shown, () => showDocument(context, shown, personalOverlayFile(context)));
-}
-
-/** Claude Code tells the commands that it runs which session they are in, and that may have a style of its own. */
-async function styleHere(context: Context, settings: Resolution): Promise<SessionStyle> {
-  const session = context.env.CLAUDE_CODE_SESSION_ID;
-  const own = session ? sessionStyle(await readEvidence(context, { session, cwd: context.cwd })) : undefined;
-  return own && (own.source === "pin" || own.source === "transcript") ? own : sessionStyle({ settings });
 }
 
 /** With Claude Code's own word on which settings files it ignores. */

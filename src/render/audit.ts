@@ -1,19 +1,23 @@
 import { kindKey } from "../core/audit/kinds.ts";
+import type { BrokenTurn } from "../core/audit/latest.ts";
 import { type Audit, EARLY_TURNS, type Rate, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
-import { KINDS, TRAITS, type Trait } from "../core/style/rules.ts";
+import { KINDS } from "../core/checks/kinds.ts";
+import { TRAITS, type Trait } from "../core/checks/no.ts";
 import { displayName } from "../core/style/style.ts";
+import { groupBy } from "../core/text/maps.ts";
 import { atLeast, fullCount, plural } from "../core/text/numbers.ts";
 import { localDay } from "../core/usage/filter.ts";
 import type { Records } from "./csv.ts";
 import { type Cell, type Document, fields, heading, numeric, paragraph, table, verbatim } from "./document.ts";
 
 const PHRASES_SHOWN = 2;
+const FACTS_SHOWN = 3;
 const COMMANDS_SHOWN = 3;
 const KIND_COUNTS = ["texts", "words", "checked", "followed"] as const;
 const STYLE = { title: "Style", flexible: true };
 const METHOD =
   "A reply is a turn's last message. Lines and words are medians, without code. The styles met different work, so a difference need not be their effect.";
-const NO_RULES = "No style here has reply rules. Add one with `onstyle rules add`, or try a draft's with --rules FILE.";
+const NO_RULES = "No style here has rules. Add one with `onstyle rules add`, or try a draft's with --rules FILE.";
 
 export const TRAIT_TITLES: Record<Trait, string> = {
   emoji: "Emoji",
@@ -58,7 +62,15 @@ function localTime(time: string): string {
   return `${localDay(date.getTime() / 1000)} ${date.toTimeString().slice(0, 5)}`;
 }
 
-function rules({ rulesOf }: Audit, { name, rate, drift, afterFeedback, broken, latest }: StyleFindings): Document {
+/** A long turn can break one rule in a hundred comments, so each kind gives only its first few. */
+function factsOf(broken: BrokenTurn["broken"]): string {
+  const shown = [...groupBy(broken, (one) => one.in).values()].flatMap((own) => own.slice(0, FACTS_SHOWN));
+  const more = broken.length > shown.length ? [`and ${fullCount(broken.length - shown.length)} more`] : [];
+  return [...shown.map(({ fact }) => fact), ...more].join("; ");
+}
+
+function rules({ rulesOf }: Audit, style: StyleFindings): Document {
+  const { name, rate, drift, afterFeedback, broken, latest, unchecked } = style;
   const whose = rulesOf === null ? "its rules" : `the rules of ${displayName(rulesOf)}`;
   const breaks = Object.entries(broken).sort(([, a], [, b]) => b - a);
   const rates = Object.entries({
@@ -70,15 +82,18 @@ function rules({ rulesOf }: Audit, { name, rate, drift, afterFeedback, broken, l
   });
   return [
     heading(`${displayName(name)}, under ${whose} (observed)`),
-    table(
-      [{ title: "Turns" }, ...["Followed", "Share", "95% interval"].map(numeric)],
-      rates.flatMap(([label, part]) => (part ? [[label, ...rateCells(part)]] : [])),
-    ),
+    rate !== null &&
+      table(
+        [{ title: "Turns" }, ...["Followed", "Share", "95% interval"].map(numeric)],
+        rates.flatMap(([label, part]) => (part ? [[label, ...rateCells(part)]] : [])),
+      ),
+    unchecked > 0 &&
+      paragraph(`Unchecked: ${plural(unchecked, "turn")} broke no rule, but left a text that could not be checked.`),
     fields([
       ["Breaks", breaks.map(([rule, count]) => `${rule} ${fullCount(count)}`).join(", ")],
       ...latest.map(({ session, time, turn, broken: facts }, index): [Cell, string] => [
         index === 0 ? "Latest" : "",
-        `${localTime(time)}, session ${session.slice(0, 8)}, turn ${turn}: ${facts.map(({ fact }) => fact).join("; ")}`,
+        `${localTime(time)}, session ${session.slice(0, 8)}, turn ${turn}: ${factsOf(facts)}`,
       ]),
     ]),
   ];
@@ -115,18 +130,26 @@ function habits({ narrationShare, messages, tics, suggestions }: Audit): Documen
 
 function kinds({ styles }: Audit): Document {
   const all = styles.flatMap(({ name, kinds }) => KINDS.map((kind) => ({ name, kind, ...kinds[kindKey(kind)] })));
-  const rows = all.filter(({ texts }) => texts > 0);
+  const rows = all.filter(({ texts, unchecked }) => texts + unchecked > 0);
   const hasRules = rows.some(({ checked }) => checked > 0);
+  const hasUnchecked = rows.some(({ unchecked }) => unchecked > 0);
   const unreadable = all.reduce((sum, kind) => sum + kind.unreadable, 0);
-  const figures = ["Texts", "Words", "Median", ...(hasRules ? ["Followed"] : [])];
+  const figures = [
+    "Texts",
+    "Words",
+    "Median",
+    ...(hasRules ? ["Followed"] : []),
+    ...(hasUnchecked ? ["Unchecked"] : []),
+  ];
   return [
     table(
       [STYLE, { title: "Kind" }, ...figures.map(numeric), { title: "Phrases that recur", flexible: true }],
-      rows.map(({ name, kind, texts, words, medianWords, checked, followed, phrases }) => [
+      rows.map(({ name, kind, texts, words, medianWords, checked, followed, unchecked, phrases }) => [
         displayName(name),
         kind,
         ...[texts, words, medianWords].map(fullCount),
-        ...(hasRules ? [followed === null ? "" : followedPercent(followed / checked)] : []),
+        ...(hasRules ? [checked > 0 ? followedPercent((followed ?? 0) / checked) : ""] : []),
+        ...(hasUnchecked ? [unchecked > 0 ? fullCount(unchecked) : ""] : []),
         phrases
           .slice(0, PHRASES_SHOWN)
           .map(({ text }) => text)
@@ -135,22 +158,21 @@ function kinds({ styles }: Audit): Document {
     ),
     unreadable > 0 &&
       paragraph(
-        `This leaves out ${plural(unreadable, "text")} that the transcripts do not hold in a readable form.`,
+        `Texts and Words leave out ${plural(unreadable, "text")} that the transcripts do not hold in a readable form.`,
         "dim",
       ),
   ];
 }
 
 export function auditBody(audit: Audit): Document {
-  const checked = audit.styles.filter(({ rate }) => rate);
-  const unchecked = checked.reduce((sum, style) => sum + style.replies - style.checked, 0);
-  const leftOut = `These shares leave out ${plural(unchecked, "turn")} that had no rules, or could not be checked.`;
+  const checked = audit.styles.filter(({ rate, unchecked, latest }) => rate || unchecked + latest.length > 0);
+  const unruled = checked.reduce((sum, style) => sum + style.replies - style.checked - style.unchecked, 0);
   return [
     ...habits(audit),
     ...kinds(audit),
     ...shapes(audit),
     ...checked.flatMap((style) => rules(audit, style)),
-    unchecked > 0 && paragraph(leftOut, "dim"),
+    unruled > 0 && paragraph(`These shares leave out ${plural(unruled, "turn")} that had no rules.`, "dim"),
     checked.length === 0 && audit.gaps.length === 0 && paragraph(NO_RULES, "dim"),
     ...audit.gaps.map((gap) => paragraph(gap, "yellow")),
   ];
@@ -168,16 +190,18 @@ export function auditRecords({ styles }: Audit): Records {
     ...["share", "low", "high", "early", "late", "afterCompaction", "afterFeedback"],
     ...names.map((name) => `broken:${name}`),
     ...KINDS.flatMap((kind) => KIND_COUNTS.map((count) => `${kindKey(kind)}:${count}`)),
+    ...["unchecked", ...KINDS.map((kind) => `${kindKey(kind)}:unchecked`)],
   ];
   const rows = styles.map(({ name, sessions, replies, checked, lines, words, drift, afterFeedback, ...style }) => ({
     ...style.rate,
     ...style.traits,
+    unchecked: style.unchecked,
     ...{ style: name, sessions, replies, checked, medianLines: lines.median, medianWords: words.median },
     ...Object.fromEntries(Object.entries({ ...drift, afterFeedback }).map(([part, rate]) => [part, rate?.share])),
     ...Object.fromEntries(Object.entries(style.broken).map(([rule, count]) => [`broken:${rule}`, count])),
     ...Object.fromEntries(
       Object.entries(style.kinds).flatMap(([kind, counts]) =>
-        KIND_COUNTS.map((count) => [`${kind}:${count}`, counts[count]]),
+        [...KIND_COUNTS, "unchecked" as const].map((count) => [`${kind}:${count}`, counts[count]]),
       ),
     ),
   }));

@@ -27,7 +27,7 @@ function shareRows({ style, baseline, quality, followed, breaks }: Comparison): 
   }
   if (followed) {
     const shares = both(followed.style.hits / followed.style.total, followed.baseline.hits / followed.baseline.total);
-    rows.push(["Followed", `${shares} of replies, under the rules of ${displayName(style)}`]);
+    rows.push(["Followed", `${shares} of turns, under the rules of ${displayName(style)}`]);
   }
   const counts = breaks.map(
     (count) => `${count.rule} (${displayName(baseline)} ${count.baseline}, ${displayName(style)} ${count.style})`,

@@ -48,7 +48,7 @@ function findingsOf(comparison: Comparison): string {
     spendingClause(comparison),
     checks.style.total > 0 && `passed ${outOf(checks.style)} checks (${baseline} ${outOf(checks.baseline)})`,
     qualityClause(comparison),
-    followed && `followed its rules in ${outOf(followed.style)} replies (${baseline} ${outOf(followed.baseline)})`,
+    followed && `followed its rules in ${outOf(followed.style)} turns (${baseline} ${outOf(followed.baseline)})`,
   ].filter(Boolean);
   return `${clauses.slice(0, -1).join(", ")}, and ${clauses.at(-1)}`;
 }

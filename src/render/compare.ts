@@ -1,4 +1,5 @@
 import { kindKey } from "../core/audit/kinds.ts";
+import { KINDS } from "../core/checks/kinds.ts";
 import { capReached, type Experiment, finishedRuns, plannedRuns } from "../core/comparison/experiment.ts";
 import {
   type Comparison,
@@ -9,7 +10,6 @@ import {
   type Result,
 } from "../core/comparison/result.ts";
 import { ranked, type Standing, totalRatio } from "../core/comparison/verdict.ts";
-import { KINDS } from "../core/style/rules.ts";
 import { displayName } from "../core/style/style.ts";
 import { groupBy } from "../core/text/maps.ts";
 import { compactCount, dollars, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
@@ -149,6 +149,14 @@ function closingFields(result: Result): Block | undefined {
         `From ${against}. Cost and time were not paired: the cache and the API's load may have differed.`,
     ],
     ["Changes", isUneven && "Each is over the pairs of runs in which both finished, and passed or failed alike."],
+    [
+      "Unchecked",
+      comparisons.flatMap(({ style, unchecked }) =>
+        unchecked.style > 0
+          ? `Under ${displayName(style)}, ${plural(unchecked.style, "turn")} left a text that could not be checked.`
+          : [],
+      ),
+    ],
     ["Denied", denied.length > 0 && denied.map(([tool, calls]) => `${tool} x${calls.length}`).join(", ")],
     ["Errors", errors.length > 0 && !result.stopped && `${errors.length}, the last: ${errors.at(-1)?.message}`],
     ...judgeRows(result),
@@ -173,13 +181,11 @@ export function resultDocument(result: Result): Document {
 
 export const resultRecords = ({ runs }: Result): Records => ({
   columns: ["task", "style", "repeat", "outcome", ...MEASURES, ...LATER_COLUMNS],
-  rows: runs.map(
-    ({ replies: _, followed: __, broken: ___, earlier: ____, words: _____, marks, deniedTools, ...run }) => ({
-      ...run,
-      pointsPresent: marks?.filter(({ mark }) => mark === "present").length,
-      deniedTools: deniedTools.join(" "),
-    }),
-  ),
+  rows: runs.map(({ marks, deniedTools, ...run }) => ({
+    ...Object.fromEntries(Object.entries(run).filter(([, value]) => typeof value !== "object")),
+    pointsPresent: marks?.filter(({ mark }) => mark === "present").length,
+    deniedTools: deniedTools.join(" "),
+  })),
 });
 
 /** One line of `--list`. */

@@ -31,7 +31,8 @@ function ruleLines(rules: string[], room: number): string[] {
 function followedLine({ followed, rules }: Overview): string[] {
   if (rules.length === 0) return [];
   const share = followed ? `${fullCount(followed.followed)} of ${plural(followed.turns, "turn")}` : "no turn checked";
-  return [`${share} in ${RECENT_DAYS} days`];
+  const unchecked = followed?.unchecked ? [`${plural(followed.unchecked, "turn")} unchecked`] : [];
+  return [`${share} in ${RECENT_DAYS} days`, ...unchecked];
 }
 
 function problemLines({ problems: [first, ...others], installed }: Overview): string[] {

@@ -1,10 +1,10 @@
 import { type Audit, type AuditCounts, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
+import { TRAITS } from "../core/checks/no.ts";
 import type { Experiment, Run, Task } from "../core/comparison/experiment.ts";
 import { fullTextOf, isEven, pairsOf } from "../core/comparison/pairs.ts";
 import { type Comparison, type Result, strataOf } from "../core/comparison/result.ts";
 import { ranked } from "../core/comparison/verdict.ts";
 import { welchRatio } from "../core/stats/interval.ts";
-import { TRAITS } from "../core/style/rules.ts";
 import { displayName, UNKNOWN_NAME } from "../core/style/style.ts";
 import { groupBy } from "../core/text/maps.ts";
 import { fullCount } from "../core/text/numbers.ts";

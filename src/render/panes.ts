@@ -1,3 +1,4 @@
+import { followedFigure } from "../core/session/tally.ts";
 import { SEGMENTS } from "../core/status/line.ts";
 import { displayName } from "../core/style/style.ts";
 import { withVoice } from "../core/style/voiced.ts";
@@ -20,7 +21,7 @@ const COLUMNS: [Column, (pane: Pane) => Cell][] = [
     }),
   ],
   [{ title: "Pin" }, ({ pinned }) => (pinned ? "yes" : "")],
-  [numeric("Followed"), ({ followed: rate }) => (rate ? `${rate.followed}/${rate.turns}` : "")],
+  [numeric("Followed"), ({ followed: rate }) => (rate ? followedFigure(rate) : "")],
   [numeric("Out"), ({ outputTokens, lowerBound }) => atLeast(lowerBound, compactCount(outputTokens))],
   [numeric("Cost"), ({ costUsd }) => (costUsd === null ? "" : dollars(costUsd))],
 ];

@@ -1,5 +1,7 @@
+import type { Verdict } from "../core/rules/verdict.ts";
+import { describeRule } from "../core/style/describe-rule.ts";
 import type { ListedRule } from "../core/style/rule-list.ts";
-import { describeRule, type Kind, type TextRule, type Verdict } from "../core/style/rules.ts";
+import type { TextRule } from "../core/style/rules.ts";
 import { displayName } from "../core/style/style.ts";
 import { UNKNOWN } from "../core/text/numbers.ts";
 import { type Places, placeOf } from "../core/text/path.ts";
@@ -37,12 +39,12 @@ export function callFields(style: string, call: TriedCall, hasRules: boolean): B
 
 export function textFields(
   style: string,
-  kind: Kind,
+  kind: string,
   rules: TextRule[],
   verdict: Verdict,
   feedback: string | null,
 ): Block | undefined {
-  const { broken, followed, unchecked } = verdict;
+  const { broken, followed, doubts } = verdict;
   const stateOf = ({ number }: TextRule): string => {
     const names = new Set(broken.flatMap((one) => (one.number === number ? one.rule : [])));
     return names.size > 0 ? `broken (${[...names].join(", ")})` : "not broken";
@@ -52,7 +54,7 @@ export function textFields(
     ["Followed", rules.length > 0 ? answer : `the style has no ${kind} rules`],
     ["Style", displayName(style)],
     ...rules.map((rule): [Cell, string] => [`Rule ${rule.number}`, `${stateOf(rule)}; ${describeRule(rule)}`]),
-    ...unchecked.map((why): [Cell, string] => ["Not checked", why]),
+    ...doubts.map(({ why }): [Cell, string] => ["Not checked", why]),
     ...toldRows(feedback),
   ]);
 }

@@ -42,7 +42,13 @@ function workingFolder(): string {
   }
 }
 
-export const processContext = (): Context => contextOf(process.env, workingFolder(), __dirname, process.argv.slice(2));
+/** A bundle is CommonJS. Under tsx there are no bundles, and the starters and the suite are still in assets/. */
+export const runsFromSource = (): boolean => typeof __dirname === "undefined";
+
+export function processContext(): Context {
+  const bundleDir = runsFromSource() ? resolve(import.meta.dirname, "../../assets") : __dirname;
+  return contextOf(process.env, workingFolder(), bundleDir, process.argv.slice(2));
+}
 
 /** False on a terminal, where a read would wait for typing. */
 export const hasPipedInput = (): boolean => !fstatSync(0).isCharacterDevice();

@@ -61,3 +61,33 @@ test("a commit is sent back once, and a subagent hears of its comment at once", 
   expect(text).toContain(`${box.proj}/a.py:2 broke a rule`);
   expect(box.has("proj/a.py")).toBe(true);
 });
+
+test.each([
+  ["corrects its work", "Plain", true],
+  ["leaves a comment that breaks a rule", "Still a zap", false],
+])("a turn that %s has one verdict in the hooks, in audit and in rules test", async (_, comment, followed) => {
+  const { box, ask } = await hostBox({}, { mod: false });
+  await box.git("init -q");
+  await box.onstyle(["rules", "add", "avoid", "zap", "--in", "narration,commit,comment"]);
+  const commit = (words) => bash(`git -c user.name=t -c user.email=t@example.com commit --allow-empty -m "${words}"`);
+  const calls = [
+    bash("echo '# A zap' > a.py"),
+    commit("A zap"),
+    commit("Plain"),
+    bash(`sed -i.old 's/A zap/${comment}/' a.py`),
+  ];
+  expect(occurrences(await ask(scripted({ calls }), ALLOW), "broke a rule")).toBe(2);
+  expect([
+    (await box.json([])).followed,
+    (await box.json(["audit"])).styles[0].rate,
+    (await box.json(["rules", "test", "--in", "comment", "a.py"])).followed,
+  ]).toMatchObject([{ followed: Number(followed), turns: 1 }, { followed: Number(followed), replies: 1 }, followed]);
+});
+
+test("a slip is told during its turn, before any tool, and then sparingly", async () => {
+  const { box, ask } = await hostBox({ "proj/a": "" }, { mod: false });
+  await box.onstyle(["rules", "add", "avoid", "Let me"]);
+  const calls = Array(7).fill({ name: "Glob", input: { pattern: "*" } });
+  const told = occurrences(await ask(scripted({ narration: "Let me look.", calls }), ALLOW), 'it used "Let me"');
+  expect([1, 2]).toContain(told);
+});

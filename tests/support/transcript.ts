@@ -115,6 +115,14 @@ export class Transcript {
     );
   }
 
+  /** A tool call and its result. `error` is the text of one that was refused or failed. */
+  call(name: string, input: object, { result = {}, error }: { result?: object; error?: string } = {}): this {
+    const id = `toolu_${this.lines.length}`;
+    this.reply(1, { stop: "tool_use", block: { type: "tool_use", id, name, input } });
+    const content = [{ type: "tool_result", content: error ?? "", is_error: error !== undefined, tool_use_id: id }];
+    return this.add({ type: "user", message: { role: "user", content } }, { toolUseResult: error ?? result });
+  }
+
   /** Older versions wrote these while a tool, a hook or a subagent ran. */
   progress(data: object): this {
     return this.add({ type: "progress", data, toolUseID: "toolu_2", parentToolUseID: "toolu_1" });

@@ -1,29 +1,9 @@
-import type { Prose } from "../rules/prose.ts";
-import type { Kind, Verdict } from "../style/rules.ts";
+import { isMessage } from "../checks/kinds.ts";
 import { withVoice } from "../style/voiced.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
-import type { Turn } from "../usage/turns.ts";
-import { type Audit, StyleAudit, type TurnCheck } from "./style-audit.ts";
+import { type Audit, bannedInReplies, type JudgedTurn, StyleAudit } from "./style-audit.ts";
 import { Tics } from "./tics.ts";
-
-/** One text of a turn, as it was read and checked. */
-export interface Judged {
-  turn: Turn;
-  /** `aside` is a message on screen that is neither of the other two: a Stop hook followed it, or it was cut off. */
-  kind: Kind | "aside";
-  /** Undefined where it could not be read. */
-  prose?: Prose;
-  /** The transcript does not hold it. */
-  isUnknown?: boolean;
-  /** What the reply rules ban. */
-  avoided: string[];
-  verdict?: Verdict;
-  /** Of all the messages of its turn. */
-  whole?: TurnCheck;
-}
-
-const ON_SCREEN: Judged["kind"][] = ["reply", "narration", "aside"];
 
 /** Adds up a whole history. */
 export class Auditor {
@@ -37,18 +17,21 @@ export class Auditor {
   private first = Infinity;
   private last = -Infinity;
 
-  add({ turn, kind, prose, avoided, verdict, whole }: Judged): void {
-    if (kind !== "aside") {
-      const style = entryOf(this.styles, withVoice(turn.style, turn.voice), () => new StyleAudit());
-      style.add(turn, kind, prose, verdict, whole);
+  add(judged: JudgedTurn): void {
+    const { turn, texts, rules } = judged;
+    if (texts.some(({ text }) => text.kind !== "aside")) {
+      entryOf(this.styles, withVoice(turn.style, turn.voice), () => new StyleAudit()).add(judged);
       this.first = Math.min(this.first, turn.time);
       this.last = Math.max(this.last, turn.time);
     }
-    if (!prose || !ON_SCREEN.includes(kind)) return;
-    this.shown.messages++;
-    this.shown.words += prose.words;
-    if (kind === "narration") this.shown.narration += prose.words;
-    this.tics.add(prose.text, turn.session, avoided);
+    const avoided = bannedInReplies(rules);
+    for (const { text, prose } of texts) {
+      if (!prose || !isMessage(text.kind)) continue;
+      this.shown.messages++;
+      this.shown.words += prose.words;
+      if (text.kind === "narration") this.shown.narration += prose.words;
+      this.tics.add(prose.text, turn.session, avoided);
+    }
   }
 
   findings(rulesOf: string | null, gaps: string[]): Audit {

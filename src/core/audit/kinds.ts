@@ -1,5 +1,6 @@
-import type { Prose } from "../rules/prose.ts";
-import type { Kind, Verdict } from "../style/rules.ts";
+import type { Kind } from "../checks/kinds.ts";
+import type { CheckedText } from "../rules/checker.ts";
+import { score } from "../rules/verdict.ts";
 import { type Phrase, Phrases } from "./phrases.ts";
 
 export type KindKey = Exclude<Kind, "pull-request"> | "pullRequest";
@@ -11,11 +12,13 @@ export interface KindFindings {
   words: number;
   /** Null where there is no text. */
   medianWords: number | null;
-  /** Texts that could not be read, such as a commit message that a program made. They are in no other count. */
+  /** Texts that could not be read, such as a commit message that a program made. They are not among `texts`. */
   unreadable: number;
+  /** Texts under a rule that have no verdict, as they could be read only in part or not at all. */
+  unchecked: number;
   /** The texts that have a verdict. */
   checked: number;
-  /** Null where none has. */
+  /** Null where no rule holds for this kind. */
   followed: number | null;
   phrases: (Omit<Phrase, "replies"> & { texts: number })[];
   phrasesAreLowerBounds: boolean;
@@ -51,34 +54,33 @@ export class Lengths {
   }
 }
 
-/** A check that was cut short can find a break and never a success, so counting it would skew the share. */
-export const isComplete = (verdict?: Verdict): verdict is Verdict => verdict?.unchecked.length === 0;
-
 /** Adds up one style's texts of one kind. */
 export class KindAudit {
   readonly words = new Lengths();
   readonly phrases = new Phrases();
-  unreadable = 0;
-  private checked = 0;
-  private followed = 0;
+  hasRules = false;
+  private readonly counts = { unreadable: 0, unchecked: 0, checked: 0, followed: 0 };
 
-  add(prose: Prose, session: string, verdict?: Verdict): void {
-    this.words.add(prose.words);
-    this.phrases.add(prose.text, session);
-    if (!isComplete(verdict)) return;
-    this.checked++;
-    this.followed += Number(verdict.followed);
+  add(text: CheckedText, session: string): void {
+    const { prose, hasRules } = text;
+    if (prose) {
+      this.words.add(prose.words);
+      this.phrases.add(prose.text, session);
+    } else this.counts.unreadable++;
+    if (!hasRules) return;
+    const { followed } = score([text]);
+    this.counts[followed === null ? "unchecked" : "checked"]++;
+    this.counts.followed += Number(followed === true);
   }
 
   findings(): KindFindings {
-    const { words, unreadable, checked, followed, phrases } = this;
+    const { words, phrases, counts } = this;
     return {
       texts: words.count,
       words: words.sum,
       medianWords: words.count > 0 ? words.summary().median : null,
-      unreadable,
-      checked,
-      followed: checked > 0 ? followed : null,
+      ...counts,
+      followed: this.hasRules ? counts.followed : null,
       phrases: phrases.recurring().map(({ replies, ...phrase }) => ({ ...phrase, texts: replies })),
       phrasesAreLowerBounds: phrases.isLowerBound,
     };

@@ -1,4 +1,4 @@
-import { GAP } from "../rules/prose.ts";
+import { GAP } from "../text/letters.ts";
 
 // A phrase is how clauses begin: those that share their first three words are one phrase, as far as they all agree.
 

@@ -1,28 +1,22 @@
 import { sum } from "simple-statistics";
-import type { Prose } from "../rules/prose.ts";
+import { KINDS, type Kind } from "../checks/kinds.ts";
+import { TRAITS, type Trait } from "../checks/no.ts";
+import type { Prose } from "../checks/prose.ts";
+import type { CheckedText } from "../rules/checker.ts";
+import { FEEDBACK_OPENING } from "../rules/feedback.ts";
+import { score, type Verdict } from "../rules/verdict.ts";
 import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
-import {
-  type Break,
-  FEEDBACK_OPENING,
-  KINDS,
-  type Kind,
-  kindOf,
-  type TextRule,
-  TRAITS,
-  type Trait,
-  type Verdict,
-  verdictOf,
-} from "../style/rules.ts";
+import { rulesFor, type TextRule } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
-import { isComplete, KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
+import { KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
+import { type BrokenTurn, withLatest } from "./latest.ts";
 import type { Phrase } from "./phrases.ts";
 import type { Tic } from "./tics.ts";
 
 /** The first turns of a session, against which the later ones show drift. */
 export const EARLY_TURNS = 5;
-const LATEST = 5;
 
 /** `followed` of `replies`, with a 95% interval by session. */
 export interface Rate extends Share {
@@ -37,8 +31,9 @@ type TraitKey = Exclude<Trait, "em-dash"> | "emDash";
 
 export interface AuditCounts {
   replies: number;
-  /** The replies that have a verdict. */
+  /** The turns that have a verdict, and those under a rule that have none. */
   checked: number;
+  unchecked: number;
   /** Null where none has. */
   followed: number | null;
   traits: Record<TraitKey, number>;
@@ -50,9 +45,9 @@ export interface StyleFindings extends AuditCounts {
   lines: { median: number; mean: number };
   words: { median: number; mean: number };
   rate: Rate | null;
-  /** How many replies broke each rule. */
-  broken: Partial<Record<Break["rule"], number>>;
-  latest: { session: string; time: string; turn: number; broken: Pick<Break, "rule" | "fact">[] }[];
+  /** How many turns broke each check. */
+  broken: Record<string, number>;
+  latest: BrokenTurn[];
   drift: Record<Phase, Rate | null>;
   afterFeedback: Rate | null;
   phrases: (Phrase & { isAvoided: boolean })[];
@@ -66,14 +61,10 @@ export const traitKey = (trait: Trait): TraitKey => (trait === "em-dash" ? "emDa
 const noCounts = (): AuditCounts => ({
   replies: 0,
   checked: 0,
+  unchecked: 0,
   followed: null,
   traits: Object.fromEntries(TRAITS.map((trait) => [traitKey(trait), 0])) as AuditCounts["traits"],
 });
-
-function namesIn({ maxLines, maxWords, language, avoid, no, first }: TextRule): Break["rule"][] {
-  const limits = [maxLines && "max-lines", maxWords && "max-words", language && "language", first && "first"] as const;
-  return [...limits.flatMap((name) => name || []), ...(avoid.length > 0 ? (["avoid"] as const) : []), ...no];
-}
 
 function partsOf({ index, afterCompaction, contexts }: Turn): Part[] {
   const phase = afterCompaction ? "afterCompaction" : index <= EARLY_TURNS ? "early" : "late";
@@ -82,17 +73,18 @@ function partsOf({ index, afterCompaction, contexts }: Turn): Part[] {
   return hasFeedback ? ["all", phase, "afterFeedback"] : ["all", phase];
 }
 
-/** A turn under its reply and narration rules. */
-export interface TurnCheck {
+/** A turn's texts, as they were held to the rules of its style. */
+export interface JudgedTurn {
+  turn: Turn;
+  texts: CheckedText[];
   rules: TextRule[];
-  verdict: Verdict;
+  /** The name of each check in those rules, so that one which never broke is listed too. */
+  checkNames: string[];
+  ruledKinds: Kind[];
 }
 
-function underReplyRules({ rules, verdict: { broken, unchecked } }: TurnCheck): Verdict {
-  const isReplys = ({ number }: Break): boolean =>
-    rules.some((rule) => rule.number === number && kindOf(rule) === "reply");
-  return verdictOf(broken.filter(isReplys), unchecked);
-}
+export const bannedInReplies = (rules: TextRule[]): string[] =>
+  rulesFor("reply", rules).flatMap(({ avoid = [] }) => avoid);
 
 /** Adds up one style's texts. It keeps no text but the phrases. */
 export class StyleAudit {
@@ -105,37 +97,37 @@ export class StyleAudit {
   private readonly avoided = new Set<string>();
   private latest: StyleFindings["latest"] = [];
 
-  /** There is no verdict without rules, and no prose where the text could not be read. */
-  add(turn: Turn, kind: Kind, prose: Prose | undefined, verdict?: Verdict, whole?: TurnCheck): void {
-    const own = kind === "reply" && verdict && whole ? underReplyRules(whole) : verdict;
-    if (prose) this.kinds[kind].add(prose, turn.session, own);
-    else this.kinds[kind].unreadable++;
-    if (prose && kind === "reply") this.addReply(turn, prose, whole?.rules ?? [], whole?.verdict);
+  add(judged: JudgedTurn): void {
+    const { turn, texts, ruledKinds } = judged;
+    for (const kind of ruledKinds) this.kinds[kind].hasRules = true;
+    for (const one of texts) if (one.text.kind !== "aside") this.kinds[one.text.kind].add(one, turn.session);
+    const verdict = score(texts);
+    if (verdict.followed === false) this.latest = withLatest(this.latest, turn, verdict.broken);
+    // A turn that was interrupted has no reply, and is in no share of turns.
+    const reply = texts.find(({ text }) => text.kind === "reply")?.prose;
+    if (reply) this.addEndedTurn(judged, reply, verdict);
   }
 
-  private addReply(turn: Turn, prose: Prose, rules: TextRule[], verdict?: Verdict): void {
+  private addEndedTurn({ turn, rules, checkNames }: JudgedTurn, reply: Prose, { followed, broken }: Verdict): void {
     const periods = [this.total, entryOf(this.days, localDay(turn.time), noCounts)];
     const groups = entryOf(this.sessions, turn.session, (): Groups => ({}));
     for (const counts of periods) {
       counts.replies++;
-      for (const trait of prose.traits) counts.traits[traitKey(trait)]++;
+      for (const trait of reply.traits.keys()) counts.traits[traitKey(trait)]++;
+      if (followed === null) counts.unchecked++;
     }
-    this.lines.add(prose.lines);
-    for (const { avoid } of rules) for (const entry of avoid) this.avoided.add(entry.toLowerCase());
-    if (!isComplete(verdict)) return;
-    const hit = Number(verdict.followed);
+    this.lines.add(reply.lines);
+    for (const entry of bannedInReplies(rules)) this.avoided.add(entry.toLowerCase());
+    if (rules.length === 0 || followed === null) return;
+    const hit = Number(followed);
     for (const counts of periods) {
       counts.checked++;
       counts.followed = (counts.followed ?? 0) + hit;
     }
     for (const part of partsOf(turn))
       groups[part] = { hits: (groups[part]?.hits ?? 0) + hit, total: (groups[part]?.total ?? 0) + 1 };
-    const broken = verdict.broken.map(({ rule, fact }) => ({ rule, fact }));
-    for (const name of new Set(rules.flatMap(namesIn)))
+    for (const name of checkNames)
       this.broken[name] = (this.broken[name] ?? 0) + Number(broken.some(({ rule }) => rule === name));
-    if (verdict.followed) return;
-    const newest = { session: turn.session, time: new Date(turn.time * 1000).toISOString(), turn: turn.index, broken };
-    this.latest = [newest, ...this.latest].sort((a, b) => Date.parse(b.time) - Date.parse(a.time)).slice(0, LATEST);
   }
 
   private rateOf(part: Part): Rate | null {

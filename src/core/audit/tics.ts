@@ -1,5 +1,5 @@
-import { readProse } from "../rules/prose.ts";
-import { proseCheck } from "../rules/reply.ts";
+import { spansOf } from "../checks/patterns.ts";
+import { counterOf } from "../checks/search.ts";
 import { countWords } from "../text/languages.ts";
 import { plainText } from "../text/letters.ts";
 import { entryOf } from "../text/maps.ts";
@@ -55,9 +55,8 @@ const folded = (text: string): string =>
     .replace(/\s{2,}|[^\S ]/g, " ");
 
 function banOn(phrase: string): (text: string) => boolean {
-  const check = proseCheck([{ number: 1, avoid: [phrase], no: [] }], { languagesOf: () => [], test: () => false });
-  const empty = readProse("");
-  return (text) => check({ ...empty, text }).broken.length > 0;
+  const count = counterOf(phrase);
+  return (text) => count({ plain: plainText(text) }, { find: spansOf }) !== 0;
 }
 
 /** Counts the tics in every message on screen, whatever its style. */

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { KINDS } from "../checks/kinds.ts";
 import type { TextRule } from "../style/rules.ts";
 import { isRecord } from "../text/json.ts";
 import { groupBy } from "../text/maps.ts";
@@ -41,6 +42,7 @@ const armSchema = z.object({
   /** Installed plugins to switch off. */
   noPlugins: z.optional(z.array(z.object({ name: z.string(), id: z.string() }))),
   reminder: z.boolean(),
+  /** Its rules on every kind of text. The key is older than the other kinds. */
   replyRules: z.optional(z.array(z.custom<TextRule>(isRecord))),
 });
 
@@ -49,6 +51,14 @@ const markSchema = z.object({
   point: z.number(),
   mark: z.enum(["present", "absent", "contradicted", "unproven"]),
   quote: z.string(),
+});
+
+const textSchema = z.object({
+  kind: z.enum([...KINDS, "aside"]),
+  text: z.string(),
+  isPartial: z.optional(z.boolean()),
+  trailers: optionalText,
+  before: optionalText,
 });
 
 const runSchema = z.object({
@@ -73,14 +83,18 @@ const runSchema = z.object({
   /** All that the user would have read, where there were also messages before tool calls. */
   fullText: optionalText,
   /** For each reply, the messages before it in its turn, so that a later arm's rules can be tried on them. */
-  earlier: z.optional(z.array(z.array(z.object({ kind: z.enum(["narration", "aside"]), text: z.string() })))),
+  earlier: z.optional(z.array(z.array(textSchema))),
+  /** For each reply, what its turn's calls left. Unset in the runs of 0.3.0 and before. */
+  written: z.optional(z.array(z.array(textSchema))),
   /** By kind of text. A kind that the run did not write is left out. */
   words: z.optional(z.record(z.string(), z.number())),
   /** Model-labelled: one for each of the task's points. */
   marks: z.optional(z.array(markSchema)),
-  /** Under each challenger's reply rules, whether each reply followed them. */
+  /** Under each challenger's rules, whether each turn followed them. */
   followed: z.optional(z.record(z.string(), z.array(z.boolean()))),
-  /** Under the same rules, the name of each that a reply broke. */
+  /** Under the same rules, how many turns have no verdict. */
+  unchecked: z.optional(z.record(z.string(), z.number())),
+  /** Under the same rules, the name of each that a turn broke. */
   broken: z.optional(z.record(z.string(), z.array(z.string()))),
 });
 

@@ -61,9 +61,11 @@ export interface Findings extends Sides<string>, Record<Measure, Measured> {
   /** The typical task, which the ratio speaks of, went one way and the total the other. */
   totalDisagrees: boolean;
   checks: Sides<HitCount>;
-  /** Replies that followed this style's reply rules; null where it has none. */
+  /** Turns that followed this style's rules; null where it has none. */
   followed: Sides<HitCount> | null;
-  /** How many replies broke each of those rules. */
+  /** Turns that left a text which could not be checked. They are in no share. */
+  unchecked: Sides<number>;
+  /** How many turns broke each of those rules. */
   breaks: (Sides<number> & { rule: string })[];
   quality: Quality | null;
   extraInputTokens: number | null;
@@ -220,6 +222,7 @@ function findingsOf({ runs, tasks }: Experiment, labels: Sides<string>, alpha: n
     totalDisagrees: Math.log(ratio ?? 1) * ((total ?? 0) - (baselineTotal ?? 0)) < 0,
     checks: bySide(checked, (own) => hitsIn(own.map((run) => !isFailure(run)))),
     followed: followed.style.total > 0 ? followed : null,
+    unchecked: bySide(pairs, (own) => sum(own.map((run) => run.unchecked?.[labels.style] ?? 0))),
     breaks: breaksIn(pairs, labels.style),
     quality: qualityOf(tasks, pairs, alpha),
     extraInputTokens: extras.length > 0 ? median(extras) : null,

@@ -85,7 +85,8 @@ export const FAIL_ON = {
   lost: (comparison: Comparison, result: Result): boolean =>
     comparison.quality?.verdict === "lost" || isUnjudged(comparison, result),
   failed: ({ checks }: Comparison): boolean => checks.style.hits < checks.style.total,
-  rules: ({ followed }: Comparison): boolean => followed !== null && followed.style.hits < followed.style.total,
+  rules: ({ followed, unchecked }: Comparison): boolean =>
+    unchecked.style > 0 || (followed !== null && followed.style.hits < followed.style.total),
   inconclusive: ({ verdict, quality }: Comparison, { judge }: Result): boolean =>
     verdict === "inconclusive" || quality?.verdict === "inconclusive" || judge.unjudgedRuns > 0,
 };

@@ -30,6 +30,7 @@ export const PROBLEM_CODES = [
   "onstyle-yaml-unknown-style",
   "rule-mistyped",
   "rule-file-missing",
+  "rule-too-long",
   "not-installed",
   "hooks-disabled",
   "hooks-incomplete",

@@ -64,3 +64,7 @@ export function hookBar(layers: Layer[]): { key: string; layer: Layer } | undefi
   }
   return undefined;
 }
+
+/** The managed settings files that exist. With any of them, Claude Code keeps a user's mod away from prompts. */
+export const managedLayers = (layers: Layer[]): Layer[] =>
+  layers.filter(({ scope, text }) => scope === "managed" && text !== undefined);

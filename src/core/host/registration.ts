@@ -6,7 +6,9 @@ export const HOOKS = [
   { event: "UserPromptSubmit", entry: "user-prompt-submit" },
   { event: "SubagentStart", entry: "subagent-start" },
   { event: "PreToolUse", entry: "pre-tool-use", matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash" },
-  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit" },
+  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit|Bash" },
+  { event: "PostToolUseFailure", entry: "post-tool-use-failure", matcher: "Bash" },
+  { event: "PostToolBatch", entry: "post-tool-batch" },
   { event: "InstructionsLoaded", entry: "instructions-loaded", matcher: "nested_traversal|path_glob_match" },
   { event: "Stop", entry: "stop" },
   { event: "SessionEnd", entry: "session-end" },
@@ -24,13 +26,14 @@ export const launcherPath = ({ ownDir }: { ownDir: string }): string => `${ownDi
 
 export const isOurCommand = (command: unknown): boolean => asString(command)?.startsWith(LOCATE) ?? false;
 
-const DAMAGED = "some of its files are damaged, so rules may go unchecked.";
-
-/** What the user is told when a script or bundle cannot run. It holds no apostrophe, as commands quote it. */
-export const damageNotice = (isPlugin: boolean): string =>
+/** How to repair damaged files. Commands quote it, so it holds no apostrophe. */
+export const repairOf = (isPlugin: boolean): string =>
   isPlugin
-    ? `${DAMAGED} Run \`claude plugin marketplace remove onstyle\`, and add the plugin again from a fresh copy.`
-    : `${DAMAGED} Install it again from a fresh copy.`;
+    ? "Run `claude plugin marketplace remove onstyle`, and add the plugin again from a fresh copy."
+    : "Install it again from a fresh copy.";
+
+export const damageNotice = (isPlugin: boolean): string =>
+  `some of its files are damaged, so rules may go unchecked. ${repairOf(isPlugin)}`;
 
 /** Shell code that gives the notice in the form that an entry's caller reads. Most hooks say nothing, so it is said once. */
 function tellingOfDamage(entry: string | undefined, isPlugin: boolean): string | undefined {

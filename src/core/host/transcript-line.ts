@@ -45,6 +45,8 @@ export interface ReplyLine extends Link {
   /** `/branch` marks the lines that it copies. */
   branched: boolean;
   stop?: string;
+  /** It is a thinking block that the user is shown as a note before a tool call. */
+  narrates?: true;
   advisor?: { model: string; counts: Counts };
 }
 
@@ -87,6 +89,15 @@ const blocksOf = (content: unknown): JsonRecord[] =>
 
 const textsOf = (blocks: JsonRecord[]): string[] =>
   blocks.filter((block) => block.type === "text").map((block) => asString(block.text) ?? "");
+
+/** The mark comes early in a signature, which can run to many kilobytes. */
+const SIGNATURE_OPENING = 1024;
+
+/** Current models send a longer note before a tool call as a thinking block, with this mark in its signature. */
+const isNarration = (block: unknown): block is JsonRecord =>
+  isRecord(block) &&
+  block.type === "thinking" &&
+  Buffer.from(asString(block.signature)?.slice(0, SIGNATURE_OPENING) ?? "", "base64").includes("\x42\x09narration");
 
 /** The API's ids are `msg_` and at least this many random characters. */
 const MIN_ID_LENGTH = 24;
@@ -147,6 +158,7 @@ function replyOf(line: JsonRecord, link: Link, thread: ReplyLine["thread"]): Lin
     origin: keyOf(line.session_id),
     branched: line.forkedFrom !== undefined,
     stop: asString(message.stop_reason),
+    narrates: asArray(message.content).some(isNarration) || undefined,
     counts: addTextOf(message.content, countsIn(usage)),
     advisor: advisorOf(usage),
   };
@@ -280,6 +292,8 @@ export interface LineText {
   texts: string[];
   /** Of a prompt: what they typed. */
   typed?: string;
+  /** Of a reply: the notes that came as thinking blocks. One whose text the API left out is empty. */
+  notes?: string[];
   hasImage: boolean;
 }
 
@@ -290,7 +304,11 @@ export function textIn(text: string, uuid: number | undefined): LineText {
   const { content, prompt } = asRecord(line.attachment);
   const blocks = blocksOf(asRecord(line.message).content ?? prompt);
   if (line.type !== "user" && prompt === undefined)
-    return { texts: [...stringsIn(content), ...textsOf(blocks)], hasImage: hasImage(blocks) };
+    return {
+      texts: [...stringsIn(content), ...textsOf(blocks)],
+      notes: blocks.filter(isNarration).map(({ thinking }) => asString(thinking) ?? ""),
+      hasImage: hasImage(blocks),
+    };
   const { typed = "", withPastes = "" } = userWordsIn(textsOf(blocks).join("\n")) ?? {};
   return { texts: withPastes ? [withPastes] : [], typed, hasImage: hasImage(blocks) };
 }

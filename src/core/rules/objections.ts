@@ -1,28 +1,26 @@
+import { unique } from "../checks/check.ts";
+import { isPublished, nounFor, type Text, type TextKind } from "../checks/kinds.ts";
 import type { Answer } from "../host/hook.ts";
-import { type Action, type Break, factsIn, isPublished, type WrittenKind } from "../style/rules.ts";
+import type { Action } from "../style/rules.ts";
 import { shortHash } from "../text/hash.ts";
+import { GAP } from "../text/letters.ts";
+import { groupBy } from "../text/maps.ts";
 import { printable, quoted } from "../text/printable.ts";
+import type { CheckedText } from "./checker.ts";
+import { factsIn, fileAndLine, MAX_TRIES } from "./feedback.ts";
+import { score } from "./verdict.ts";
 
-// What is said of a comment, document, commit or pull request that broke a rule.
+// What is said at once of a comment, document, commit or pull request that broke a rule.
 
-/** A text that a call adds, and what it broke, if anything. */
-export interface Offence {
-  kind: WrittenKind;
-  text: string;
-  file?: string;
-  line?: number;
-  broken: Break[];
-  unchecked: string[];
-  /** Of the rules that it broke. Undefined is "send it back once". */
-  actions: (Action | undefined)[];
-}
-
-/** What one agent has heard. `text` is a hash. */
+/** What became of one text, as its author was told. */
 export interface Objection {
-  about: WrittenKind;
-  text: string;
-  /** Its command was sent back, so the next of that kind goes through. */
-  isOpen?: boolean;
+  about: TextKind;
+  /** A hash of the text. Unset where a text kept the rules after others had not. */
+  text?: string;
+  /** Tells the texts of one edit from those of the next. */
+  call?: string;
+  /** Its command was sent back in this turn, so the next of that kind in the turn goes through. */
+  sentBackIn?: string;
 }
 
 export interface Outcome {
@@ -31,64 +29,90 @@ export interface Outcome {
   objections: Objection[];
 }
 
+/** The call that wrote the texts. */
+export interface Occasion {
+  /** The call's input. Only words that are in it are quoted, since the model may not be allowed to read a file. */
+  typed: string;
+  /** What its author was told before. */
+  heard?: Objection[];
+  turn?: string;
+  /** False where nothing can be stored. */
+  canRemember?: boolean;
+}
+
 const MAX_NAMED = 5;
 const OPENING_CHARACTERS = 50;
 
-const NOUNS: Record<WrittenKind, string> = {
-  comment: "comment",
-  markdown: "text",
-  commit: "commit message",
-  "pull-request": "pull request",
-};
+const isBroken = ({ broken }: CheckedText): boolean => broken.length > 0;
 
-const objectionTo = ({ kind, file = "", text }: Offence): Objection => ({
+const objectionTo = ({ text: { kind, file = "", text, trailers = "" } }: CheckedText): Objection => ({
   about: kind,
-  text: shortHash(`${file} ${text}`),
+  text: shortHash(`${file} ${text}${trailers}`),
 });
 
-const isAmong = (heard: Objection[], { about, text }: Objection): boolean =>
-  heard.some((one) => one.about === about && one.text === text && !one.isOpen);
+const isSameText = (one: Objection, other: Objection): boolean => one.about === other.about && one.text === other.text;
 
-function named({ kind, text, file, line, broken }: Offence): string {
-  const start = [...text.slice(0, 1000).trim().replace(/\s+/g, " ")];
-  const opening = start.slice(0, OPENING_CHARACTERS).join("") + (start.length > OPENING_CHARACTERS ? "..." : "");
-  const place = file ? ` at ${file}${line ? `:${line}` : ""}` : "";
-  return printable(`The ${NOUNS[kind]} ${quoted(opening)}${place} broke a rule: ${factsIn(broken)}`);
+function openingOf({ text }: Text, typed: string): string {
+  const start = [...text.slice(0, 1000).replaceAll(GAP, "...").trim().replace(/\s+/g, " ")];
+  const opening = start.slice(0, OPENING_CHARACTERS).join("");
+  const isTyped = opening.split(/[\s"'`\\]+|\.\.\./).every((word) => typed.includes(word));
+  return isTyped ? ` ${quoted(opening + (start.length > OPENING_CHARACTERS ? "..." : ""))}` : "";
 }
 
-function listOf(offences: Offence[]): string {
-  const more = offences.length > MAX_NAMED ? [`So did ${offences.length - MAX_NAMED} more.`] : [];
-  return [...offences.slice(0, MAX_NAMED).map(named), ...more].join("\n");
+function listOf(offences: CheckedText[], typed: string): string {
+  const lines = offences.slice(0, MAX_NAMED).map(({ text, broken }) => {
+    const place = text.file ? ` at ${fileAndLine(text)}` : "";
+    return printable(`The ${nounFor(text.kind)}${openingOf(text, typed)}${place} broke a rule: ${factsIn(broken)}`);
+  });
+  return [...lines, ...(offences.length > MAX_NAMED ? [`So did ${offences.length - MAX_NAMED} more.`] : [])].join("\n");
 }
 
-/** Never blocks, and names each text once. */
-function afterEdit(texts: Offence[], heard: Objection[]): Outcome {
-  const fresh = texts.filter((one) => one.broken.length > 0 && !isAmong(heard, objectionTo(one)));
-  const text =
-    fresh.length > 0 ? `${listOf(fresh)}\nThe edit was made. Correct only the text that you added.` : undefined;
-  return { answer: { text }, objections: fresh.map(objectionTo) };
+/** How many edits in a row have broken a rule on this kind of text. */
+function triesAt(kind: TextKind, heard: Objection[]): number {
+  const own = heard.filter(({ about }) => about === kind);
+  return unique(own.slice(own.findLastIndex(({ text }) => !text) + 1).map(({ call }) => call)).length;
 }
 
-/** Where nothing can be remembered, a command that was sent back once would be sent back for ever. */
-function beforeCommand(texts: Offence[], heard: Objection[], canRemember: boolean): Outcome {
-  const isRetry = (one: Offence): boolean => heard.findLast(({ about }) => about === one.kind)?.isOpen ?? false;
-  // A message that has gone through may come again, as after a failed pre-commit hook.
-  const isFirstTry = (one: Offence): boolean => canRemember && !isRetry(one) && !isAmong(heard, objectionTo(one));
-  const offences = texts.filter(({ broken }) => broken.length > 0);
-  const has = (action: Action): boolean => offences.some(({ actions }) => actions.includes(action));
-  const list = listOf(offences);
-  if (has("deny") || offences.some((one) => one.actions.includes(undefined) && isFirstTry(one))) {
+/** Never blocks. It names each text once, and gives up on a kind after some tries. */
+function afterEdit(texts: CheckedText[], { typed, heard = [] }: Occasion): Outcome {
+  const fresh = texts.filter((one) => isBroken(one) && !heard.some((old) => isSameText(old, objectionTo(one))));
+  const triesBefore = ({ text }: CheckedText): number => triesAt(text.kind, heard);
+  const told = fresh.filter((one) => triesBefore(one) < MAX_TRIES);
+  const givenUp = fresh.filter((one) => triesBefore(one) === MAX_TRIES);
+  const mended = [...groupBy(texts, ({ text }) => text.kind)].flatMap(([about, own]) =>
+    score(own).followed && triesAt(about, heard) > 0 ? { about } : [],
+  );
+  const text = `${listOf(told, typed)}\nThe edit was made. Correct only the text that you added.`;
+  const notice = `${listOf(givenUp.slice(0, 1), typed)} The model has had ${MAX_TRIES} tries in a row, and hears no more until such a text keeps the rules.`;
+  return {
+    answer: { text: told.length > 0 ? text : undefined, notices: givenUp.length > 0 ? [notice] : [] },
+    objections: [...mended, ...fresh.map((one) => ({ ...objectionTo(one), call: shortHash(typed) }))],
+  };
+}
+
+function beforeCommand(texts: CheckedText[], { typed, heard = [], turn = "", canRemember = true }: Occasion): Outcome {
+  const isRetry = ({ text }: CheckedText): boolean =>
+    heard.findLast(({ about }) => about === text.kind)?.sentBackIn === turn;
+  // The very same message may come again later, as after a failed pre-commit hook or at the user's word.
+  const wasHeard = (one: CheckedText): boolean => heard.some((old) => isSameText(old, objectionTo(one)));
+  // Where nothing can be remembered, each try would look like the first, and the command would never run.
+  const isFirstTry = (one: CheckedText): boolean => canRemember && !isRetry(one) && !wasHeard(one);
+  const offences = texts.filter(isBroken);
+  const asks = (action: Action | undefined, some = offences): boolean =>
+    some.some(({ broken }) => broken.some((one) => one.action === action));
+  const list = listOf(offences, typed);
+  if (asks("deny") || asks(undefined, offences.filter(isFirstTry))) {
     const reason = `${list}\nNothing was run. Rewrite it, then repeat the whole command.`;
-    const objections = offences.map((one) => ({ ...objectionTo(one), isOpen: true }));
+    const objections = offences.map((one) => ({ ...objectionTo(one), sentBackIn: turn }));
     return { answer: { decision: { action: "deny", reason } }, objections };
   }
   const objections = texts.filter(isRetry).map(objectionTo);
-  if (has("ask")) return { answer: { decision: { action: "ask", reason: list } }, objections };
+  if (asks("ask")) return { answer: { decision: { action: "ask", reason: list } }, objections };
   if (offences.length === 0) return { answer: {}, objections };
   const notice = `${list.replaceAll("\n", " ")} It was let through.`;
-  return { answer: { text: has("warn") ? notice : undefined, notices: [notice] }, objections };
+  return { answer: { text: asks("warn") ? notice : undefined, notices: [notice] }, objections };
 }
 
-/** `texts` are those of one call, and `heard` is what its author was told before. */
-export const objectTo = (texts: Offence[], heard: Objection[], canRemember = true): Outcome =>
-  texts.some(({ kind }) => isPublished(kind)) ? beforeCommand(texts, heard, canRemember) : afterEdit(texts, heard);
+/** `texts` are those of one call: all published, or all in files. */
+export const objectTo = (texts: CheckedText[], occasion: Occasion): Outcome =>
+  (texts.some(({ text }) => isPublished(text.kind)) ? beforeCommand : afterEdit)(texts, occasion);

@@ -1,10 +1,11 @@
+import { isPublished, type Kind } from "../checks/kinds.ts";
 import { writtenReminder } from "../style/overlay.ts";
 import type { Resolution } from "../style/resolve.ts";
-import { isPublished, type Kind, kindOf } from "../style/rules.ts";
+import { kindOf, rulesFor, textRulesOf } from "../style/rules.ts";
 import type { Style } from "../style/style.ts";
 import { EDITING_TOOLS } from "../written/call.ts";
+import type { SessionEvent } from "./events.ts";
 import type { Evidence, SessionStyle } from "./session-style.ts";
-import type { SessionEvent } from "./step.ts";
 
 /** A hook with work after some tools is still idle after the others. */
 const forTools = (entry: string, tools: string[]): string[] => tools.map((tool) => `${entry}/${tool}`);
@@ -14,9 +15,10 @@ function idleBeforeTools(guardsWrites: boolean, checksCommands: boolean): string
   return checksCommands ? forTools("pre-tool-use", EDITING_TOOLS) : ["pre-tool-use"];
 }
 
-function idleAfterTools(guardsWrites: boolean, checksEdits: boolean): string[] {
-  if (guardsWrites) return checksEdits ? [] : forTools("post-tool-use", EDITING_TOOLS);
-  return checksEdits ? forTools("post-tool-use", ["Read", "ExitPlanMode"]) : ["post-tool-use"];
+function idleAfterTools(guardsWrites: boolean, checksFiles: boolean): string[] {
+  if (checksFiles) return guardsWrites ? [] : forTools("post-tool-use", ["Read", "ExitPlanMode"]);
+  const afterSuccess = guardsWrites ? forTools("post-tool-use", [...EDITING_TOOLS, "Bash"]) : ["post-tool-use"];
+  return [...afterSuccess, "post-tool-use-failure"];
 }
 
 /**
@@ -44,13 +46,15 @@ export function idleEntries(
   const styles = possibleStyles(isConfirmedThisTurn || wasConfirmedEarlier);
   const kindsIn = (some: typeof styles): Kind[] => some.flatMap((style) => style?.rules?.written?.map(kindOf) ?? []);
   const written = kindsIn(styles);
+  const rules = styles.flatMap((style) => textRulesOf(style?.rules));
   // A new session has no pin, and a single prompt leaves no time for one.
   const sparesMod = event.kind === "start" && event.source === "startup" && prints && !isSteered && !settingsUnderRun;
   return [
     ...(sparesMod && !settings.styles.some(writtenReminder) ? ["mod-wanted"] : []),
     ...idleBeforeTools(mayGuard, kindsIn(possibleStyles(isConfirmedThisTurn)).some(isPublished)),
     ...idleAfterTools(mayGuard, !written.every(isPublished)),
-    ...(styles.some((style) => style?.rules?.reply.length) ? [] : ["stop"]),
+    ...(rules.length > 0 ? [] : ["stop"]),
+    ...(rulesFor("narration", rules).length > 0 ? [] : ["post-tool-batch"]),
     ...(written.length > 0 || styles.some((style) => style?.subagents) ? [] : ["subagent-start"]),
   ];
 }

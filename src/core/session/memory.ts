@@ -1,5 +1,4 @@
 import type { Objection } from "../rules/objections.ts";
-import type { Break } from "../style/rules.ts";
 import type { Style } from "../style/style.ts";
 
 /** What we remember of one process of Claude Code, which can outlive a session. */
@@ -34,25 +33,25 @@ export const isSameProcess = (known: ProcessMemory, started: string | undefined,
 export const stillHolds = ({ files }: ProcessMemory, name: string): boolean =>
   Object.values(files).some(([heldName]) => heldName === name);
 
-/** How the replies under one style kept its reply rules. */
-interface RuleTally {
+/** How the turns under one style kept its rules. */
+export interface RuleTally {
   style: string;
+  /** Those that have a verdict. */
   turns: number;
   followed: number;
+  unchecked?: number;
   breaksInARow: number;
 }
 
-/** What our hooks remember of a session. It holds no prompt or reply text. */
-export interface SessionMemory {
-  /** The latest prompt, and the settings under which it was sent. */
-  turn?: { id?: string; settingsKey: string };
+/** What the model and the user have been told of the style. */
+export interface ReminderMemory {
   /** The style that the settings files named at the last start or prompt. */
   configured?: string;
   /** A hash of the style and the reminder that the model was last given, to tell when a new one is owed. */
   reminded?: string;
-  /** The keys of the rules on writing that the model was last told. No other rule is scored. */
+  /** The keys of the rules on writing that held when the model was last told of them. No other rule is scored. */
   rulesTold?: string[];
-  /** A fork whose copied history we have not yet looked at. */
+  /** This session is a fork, and we have not yet looked at the history that it copied. */
   unchecked?: boolean;
   /** The style that Claude Code loaded at the last start. Old hosts keep its text through a switch. */
   startedWith?: string;
@@ -68,43 +67,39 @@ export interface SessionMemory {
   noticed?: string;
   /** Instruction files that the last compaction dropped. */
   lostFiles?: string[];
-  /** There is a reply that a go-ahead could answer. */
-  replied?: boolean;
-  /** Tied to its turn, so that one which could not be overwritten approves nothing later. */
-  approval?: { turn?: string; names: string[] };
-  /** The language that the user last wrote in, where a rule asks for it. */
-  promptLanguage?: string;
-  /** Of this turn so far. The next prompt adds it to the tally. `lasting` is what no later message can mend. */
-  verdict?: { style: string; followed: boolean; feedback?: string; lasting?: Break[] };
-  /** One for each style, the latest last. */
-  tallies?: RuleTally[];
-  /** Why a reply could not be checked, as the user was last told. */
-  checkFault?: string;
   /** The mistake in the rules that the user was last told of. */
   ruleProblem?: string;
 }
 
+/** What the write rules wait for. */
+export interface GuardMemory {
+  /** There is a reply that a go-ahead could answer. */
+  replied?: boolean;
+  /** Tied to its turn, so that one which could not be overwritten approves nothing later. */
+  approval?: { turn?: string; names: string[] };
+}
+
+/** How the rules on writing have been kept. */
+export interface ScoreMemory {
+  /** Of this turn so far, and null where it could not be checked. The next prompt adds it to the tally. */
+  verdict?: { style: string; followed: boolean | null; feedback?: string };
+  /** One for each style, the latest last. */
+  tallies?: RuleTally[];
+  /** How far this turn's narration has been read in the transcript, and how often it broke a rule. */
+  narration?: { readUpTo?: number; slips: number };
+  /** Why a text could not be checked, as the user was last told. */
+  checkFault?: string;
+}
+
+/** What our hooks remember of a session. It holds no prompt or reply text. */
+export interface SessionMemory extends ReminderMemory, GuardMemory, ScoreMemory {
+  /** The latest prompt, and the settings under which it was sent. */
+  turn?: { id?: string; settingsKey: string };
+  /** The language that the user last wrote in, where a rule asks for it. */
+  promptLanguage?: string;
+}
+
 export const RESET = "reset";
-
-/** The tallies with this turn's verdict in them. A switch of style ends a run of breaks. */
-export function talliesOf({ tallies = [], verdict }: SessionMemory): RuleTally[] {
-  if (!verdict) return tallies;
-  const earlier = tallies.find(({ style }) => style === verdict.style);
-  const breaksBefore = earlier && earlier === tallies.at(-1) ? earlier.breaksInARow : 0;
-  const tally = {
-    style: verdict.style,
-    turns: (earlier?.turns ?? 0) + 1,
-    followed: (earlier?.followed ?? 0) + Number(verdict.followed),
-    breaksInARow: verdict.followed ? 0 : breaksBefore + 1,
-  };
-  return [...tallies.filter((other) => other !== earlier), tally];
-}
-
-/** Undefined until a reply under that style has been checked. */
-export function followedIn(memory: SessionMemory, style: string): { followed: number; turns: number } | undefined {
-  const tally = talliesOf(memory).find((one) => one.style === style);
-  return tally && { followed: tally.followed, turns: tally.turns };
-}
 
 /** What the main conversation or an `agent` has met: a file that it read or was given, or a word on what it wrote. */
 export type FileNote =

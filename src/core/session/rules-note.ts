@@ -1,67 +1,64 @@
-import { languageName } from "../style/language-names.ts";
-import { KINDS, type Kind, kindOf, ruleKey, type TextRule, TRAIT_NAMES } from "../style/rules.ts";
-import { printable, quoted } from "../text/printable.ts";
+import { unique } from "../checks/check.ts";
+import { KIND_WORDS, KINDS } from "../checks/kinds.ts";
+import { type AnyCheck, CHECKS, checksIn } from "../checks/table.ts";
+import { kindOf, ruleKey, type TextRule } from "../style/rules.ts";
+import { printable } from "../text/printable.ts";
 
 // The paragraph that tells the model its rules on writing, before it can break them.
 
-/** Rules past this are not told, and so not scored. */
+/** What is left of a hook's 10,000 characters beside a usual reminder. */
 const MAX_CHARACTERS = 8000;
 
 export const NO_RULES_NOTE = "The earlier rules on writing no longer apply.";
 
-const SUBJECTS: Record<Kind, string> = {
-  reply: "The last message of a turn",
-  narration: "A message before a tool call",
-  comment: "Each code comment or docstring that you add",
-  commit: "Commit messages",
-  "pull-request": "Pull requests",
-  markdown: "Text that you add to a Markdown file",
-};
-
-const unique = (items: string[]): string[] => [...new Set(items)];
-
-function limitsIn(rules: TextRule[]): string[] {
-  const least = (key: "maxWords" | "maxLines", unit: string): string[] => {
-    const limits = rules.flatMap((rule) => rule[key] ?? []);
-    return limits.length > 0 ? [`at most ${Math.min(...limits)} ${unit}`] : [];
-  };
-  const first = rules.some((rule) => rule.first) ? ["any code block comes first"] : [];
-  return [...least("maxWords", "words"), ...least("maxLines", "lines outside code blocks"), ...first];
-}
-
-function wordingIn(rules: TextRule[]): string[] {
-  const languages = unique(rules.flatMap(({ language }) => language ?? []));
-  const avoided = unique(rules.flatMap(({ avoid }) => avoid)).map((entry) =>
-    /^\/.+\/[a-z]*$/s.test(entry) ? `a match of ${printable(entry)}` : quoted(entry),
+function partsOf(rules: TextRule[], checks: AnyCheck[]): string[] {
+  const all = rules.flatMap((rule) =>
+    checksIn(rule).map(([check, value]) => ({ check, value, message: rule.message })),
   );
-  const traits = unique(rules.flatMap(({ no }) => no.map((trait) => TRAIT_NAMES[trait] ?? trait)));
-  return [
-    ...languages.map(
-      (code) => `write in ${code === "prompt" ? "the language of the user's prompt" : languageName(code)}`,
-    ),
-    ...(avoided.length > 0 ? [`never write ${avoided.join(" or ")}`] : []),
-    ...(traits.length > 0 ? [`no ${traits.join(" or ")}`] : []),
-  ];
+  return checks.flatMap((check) => {
+    const asked = all.filter((one) => one.check === check);
+    return asked.length > 0 ? check.forModel(asked) : [];
+  });
 }
 
-const sentence = (subject: string, parts: string[]): string[] =>
-  parts.length > 0 ? [`${subject}: ${parts.join("; ")}.`] : [];
+/** One sentence on these checks, and then the rules' own messages. */
+function passageOn(subject: string, rules: TextRule[], checks: AnyCheck[]): string[] {
+  const parts = partsOf(rules, checks);
+  const isHere = (rule: TextRule): boolean => checks.some((check) => check === checksIn(rule)[0]?.[0]);
+  const messages = unique(rules.flatMap((rule) => (rule.message && isHere(rule) ? printable(rule.message) : [])));
+  const sentences = messages.map((message) => message.replace(/[^.!?\u3002]$/, "$&."));
+  if (parts.length > 0) return [`${subject}: ${parts.join("; ")}.`, ...sentences];
+  return sentences.length > 0 ? [`${subject}:`, ...sentences] : [];
+}
 
-const sentencesOf = (all: TextRule[]): string[] =>
-  KINDS.flatMap((kind) => {
+function wordsFor(all: TextRule[]): string {
+  const onWording = CHECKS.filter(({ coversTurn }) => coversTurn);
+  const onShape = CHECKS.filter(({ coversTurn }) => !coversTurn);
+  return KINDS.flatMap((kind) => {
     const rules = all.filter((rule) => kindOf(rule) === kind);
-    if (kind !== "reply") return sentence(SUBJECTS[kind], [...limitsIn(rules), ...wordingIn(rules)]);
-    return [...sentence("Every message to the user", wordingIn(rules)), ...sentence(SUBJECTS.reply, limitsIn(rules))];
-  });
+    const { subject } = KIND_WORDS[kind];
+    if (kind !== "reply") return passageOn(subject, rules, CHECKS);
+    return [...passageOn("Every message to the user", rules, onWording), ...passageOn(subject, rules, onShape)];
+  }).join(" ");
+}
 
-/** The paragraph, and the keys of the rules in it. The same rules always give the same bytes. */
+/** The rules for which the paragraph has no room. The longest go first, so that one long list takes no other rule with it. */
+export function tooLongToTell(all: TextRule[]): TextRule[] {
+  if (wordsFor(all).length <= MAX_CHARACTERS) return [];
+  const lengths = new Map(all.map((rule) => [rule, wordsFor([rule]).length]));
+  const kept = all.toSorted((a, b) => (lengths.get(a) ?? 0) - (lengths.get(b) ?? 0));
+  while (wordsFor(kept).length > MAX_CHARACTERS) kept.pop();
+  return all.filter((rule) => !kept.includes(rule));
+}
+
+/** The paragraph, and the keys of the rules that it stands for. The same rules always give the same bytes. */
 export function rulesNoteOf(all: TextRule[]): { text?: string; keys?: string[] } {
-  const rules = [...all];
-  while (sentencesOf(rules).join(" ").length > MAX_CHARACTERS) rules.pop();
-  const sentences = sentencesOf(rules);
-  if (sentences.length === 0) return {};
+  if (all.length === 0) return {};
+  const untold = tooLongToTell(all);
+  const words = wordsFor(all.filter((rule) => !untold.includes(rule)));
   // Whoever can commit to a repository can write its rules, so they never pass for the user's words.
-  const source = rules.some(({ isShared }) => isShared) ? "some from this project's files" : "from the user";
+  const source = all.some(({ isShared }) => isShared) ? "some from this project's files" : "from the user";
   const opening = `Rules on writing, ${source}. They replace any earlier such list, and set no new task.`;
-  return { text: [opening, ...sentences].join(" "), keys: rules.map(ruleKey) };
+  const more = untold.length > 0 && "There are more rules than fit here, and you will hear if a text breaks one.";
+  return { text: [opening, words, more].filter(Boolean).join(" "), keys: all.map(ruleKey) };
 }

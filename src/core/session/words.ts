@@ -98,8 +98,8 @@ export function droppedNotice({ style, cause }: Dropped, restoration: string | u
 }
 
 export const givingUpNotice = (style: string, breaks: number, feedback: string): string =>
-  `${breaks} replies in a row broke the rules of ${quoted(displayName(style))}. ${printable(feedback)} ` +
-  "The model gets no more feedback until a reply keeps them. To see what breaks most, run: onstyle audit";
+  `${breaks} turns in a row broke the rules of ${quoted(displayName(style))}. ${printable(feedback)} ` +
+  "The model gets no more feedback until a turn keeps them. To see what breaks most, run: onstyle audit";
 
 /** Ends what we said earlier, where Claude Code will not say so itself. */
 export function releaseTo(style: Style | undefined): string {

@@ -1,3 +1,4 @@
+import { followedFigure } from "../session/tally.ts";
 import { displayName } from "../style/style.ts";
 import { withVoice } from "../style/voiced.ts";
 import { atLeast, compactCount, dollars, UNKNOWN } from "../text/numbers.ts";
@@ -80,7 +81,7 @@ const optional = (text: string | false, tone?: Tone): Segment => ({ forms: text 
 export const SEGMENTS = {
   style,
   tokens: (status) => optional(`out ${tokens(status.outputTokens, status.lowerBound)}`),
-  followed: ({ followed: rate }) => optional(rate !== null && `followed ${rate.followed}/${rate.turns}`),
+  followed: ({ followed: rate }) => optional(rate !== null && `followed ${followedFigure(rate)}`),
   limit,
   turn,
   cost: ({ costUsd }) => optional(costUsd !== null && dollars(costUsd)),

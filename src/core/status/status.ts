@@ -1,6 +1,7 @@
 import type { Limits, StatusInput } from "../host/statusline.ts";
-import { followedIn, type SessionMemory } from "../session/memory.ts";
+import type { SessionMemory } from "../session/memory.ts";
 import type { SessionStyle } from "../session/session-style.ts";
+import { type Followed, followedIn } from "../session/tally.ts";
 import { loadsNothing, type Resolution } from "../style/resolve.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import { withVoice } from "../style/voiced.ts";
@@ -37,7 +38,7 @@ export interface Status extends StyleStatus {
   turnLowerBound: boolean;
   previous: { style: string; tokensPerTurn: number; turnLowerBound: boolean } | null;
   /** Of the checked turns under this style, those that kept its reply rules. */
-  followed: { followed: number; turns: number } | null;
+  followed: Followed | null;
   lastReplyTokens: number | null;
   costUsd: number | null;
   model: string | null;

@@ -1,9 +1,10 @@
+import { KINDS } from "../checks/kinds.ts";
+import { CHECK_NAMES, checkNamed } from "../checks/table.ts";
 import { isRecord, type JsonRecord } from "../text/json.ts";
+import { languageName } from "../text/language-names.ts";
 import { LANGUAGES } from "../text/languages.ts";
 import { printable } from "../text/printable.ts";
-import { languageName } from "./language-names.ts";
 import { nearestNames } from "./look-alike.ts";
-import { CHECKS, KINDS, TRAITS } from "./rules.ts";
 
 // What a person meant by a rule, typed as a command or mistyped in a file. The schema has the last word on each guess.
 
@@ -41,20 +42,29 @@ function phrasesIn(typed: string): string[] {
   return phrases.length > 0 && /^(\s|,|or|and)*$/.test(typed.replace(QUOTED, " ")) ? phrases : [typed];
 }
 
-function traitsMeant(typed: string): string[] | string {
+function wordsMeant(typed: string, names: readonly string[]): string[] | string {
   const words = typed.replace(/\bem dash/gi, "em-dash").replace(/(?<=bullet|bold) (lists?|points?|text)\b/gi, "");
-  return words.match(/[^\s,]+/g)?.map((word) => spelt(word, TRAITS)) ?? typed;
+  return words.match(/[^\s,]+/g)?.map((word) => spelt(word, names)) ?? typed;
 }
 
 /** A check's value as the schema wants it. */
 export function valueMeant(check: string, value: unknown): unknown {
-  if (check === "no" && Array.isArray(value)) return traitsMeant(String(value));
+  const takes = checkNamed(check)?.takes;
+  if (takes?.form === "words" && Array.isArray(value)) return wordsMeant(String(value), takes.of);
   if (typeof value !== "string") return value;
-  if (check === "avoid") return phrasesIn(value);
   const words = phrasesIn(value).join(" ");
-  if (check === "no") return traitsMeant(words);
-  if (check === "language") return languageMeant(words);
-  return check.startsWith("max-") && /^\d+( words| lines)?$/.test(words) ? Number.parseInt(words, 10) : words;
+  switch (takes?.form) {
+    case "phrases":
+      return phrasesIn(value);
+    case "words":
+      return wordsMeant(words, takes.of);
+    case "language":
+      return languageMeant(words);
+    case "limit":
+      return /^\d+( [a-z]+)?$/.test(words) ? Number.parseInt(words, 10) : words;
+    default:
+      return words;
+  }
 }
 
 const isOneOf = (names: readonly string[], key: string): boolean => names.includes(key);
@@ -67,9 +77,9 @@ export function rulesMeant(written: unknown): unknown[] {
   const others: JsonRecord = {};
   const place = (keys: JsonRecord, kind: string): void => {
     for (const [typed, value] of Object.entries(keys)) {
-      const key = spelt(typed, [...CHECKS, ...KINDS, ...OTHER_KEYS]);
+      const key = spelt(typed, [...CHECK_NAMES, ...KINDS, ...OTHER_KEYS]);
       const parts = [value].flat();
-      if (isOneOf(CHECKS, key)) byKind.set(kind, { ...byKind.get(kind), [key]: valueMeant(key, value) });
+      if (isOneOf(CHECK_NAMES, key)) byKind.set(kind, { ...byKind.get(kind), [key]: valueMeant(key, value) });
       else if (isOneOf(KINDS, key) && parts.every(isRecord)) for (const part of parts) place(part, key);
       else if (value !== null || !isOneOf(KINDS, key)) others[key] = value;
     }

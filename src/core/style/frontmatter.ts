@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import { CORE_SCHEMA, safeLoad } from "js-yaml";
+import jsYaml from "js-yaml";
 import { messageOf } from "../text/failure.ts";
 import { isRecord, type JsonRecord } from "../text/json.ts";
 import type { Damage } from "./style.ts";
@@ -33,7 +33,7 @@ export function checkSize(data: unknown): void {
 
 function parse(header: string): JsonRecord {
   // Claude Code reads YAML 1.2: no dates, and a repeated key keeps its last value.
-  const data = safeLoad(header, { schema: CORE_SCHEMA, json: true }) ?? {};
+  const data = jsYaml.safeLoad(header, { schema: jsYaml.CORE_SCHEMA, json: true }) ?? {};
   checkSize(data);
   if (!isRecord(data)) throw new Error("it is not a list of `key: value` lines");
   return data;

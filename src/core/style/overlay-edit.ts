@@ -11,9 +11,11 @@ import {
   YAMLMap,
   YAMLSeq,
 } from "yaml";
+import type { Kind } from "../checks/kinds.ts";
+import { isPattern } from "../checks/patterns.ts";
+import { checkNamed } from "../checks/table.ts";
 import { Failure } from "../text/failure.ts";
 import { asRecord, withoutBom } from "../text/json.ts";
-import { type Kind, patternIn } from "./rules.ts";
 import { folded } from "./style.ts";
 
 // Edits the text of an onstyle.yaml, and keeps its comments, its line ends and any BOM.
@@ -74,7 +76,7 @@ function rulesUnder(document: Document, style: string): YAMLSeq {
 }
 
 /** In a pattern, `\S` is not `\s`. */
-const meaningOf = (ban: string): string => (patternIn(ban) ? ban : folded(ban));
+const meaningOf = (ban: string): string => (isPattern(ban) ? ban : folded(ban));
 
 /** A limit or a language takes the place of an earlier one. A ban is a rule of its own, unless it is there already. */
 export const withRule = (text: string, style: string, { kind, check, value }: NewRule): string =>
@@ -89,9 +91,8 @@ export const withRule = (text: string, style: string, { kind, check, value }: Ne
       const banned = holders.flatMap((checks) => asRecord(checks.toJS(document))[check]).map(String);
       const fresh = value.filter((entry) => !banned.map(meaningOf).includes(meaningOf(entry)));
       if (fresh.length === 0) return;
-      // Our reader follows YAML 1.1, in which a bare 1:30 is a number.
-      missing =
-        check === "avoid" ? fresh.map((entry) => Object.assign(new Scalar(entry), { type: "QUOTE_SINGLE" })) : fresh;
+      const isPhrases = checkNamed(check)?.takes.form === "phrases";
+      missing = isPhrases ? fresh.map((entry) => Object.assign(new Scalar(entry), { type: "QUOTE_SINGLE" })) : fresh;
     } else if (holders.length > 0) {
       for (const checks of holders) checks.set(check, value);
       return;

@@ -1,7 +1,7 @@
-import { CORE_SCHEMA, safeLoad } from "js-yaml";
+import { parseDocument } from "yaml";
 import * as z from "zod/mini";
 import { messageOf } from "../text/failure.ts";
-import { isRecord, type JsonRecord } from "../text/json.ts";
+import { isRecord, type JsonRecord, withoutBom } from "../text/json.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { lineOf, showing } from "./corrections.ts";
 import { checkSize } from "./frontmatter.ts";
@@ -57,7 +57,11 @@ function keysOf(written: unknown, refuse: (error: string) => void): OwnKeys {
 /** YAML's core schema has no tag that runs or reads anything. */
 function dataIn(text: string): unknown {
   if (/[\0\ufffd]/.test(text)) throw new Error("it is not saved as UTF-8");
-  const data = safeLoad(text, { schema: CORE_SCHEMA });
+  const document = parseDocument(withoutBom(text), { logLevel: "error" });
+  // An unknown tag is only a warning to the library, but `!word` without quotes would then be lost.
+  const [mistake] = [...document.errors, ...document.warnings];
+  if (mistake) throw mistake;
+  const data = document.toJS({ maxAliasCount: 10_000 });
   checkSize(data);
   return data ?? {};
 }

@@ -1,5 +1,7 @@
+import type { Kind } from "../checks/kinds.ts";
+import { describeRule } from "./describe-rule.ts";
 import { entriesFor, type Overlay } from "./overlay.ts";
-import { allRulesOf, describeRule, type Kind, kindOf, type TextRule, type WriteRule } from "./rules.ts";
+import { allRulesOf, kindOf, type TextRule, type WriteRule } from "./rules.ts";
 import { NO_STYLE, type Style } from "./style.ts";
 
 export interface ListedRule {

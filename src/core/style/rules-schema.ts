@@ -1,17 +1,21 @@
 import * as z from "zod/mini";
+import { isPublished, KINDS, type Kind } from "../checks/kinds.ts";
+import { PROMPTS_LANGUAGE } from "../checks/language.ts";
+import { asksForMarkup, isPattern, patternIn } from "../checks/patterns.ts";
+import { type AnyCheck, CHECK_NAMES, CHECKS, type CheckValues, checksIn } from "../checks/table.ts";
 import { messageOf } from "../text/failure.ts";
 import { isRecord, type JsonRecord } from "../text/json.ts";
 import { LANGUAGES } from "../text/languages.ts";
 import { quoted } from "../text/printable.ts";
 import { lineOf, rulesMeant, showing } from "./corrections.ts";
-import { isPublished, KINDS, type Kind, patternIn, type Rules, TRAITS } from "./rules.ts";
+import { ACTIONS, type Rules, type TextRule } from "./rules.ts";
 
 const MAX_RULES = 200;
 
 const text = z.string().check(z.trim(), z.minLength(1), z.maxLength(1000));
 const texts = z.union([text, z.array(text).check(z.minLength(1))]);
 const needs = z.strictObject({ read: z.optional(texts), approval: z.optional(z.union([z.literal(true), texts])) });
-const action = z.optional(z.enum(["deny", "ask", "warn"]));
+const action = z.optional(z.enum(ACTIONS));
 const writeRule = z.strictObject({
   create: z.optional(texts),
   change: z.optional(texts),
@@ -19,16 +23,30 @@ const writeRule = z.strictObject({
   action,
   message: z.optional(text),
 });
-const limit = z.optional(z.int().check(z.positive()));
+const listOf = <Item>(value: Item | Item[] = []): Item[] => (Array.isArray(value) ? value : [value]);
+
+/** The schema of a check's value, and how an error names it. */
+function formOf({ takes }: AnyCheck): [schema: z.ZodMiniType, expected: string] {
+  switch (takes.form) {
+    case "limit":
+      return [z.int().check(z.positive()), "a whole number above 0"];
+    case "language": {
+      const codes = [...LANGUAGES.keys()].sort();
+      return [z.enum([PROMPTS_LANGUAGE, ...codes]), `\`${PROMPTS_LANGUAGE}\` or one of ${codes.join(", ")}`];
+    }
+    case "word":
+      return [z.enum(takes.of), takes.of.map((word) => `\`${word}\``).join(" or ")];
+    case "words": {
+      const words = z.union([z.enum(takes.of), z.array(z.enum(takes.of))]);
+      return [z.pipe(words, z.transform(listOf)), `a list of ${takes.of.join(", ")}`];
+    }
+    case "phrases":
+      return [z.pipe(texts, z.transform(listOf)), "a list of phrases and /patterns/"];
+  }
+}
+
 const textRule = z.strictObject({
-  checks: z.strictObject({
-    "max-lines": limit,
-    "max-words": limit,
-    language: z.optional(z.enum(["prompt", ...LANGUAGES.keys()])),
-    avoid: z.optional(texts),
-    no: z.optional(z.union([z.enum(TRAITS), z.array(z.enum(TRAITS))])),
-    first: z.optional(z.literal("code")),
-  }),
+  checks: z.strictObject(Object.fromEntries(CHECKS.map((check) => [check.name, z.optional(formOf(check)[0])]))),
   action,
   message: z.optional(text),
 });
@@ -39,13 +57,8 @@ const EXPECTED: Record<string, string> = {
   require: "`approval`, `{ read: FILE }` or `{ approval: [WORDS] }`",
   action: "deny, ask or warn",
   message: "text of up to 1,000 characters",
-  checks: "max-lines, max-words, language, avoid, no and first",
-  "max-lines": "a whole number above 0",
-  "max-words": "a whole number above 0",
-  language: `\`prompt\` or one of ${[...LANGUAGES.keys()].sort().join(", ")}`,
-  avoid: "a list of phrases and /patterns/",
-  no: `a list of ${TRAITS.join(", ")}`,
-  first: "`code`",
+  checks: `${CHECK_NAMES.slice(0, -1).join(", ")} and ${CHECK_NAMES.at(-1)}`,
+  ...Object.fromEntries(CHECKS.map((check) => [check.name, formOf(check)[1]])),
 };
 
 function describe({ issues }: z.core.$ZodError, kind?: Kind): string {
@@ -57,21 +70,28 @@ function describe({ issues }: z.core.$ZodError, kind?: Kind): string {
   return unknown ? `has the unknown key ${quoted(unknown.keys[0] ?? "")}; ${expected}` : `is mistyped; ${expected}`;
 }
 
-const listOf = <Item>(value: Item | Item[] = []): Item[] => (Array.isArray(value) ? value : [value]);
-
-function isValid(entry: string, number: number, { errors }: Rules): boolean {
+function faultIn(entry: string, kind: Kind): string | undefined {
   try {
     patternIn(entry);
-    return true;
   } catch (error) {
-    const cause = messageOf(error)
-      .split(": ")
-      .at(-1)
-      ?.replace(/^[A-Z](?![a-z]+[A-Z])/, (first) => first.toLowerCase());
-    errors.push(`the pattern ${quoted(entry)} in rule ${number} is invalid: ${cause}`);
-    return false;
+    const cause = messageOf(error).split(": ").at(-1);
+    return `is invalid: ${cause?.replace(/^[A-Z](?![a-z]+[A-Z])/, (first) => first.toLowerCase())}`;
   }
+  const advice = "rules see no Markdown marks, code, links or quotations. Give the plain words, or use the check `no`";
+  return asksForMarkup(entry, kind) ? `can never match, as ${advice}` : undefined;
 }
+
+/** An entry that is at fault is named and left out, and the others hold. */
+const usablePhrases = (entries: string[], kind: Kind, number: number, { errors }: Rules): string[] =>
+  entries
+    // In double quotes, YAML reads `\b` as a backspace.
+    .map((entry) => entry.replaceAll("\b", "\\b"))
+    .filter((entry) => {
+      const fault = faultIn(entry, kind);
+      if (fault)
+        errors.push(`the ${isPattern(entry) ? "pattern" : "phrase"} ${quoted(entry)} in rule ${number} ${fault}`);
+      return !fault;
+    });
 
 function addTextRule(rules: Rules, kind: Kind, written: JsonRecord, number: number): string | undefined {
   const { [kind]: checks, ...others } = written;
@@ -79,12 +99,16 @@ function addTextRule(rules: Rules, kind: Kind, written: JsonRecord, number: numb
   if (error) return describe(error, kind);
   const { action, message } = data;
   if (action && !isPublished(kind)) return `has an action, but a ${kind} rule never blocks`;
-  const { "max-lines": maxLines, "max-words": maxWords, language, no, first } = data.checks;
-  // In double quotes, YAML reads `\b` as a backspace.
-  const avoid = listOf(data.checks.avoid)
-    .map((entry) => entry.replaceAll("\b", "\\b"))
-    .filter((entry) => isValid(entry, number, rules));
-  const rule = { number, maxLines, maxWords, language, avoid, no: listOf(no), first, message };
+  const given: CheckValues = Object.fromEntries(CHECKS.map(({ key, name }) => [key, data.checks[name]]));
+  if (checksIn(given).length === 0) return `has no check; ${kind} takes ${EXPECTED.checks}`;
+  const values = checksIn(given).flatMap(([{ key, name, takes, kinds }, value]) => {
+    if (kinds.includes(kind))
+      return [[key, takes.form === "phrases" ? usablePhrases(value as string[], kind, number, rules) : value]];
+    rules.errors.push(`the check ${name} in rule ${number} can never fire; it holds for ${kinds.join(", ")}`);
+    return [];
+  });
+  const rule: TextRule = { number, ...Object.fromEntries(values), message };
+  if (checksIn(rule).length === 0) return undefined;
   if (kind === "reply") rules.reply.push(rule);
   else if (kind === "narration") rules.reply.push({ ...rule, kind });
   else rules.written = [...(rules.written ?? []), { ...rule, kind, action }];

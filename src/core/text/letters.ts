@@ -12,3 +12,6 @@ export const plainText = (text: string): string => text.normalize().replaceAll("
 
 /** The source of a regular expression that matches just this text. */
 export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Marks the place of what was left out of a text, such as code or a quotation. */
+export const GAP = "\ufffc";

@@ -1,3 +1,4 @@
+import type { Text } from "../checks/kinds.ts";
 import type { Line, LineText, ReplyLine } from "../host/transcript-line.ts";
 import { has } from "../host/versions.ts";
 import { sessionStyle } from "../session/session-style.ts";
@@ -5,12 +6,11 @@ import { type Conversation, type Place, START } from "./conversation.ts";
 import { originOf } from "./follow.ts";
 
 /** A message that was shown to the user. */
-export interface Message {
+export interface Message extends Text {
   /** The same in a fork's copy. */
   key: number;
   /** Narration comes before a tool call, and the reply ends a finished turn. An aside was followed by a Stop hook, or cut off. */
   kind: "narration" | "aside" | "reply";
-  text: string;
 }
 
 /** One prompt, and the messages in answer to it. */
@@ -31,7 +31,7 @@ export interface Turn {
   promptHasImage: boolean;
   /** The text of the last message. */
   reply: string;
-  /** Every message that has text, in order. */
+  /** Every message that has text, readable or not, in order. */
   messages: Message[];
   /** Of the last message. */
   style: string;
@@ -66,6 +66,7 @@ interface TurnPassages {
 type ReadText = (passage: Passage) => LineText;
 
 const hasText = (line: Line): boolean => line.kind === "reply" && line.counts.proseBytes > 0;
+const narrates = (line: Line): boolean => line.kind === "reply" && line.narrates === true;
 const keyOf = ({ weakId, uuid, id }: ReplyLine): number => (weakId ? (uuid ?? id) : id);
 const lastLineOf = (response: Passage[] = []): ReplyLine => response.at(-1)?.line as ReplyLine;
 
@@ -73,10 +74,13 @@ function messageOf(response: Passage[], isReply: boolean, read: ReadText): Messa
   const last = lastLineOf(response);
   // Old hosts record no stop reason, but each tool call is a line after the text.
   const isNarration = last.stop ? last.stop === "tool_use" : !hasText(last);
+  const said = response.flatMap((passage) => (hasText(passage.line) || narrates(passage.line) ? read(passage) : []));
+  const notes = isReply ? [] : said.flatMap(({ notes = [] }) => notes);
   return {
     key: keyOf(last),
     kind: isReply ? "reply" : isNarration ? "narration" : "aside",
-    text: response.flatMap((passage) => (hasText(passage.line) ? read(passage).texts : [])).join("\n"),
+    text: [...notes.filter(Boolean), ...said.flatMap(({ texts }) => texts)].join("\n"),
+    isPartial: notes.includes("") || undefined,
   };
 }
 
@@ -100,7 +104,7 @@ function turnOf(conversation: Conversation, index: number, passages: TurnPassage
     typed: prompt?.typed ?? "",
     promptHasImage: prompt?.hasImage ?? false,
     reply: messages.at(-1)?.text ?? "",
-    messages: messages.filter(({ text }) => text.trim()),
+    messages: messages.filter(({ text, isPartial }) => text.trim() || isPartial),
     style: name,
     voice: place.voice,
     version,

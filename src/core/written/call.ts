@@ -1,4 +1,8 @@
-import type { WrittenKind } from "../style/rules.ts";
+import type { Kind } from "../checks/kinds.ts";
+import type { HookInput } from "../host/hook.ts";
+import type { Disk } from "../shell/state.ts";
+import { asRecord, asString } from "../text/json.ts";
+import type { Change } from "./changes.ts";
 
 export const EDITING_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
@@ -6,30 +10,74 @@ export const EDITING_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 export interface Call {
   tool: string;
   input: unknown;
-  /** An edit's `tool_response` or `toolUseResult`, which tells what the file held before. */
+  /** Its `tool_response` or `toolUseResult`, which tells what a file held before. */
   result?: unknown;
+  /** What a command printed, where it ran and failed. */
+  failure?: string;
   cwd: string;
 }
 
-/** What a reader may ask of the world. */
+export const callOf = ({ tool = "", toolInput, toolResponse, cwd }: HookInput, cwdOtherwise: string): Call => ({
+  tool,
+  input: toolInput,
+  result: toolResponse,
+  cwd: cwd ?? cwdOtherwise,
+});
+
+export const commandOf = ({ tool, input }: Pick<Call, "tool" | "input">): string =>
+  tool === "Bash" ? (asString(asRecord(input).command) ?? "") : "";
+
+/** What reading a call may ask of the world. Paths are absolute. */
 export interface Sources {
-  /** By absolute path: a file as it is after an edit, or before a command. Undefined where that is not known. */
-  readFile(path: string): string | undefined;
+  /** The disk as it was before the call. */
+  disk: Disk;
+  env: Record<string, string | undefined>;
+  /** A file as it is today. It only tells what surrounds the lines that a call added. */
+  fileNow(path: string): string | undefined;
+  /** Whether Claude Code keeps this file for itself, as it does plans and memories. */
+  isHostFile(path: string): boolean;
   /** Undefined where the work fails or takes too long. `characters` is the length of what it parses. */
   inTime<Result>(work: () => Result, characters: number): Result | undefined;
-  /** What `~` stands for. */
-  home?: string;
 }
 
-/** One text that a call adds. */
-export interface Written {
-  kind: WrittenKind;
-  /** To be read as Markdown. It has no comment marks or trailers. Null where it cannot be read. */
-  text: string | null;
-  file?: string;
-  /** Of the text's first line, from 1, and in a notebook within its cell. The other lines follow as in the file. */
-  line?: number;
+/** A longer file or command is unreadable. */
+export const MAX_CHARACTERS = 1_000_000;
+
+export const parsedInTime = <Result>(text: string, sources: Sources, work: () => Result): Result | undefined =>
+  text.length > MAX_CHARACTERS ? undefined : sources.inTime(work, text.length);
+
+/** A commit message or a pull request, with UNSEEN for what cannot be read. An edit may give only one of the parts. */
+export interface Publication {
+  kind: Kind;
+  title?: string;
+  body?: string;
+  /** It takes the place of an earlier one, as `--amend` and `gh pr edit` do. */
+  replaces?: boolean;
+  /** Tells one repository, or one pull request, from another. */
+  target?: string;
+  hash?: string;
+  /** Its command failed, and nothing shows whether it was made. */
+  isInDoubt?: boolean;
 }
 
-/** A text and its line, before it is given a kind. */
-export type Excerpt = Pick<Written, "text" | "line">;
+/** One thing that a call does to the texts of its turn. */
+export type Act =
+  | ({ did: "publish" } & Publication)
+  | { did: "undo"; commits: number; target: string }
+  | { did: "change"; change: Change }
+  /** A file was changed in a way that cannot be read. `script` is what changed it, where that is known. */
+  | { did: "obscure"; file: string; script?: string }
+  /** Lines that are not known were taken out of a file. */
+  | { did: "unsettle"; file: string }
+  | { did: "remove"; file: string };
+
+/** The kinds that a command may publish, by its words alone. Most name none, and are then never parsed. */
+export function mayPublish(command: string): Kind[] {
+  const commits = /\bgit\b/.test(command) && /\s(commit|merge|reset)\b/.test(command);
+  const requests = /\b(gh|glab)\b/.test(command) && /\s[pm]r\s|\/(pulls|merge_requests)\b|PullRequest\b/.test(command);
+  return [...(commits ? ["commit" as const] : []), ...(requests ? ["pull-request" as const] : [])];
+}
+
+/** Whether a command may put text in a file or take it out, by its words alone. */
+export const mayChangeText = (command: string): boolean =>
+  /(?<![2=-])>(?![&=]|\s*\/dev\/null)|\b(tee|rm|unlink|write\w*)\b|\b(sed|perl)\b.* (-\w*i|--in-place)/.test(command);

@@ -1,14 +1,16 @@
-import type { Excerpt } from "./call.ts";
-import { type Change, excerptOf, lineStart, newlinesIn } from "./changes.ts";
-import { loadGrammar } from "./grammars.ts";
-import { commentSpans, type Span } from "./lexer.ts";
+import { type CommentSpan, commentSpans } from "../comments/scanner.ts";
+import type { Syntax } from "../comments/syntax.ts";
+import { UNSEEN } from "../shell/words.ts";
+import { lineStart, newlinesIn } from "../text/lines.ts";
+import type { Change } from "./changes.ts";
+import { type Excerpt, excerptOf } from "./excerpt.ts";
 import { fencedLines } from "./markdown.ts";
-import { type Syntax, startsInComment } from "./syntax.ts";
 
 const BLOCK_OPENING = /^(?:\/\*+!?|<!--|<#|--\[=*\[|=begin|(?:@\w*doc\s+(?:~[sS])?|[rRuU]?)(?:"""|'''|"|'))/;
 const BLOCK_CLOSING = /(?:\*+\/|-->|#>|\]=*\]|^=end|"""|'''|"|')$/;
 const LINE_OPENING = /^(?:\/\/[/!]*|#+'?|--+)/;
-const HAS_LETTER = /[A-Za-z\u00c0-\u1fff\u3040-\ud7ff]/;
+/** A letter or an emoji, which a line of dashes lacks. */
+const HAS_LETTER = /[A-Za-z\u00c0-\u1fff\u2600-\u27bf\u3040-\ud83e]/;
 
 const LICENCE =
   /SPDX-(License|FileCopyright)|\bcopyright:? +(\(c\)|©|\d{4})|©\s*\d{4}|@(license|copyright)\b|\blicensed (under|to) |all rights reserved|permission is hereby granted|(general|mozilla) public\s+licen[sc]e|source code is governed by/i;
@@ -26,14 +28,14 @@ const DIRECTIVE = new RegExp(
   ].join("|")})`,
 );
 
-interface Comment extends Span {
+interface Comment extends CommentSpan {
   isBlock: boolean;
   /** No code comes before it on its line. */
   isAlone: boolean;
 }
 
 /** Line comments that follow one another are one comment. */
-function joined(text: string, spans: Span[]): Comment[] {
+function joined(text: string, spans: CommentSpan[]): Comment[] {
   const comments: Comment[] = [];
   for (const { start, end } of spans) {
     const isBlock = BLOCK_OPENING.test(text.slice(start, end));
@@ -72,34 +74,44 @@ function withoutExamples(lines: string[], isBlock: boolean): string[] {
   });
 }
 
+/** A part of a file that begins inside a starred comment. */
+const startsInComment = ({ text, firstLine }: Change, { mark }: Syntax): boolean =>
+  firstLine !== 1 && mark.test("/*") && /^\s+\*(\s|\/)|^\* /.test(text);
+
+/** What a line that was taken out may have said in a comment. Inside a long comment it has no mark. */
+const wordsOfRemoved = (line: string, { mark }: Syntax): string =>
+  line
+    .slice(Math.max(line.search(mark), 0))
+    .replace(BLOCK_OPENING, "")
+    .replace(LINE_OPENING, "")
+    .replace(/^\*+/, "")
+    .trim();
+
 /** The new lines of each comment and docstring, without licences, directives and examples. */
-function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
+export function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
   const lead = startsInComment(change, syntax) ? "/*\n" : "";
   const text = lead + change.text;
+  const old = change.removed.join("\n");
+  const oldWords = change.removed.map((line) => wordsOfRemoved(line, syntax));
   let line = change.firstLine;
   let counted = 0;
-  return joined(text, commentSpans(text, syntax.grammar)).flatMap(({ start, end, isBlock, isAlone }) => {
+  return joined(text, commentSpans(text, syntax.mode)).flatMap(({ start, end, isBlock, isAlone }) => {
     const source = text.slice(start, end);
     const starts = [lineStart(text, start)];
     for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) starts.push(start + at + 1);
     const isNew = starts.map((at) => change.added.has(at - lead.length));
     // The code on its line may be all that changed.
-    const wasThere = (): boolean => (!isAlone || isBlock) && change.old.includes(source);
+    const wasThere = (): boolean => (!isAlone || isBlock) && old.includes(source);
     if (!isNew.includes(true) || wasThere() || LICENCE.test(source)) return [];
     line &&= line + newlinesIn(text, counted, start);
     counted = start;
     const isProse = (words: string, index: number): boolean =>
-      isNew[index] === true && HAS_LETTER.test(words) && !DIRECTIVE.test(words);
+      isNew[index] === true && (HAS_LETTER.test(words) || words.includes(UNSEEN)) && !DIRECTIVE.test(words);
+    const lines = withoutExamples(withoutMarks(source, isBlock), isBlock);
     return excerptOf(
-      withoutExamples(withoutMarks(source, isBlock), isBlock).map((words, index) =>
-        isProse(words, index) ? words : "",
-      ),
+      lines.map((words, index) => (isProse(words, index) ? words : "")),
       line,
+      oldWords,
     );
   });
-}
-
-export async function commentReaderFor(syntax: Syntax): Promise<(change: Change) => Excerpt[]> {
-  await loadGrammar(syntax.grammar);
-  return (change) => commentsIn(change, syntax);
 }

@@ -1,75 +1,48 @@
-import { parseArguments } from "../rules/shell-commands.ts";
-import type { WrittenKind } from "../style/rules.ts";
-import { withoutBom } from "../text/json.ts";
-import type { Sources, Written } from "./call.ts";
-import { followCommand, type Started, UNKNOWN } from "./shell-text.ts";
+import type { Text } from "../checks/kinds.ts";
+import { FROM_DISK, UNSEEN } from "../shell/words.ts";
+import { GAP } from "../text/letters.ts";
+import { quoted } from "../text/printable.ts";
+import { truncate } from "../text/width.ts";
+import type { Publication } from "./call.ts";
+import { tidy } from "./changes.ts";
 
-/** The options that take a value. */
-const GIT = "C c git-dir work-tree namespace config-env";
-const COMMIT =
-  "m message F file C c reuse-message reedit-message fixup squash author date t template trailer cleanup pathspec-from-file";
-const PULL_REQUEST =
-  "t title b body F body-file B base H head a assignee l label m milestone p project r reviewer R repo T template";
+// The text of a commit message or a pull request, however it reached us.
 
 const REFERENCE = String.raw`(?=\S*(?:[#-]\d|[@/]|[\da-f]{7})|and )\S+`;
 const TRAILER = new RegExp(
   String.raw`^(?:[a-z-]+-(?:by|to|id|on|with): .+|[a-z-]+: (?:\S+|.*<\S+>)|(?:fixes|closes|resolves|refs?|references|related|see|cc|bug|issue|ticket|link):?(?: +${REFERENCE})+(?: \(.*\))?)$`,
   "i",
 );
-const ATTRIBUTION = /^(?:\S{1,2} )?Generated with \[?Claude Code\b|^https:\/\/claude\.ai\/code\/\S+$/;
+/** Claude Code's footer, session link and co-author line. A bot's note may follow them. */
+const ATTRIBUTION =
+  /^(?:\S{1,2} )?Generated with \[?Claude Code\b|^https:\/\/claude\.ai\/code\/\S+$|^co-authored-by: .*>$/i;
 
-/** Each option with its value, in order and with repeats. */
-function optionsIn(args: string[], valued: string): [name: string, value: string][] {
-  const found: [string, string][] = [];
-  for (let at = 0; at < args.length && args[at] !== "--"; at++) {
-    const arg = args[at] ?? "";
-    const takesNext = arg.startsWith("-") && parseArguments([arg, "next"], valued).operands.length === 0;
-    found.push(...parseArguments(takesNext ? [arg, args[++at] ?? ""] : [arg], valued).options);
-  }
-  return found;
-}
+export const isGitsOwnFile = (file: string): boolean => /(^|\/)(COMMIT_EDIT|MERGE_|SQUASH_)MSG$/.test(file);
 
-const valuesOf = (options: [string, string][], ...names: string[]): string[] =>
-  options.flatMap(([name, value]) => (names.includes(name) ? [value] : []));
+export const withoutGitComments = (message: string): string =>
+  message.replace(/^# -+ >8 -+$[\s\S]*/m, "").replace(/^#.*\n?/gm, "");
+
+export const trimmed = (text: string): string => tidy(text.replaceAll(FROM_DISK, "")).trim();
+
+/** What a source could not read becomes a gap in the text. */
+export const withGaps = (text: string): Pick<Text, "text" | "isPartial"> => {
+  if (!text.includes(UNSEEN)) return { text };
+  return { text: /[^\s\uffff]/.test(text) ? text.replaceAll(UNSEEN, GAP) : "", isPartial: true };
+};
+
+const SUBJECT_COLUMNS = 50;
 
 /** Trailers end a message, and its first line is never one. */
-function withoutTrailers(message: string): string {
-  const lines = message.trim().split(/\r?\n/);
-  const isTrailer = (line: string): boolean => !line || TRAILER.test(line) || ATTRIBUTION.test(line);
-  const end = lines.findLastIndex((line, index) => index === 0 || !isTrailer(line.trim()));
-  return lines.slice(0, end + 1).join("\n");
-}
-
-function messageOf(kind: WrittenKind, paragraphs: string[]): Written[] {
-  const text = withoutTrailers(paragraphs.map((paragraph) => withoutBom(paragraph).trim()).join("\n\n"));
-  return text ? [{ kind, text: text.includes(UNKNOWN) ? null : text }] : [];
-}
-
-function commitBy({ args, read }: Started): Written[] {
-  const { operands } = parseArguments(args, GIT, { stopAtOperand: true });
-  if (operands[0] !== "commit") return [];
-  const folders = valuesOf(optionsIn(args.slice(0, -operands.length), GIT), "C");
-  const options = optionsIn(operands.slice(1), COMMIT);
-  if (valuesOf(options, "dry-run", "help", "h").length > 0) return [];
-  const files = valuesOf(options, "F", "file").map((file) => read(file, folders));
-  return messageOf("commit", [...valuesOf(options, "m", "message"), ...files.slice(-1)]);
-}
-
-function pullRequestBy({ args, read }: Started): Written[] {
-  const [group, action = ""] = parseArguments(args, PULL_REQUEST).operands;
-  const options = optionsIn(args, PULL_REQUEST);
-  if (group !== "pr" || !/^(create|new|edit)$/.test(action)) return [];
-  if (valuesOf(options, "dry-run", "help", "h").length > 0) return [];
-  const bodies = [...valuesOf(options, "b", "body"), ...valuesOf(options, "F", "body-file").map((file) => read(file))];
-  return messageOf("pull-request", [...valuesOf(options, "t", "title").slice(-1), ...bodies.slice(-1)]);
-}
-
-/** The commit messages and pull requests that a command line writes. One that reuses a message writes none. */
-export function messagesIn(command: string, cwd: string, sources: Sources): Written[] {
-  const messages: Written[] = [];
-  followCommand(command, cwd, sources, (program) => {
-    if (program.name === "git") messages.push(...commitBy(program));
-    else if (program.name === "gh") messages.push(...pullRequestBy(program));
-  });
-  return messages;
+export function messageText({ kind, title = "", body = "", hash }: Publication): Text | undefined {
+  const lines = [title, body].map(trimmed).filter(Boolean).join("\n\n").split("\n");
+  const isProse = (line: string): boolean => Boolean(line) && !TRAILER.test(line) && !ATTRIBUTION.test(line);
+  const end = lines.findLastIndex((line, index) => index === 0 || isProse(line.trim()));
+  const isTrailer = (line: string, index: number): boolean =>
+    index > end || (index > 0 && ATTRIBUTION.test(line.trim()));
+  const { text, isPartial } = withGaps(lines.filter((line, index) => !isTrailer(line, index)).join("\n"));
+  const trailers = lines.filter(isTrailer).join("\n").replaceAll(UNSEEN, GAP).trim() || undefined;
+  if (!text && !isPartial) return undefined;
+  const subject = truncate((text.split("\n", 1)[0] ?? "").replaceAll(GAP, "..."), SUBJECT_COLUMNS);
+  const commit = kind === "commit" ? (hash ?? quoted(subject)) : undefined;
+  return { kind, text, isPartial: isPartial || trailers?.includes(GAP) || undefined, trailers, commit };
 }

@@ -1,7 +1,6 @@
-import { Auditor, type Judged } from "../../core/audit/auditor.ts";
-import type { Audit } from "../../core/audit/style-audit.ts";
-import { rulesFor } from "../../core/rules/turn.ts";
-import { kindOf } from "../../core/style/rules.ts";
+import { Auditor } from "../../core/audit/auditor.ts";
+import type { Audit, JudgedTurn } from "../../core/audit/style-audit.ts";
+import { isUnreadable, type Text, WRITTEN_KINDS } from "../../core/checks/kinds.ts";
 import { withVoice } from "../../core/style/voiced.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import type { Filter } from "../../core/usage/filter.ts";
@@ -12,9 +11,9 @@ import { statOf } from "../../system/disk/read.ts";
 import { allTranscripts, turnsIn } from "../../system/history/turns.ts";
 import { readVoices } from "../../system/history/voices.ts";
 import { repositoryOf } from "../../system/host/repository.ts";
+import { promptLanguageOf } from "../../system/rules/checker.ts";
 import { sharingOneDeadline } from "../../system/rules/deadline.ts";
-import { type PastText, writtenIn } from "../../system/rules/past-texts.ts";
-import { promptLanguageOf } from "../../system/rules/reply-check.ts";
+import { writtenIn } from "../../system/rules/turn-texts.ts";
 import { rulebookFor, type StyleCheck } from "./rulebook.ts";
 
 const BATCH_TEXTS = 300;
@@ -33,35 +32,24 @@ function turnTest(filter: Filter): (turn: Turn) => boolean {
 /** A turn with what it takes to check it. */
 interface Case extends StyleCheck {
   turn: Turn;
-  /** For each of its messages. */
-  areNew: boolean[];
-  written: PastText[];
+  texts: Text[];
   promptLanguage?: string;
 }
 
-function judge({ turn, areNew, written, rules, checker, promptLanguage }: Case): Judged[] {
-  const { verdict, messages } = checker.turn(areNew.includes(true) ? turn.messages : [], promptLanguage);
-  const turnRules = rules.filter((rule) => kindOf(rule) === "reply" || kindOf(rule) === "narration");
-  const avoided = rulesFor("reply", rules).flatMap(({ avoid }) => avoid);
-  const whole = turnRules.length > 0 ? { rules: turnRules, verdict } : undefined;
-  return [
-    ...messages.flatMap((message, index) => (areNew[index] ? { ...message, turn, avoided, whole } : [])),
-    ...written.map(({ kind, text }) => ({
-      ...(text === null ? { kind } : checker.text({ kind, text }, promptLanguage)),
-      turn,
-      avoided,
-      isUnknown: text === null,
-    })),
-  ];
-}
+const judge = ({ texts, check, promptLanguage, ...rest }: Case): JudgedTurn => ({
+  ...rest,
+  texts: texts.map((text) => check(text, promptLanguage)),
+});
 
 function addCases(cases: Case[], auditor: Auditor, gaps: Set<string>): void {
-  for (const one of sharingOneDeadline(BATCH_MS, () => cases.flatMap(judge))) {
-    const { turn, isUnknown, prose, verdict } = one;
-    if (prose) for (const why of verdict?.unchecked ?? []) gaps.add(why);
-    else if (!isUnknown)
-      gaps.add(`Turn ${turn.index} of session ${turn.session} is too long or too deeply nested to read in time.`);
-    auditor.add(one);
+  for (const judged of sharingOneDeadline(BATCH_MS, () => cases.map(judge))) {
+    const { index, session } = judged.turn;
+    for (const { text, prose, doubts } of judged.texts) {
+      if (prose) for (const { why, isFault } of doubts) if (isFault) gaps.add(why);
+      if (!prose && !isUnreadable(text))
+        gaps.add(`Turn ${index} of session ${session} is too long or too deeply nested to read in time.`);
+    }
+    auditor.add(judged);
   }
 }
 
@@ -88,14 +76,14 @@ export async function runAudit(
     onProgress(done, transcripts.length);
     if (filter.from > 0 && (statOf(transcript)?.mtimeMs ?? 0) < filter.from * 1000) continue;
     let promptLanguage: string | undefined;
-    for (const turn of turnsIn(transcript, voices)) {
+    for (const turn of turnsIn(transcript, { voices })) {
       if (!isWanted(turn)) continue;
       const check = await rulebook.checkFor(turn.style, turn.cwd ?? "");
       promptLanguage = (await promptLanguageOf(turn.typed, check.rules)) ?? promptLanguage;
-      const areNew = turn.messages.map(({ key }) => isNew(key));
-      const written = await writtenIn(turn, isNew);
-      cases.push({ turn, areNew, written, promptLanguage, ...check });
-      waiting += areNew.length + written.length + 1;
+      const written = await writtenIn(turn, WRITTEN_KINDS, check.isHostFile, isNew);
+      const texts = [...written, ...turn.messages.filter(({ key }) => isNew(key))];
+      cases.push({ turn, texts, promptLanguage, ...check });
+      waiting += texts.length + 1;
       if (waiting < BATCH_TEXTS) continue;
       addCases(cases.splice(0), auditor, gaps);
       waiting = 0;

@@ -1,21 +1,28 @@
+import { unique } from "../../core/checks/check.ts";
+import { KINDS, type Kind } from "../../core/checks/kinds.ts";
+import { type Checker, testsFor } from "../../core/rules/checker.ts";
 import { type Overlay, overlayMistakes, withOverlays } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
-import { type TextRule, textRulesOf } from "../../core/style/rules.ts";
+import { kindsUnder, type TextRule, textRulesOf } from "../../core/style/rules.ts";
 import { DEFAULT, NO_STYLE, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { launchIn } from "../../system/host/launch.ts";
+import { checkerOf } from "../../system/rules/checker.ts";
+import { hostFileTest } from "../../system/rules/host-files.ts";
 import { readInput, styleOrFile } from "../../system/rules/input.ts";
-import { type Checker, checkerOf } from "../../system/rules/reply-check.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 
 /** A style's rules on every kind of text. */
 export interface StyleCheck {
   rules: TextRule[];
-  checker: Checker;
+  checkNames: string[];
+  ruledKinds: Kind[];
+  check: Checker;
+  isHostFile(path: string): boolean;
 }
 
 /** Which rules a past text is held to. */
@@ -27,19 +34,24 @@ interface Rulebook {
 
 type Lookup = (style: string, folder: string) => Promise<Style | undefined>;
 
-const resolveIn = (context: Context, folder: string): Promise<Resolution> =>
-  resolveStyle(context, launchIn(context, folder));
+type Resolver = (folder: string) => Promise<Resolution>;
+
+/** Today's settings in the folder that a session ran in. Where that is gone, its own have gone with it. */
+function resolverOf(context: Context): Resolver {
+  const byFolder = new Map<string, Promise<Resolution>>();
+  return (folder) => {
+    // A path from Windows, or none, would be looked for in the present folder.
+    const there = folder.startsWith("/") ? folder : "/";
+    return entryOf(byFolder, there, () => resolveStyle(context, launchIn(context, there)));
+  };
+}
 
 const fromOverlays = (name: string, overlays: Overlay[]): Style | undefined =>
   withOverlays([{ ...NO_STYLE, name }], overlays).at(-1);
 
-/** Today's rules in the folder that a session ran in. Where that is gone, its own have gone with it. */
-function ownRules(context: Context, gaps: Set<string>): Lookup {
-  const byFolder = new Map<string, Promise<Resolution>>();
+function ownRules(context: Context, resolveIn: Resolver, gaps: Set<string>): Lookup {
   return async (style, folder) => {
-    // A path from Windows, or none, would be looked for in the present folder.
-    const there = folder.startsWith("/") ? folder : "/";
-    const { styles, overlays } = await entryOf(byFolder, there, () => resolveIn(context, there));
+    const { styles, overlays } = await resolveIn(folder);
     for (const { message } of overlayMistakes(context, overlays)) gaps.add(message);
     // onstyle.yaml can still name a style whose file is gone.
     return styles.findLast(({ name }) => name === style) ?? fromOverlays(style, overlays);
@@ -47,9 +59,9 @@ function ownRules(context: Context, gaps: Set<string>): Lookup {
 }
 
 /** A style's rules hold for every text, and an onstyle.yaml's for the styles that it names. */
-async function draftRules(context: Context, word: string): Promise<[name: string, Lookup]> {
+async function draftRules(context: Context, resolveIn: Resolver, word: string): Promise<[name: string, Lookup]> {
   const overlay = /\.ya?ml$/i.test(word) ? parseOverlay(word, await readInput(word)) : undefined;
-  const style = overlay ? undefined : styleOrFile(context, (await resolveIn(context, context.cwd)).styles, word);
+  const style = overlay ? undefined : styleOrFile(context, (await resolveIn(context.cwd)).styles, word);
   const [error] = overlay?.errors ?? style?.rules?.errors ?? [];
   if (error) throw new Failure(`In ${quoted(word)}, ${error}. Correct it first.`, 1, "rule-mistyped");
   const hasRules = (overlay?.entries.map(([, keys]) => keys) ?? [style]).some(
@@ -64,13 +76,21 @@ async function draftRules(context: Context, word: string): Promise<[name: string
 
 /** Each rule that is off goes into `gaps`, as a share without it would mislead. */
 export async function rulebookFor(context: Context, word: string | undefined, gaps: Set<string>): Promise<Rulebook> {
-  const [draft, lookUp] = word === undefined ? [null, ownRules(context, gaps)] : await draftRules(context, word);
+  const resolveIn = resolverOf(context);
+  const [draft, lookUp] =
+    word === undefined ? [null, ownRules(context, resolveIn, gaps)] : await draftRules(context, resolveIn, word);
   const [byPlace, byRules] = [new Map<string, Promise<StyleCheck>>(), new Map<string, Promise<Checker>>()];
   const make = async (style: string, folder: string): Promise<StyleCheck> => {
     const all = (await lookUp(style, folder))?.rules;
     const rules = textRulesOf(all);
     for (const error of all?.errors ?? []) gaps.add(`In the style ${quoted(style)}, ${error}. It is not checked.`);
-    return { rules, checker: await entryOf(byRules, JSON.stringify(rules), () => checkerOf(rules)) };
+    return {
+      rules,
+      checkNames: unique(KINDS.flatMap((kind) => testsFor(kind, rules).map(({ name }) => name))),
+      ruledKinds: kindsUnder(rules),
+      check: await entryOf(byRules, JSON.stringify(rules), () => checkerOf(rules)),
+      isHostFile: hostFileTest(context, await resolveIn(folder)),
+    };
   };
   return { draft, checkFor: (style, folder) => entryOf(byPlace, `${style}\n${folder}`, () => make(style, folder)) };
 }

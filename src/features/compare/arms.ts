@@ -3,6 +3,7 @@ import { labelOf, noParts, type Parts, partsOf, twinOf } from "../../core/compar
 import type { Arm } from "../../core/comparison/experiment.ts";
 import { stylesMeantBy } from "../../core/style/names.ts";
 import { obstacleTo } from "../../core/style/resolve.ts";
+import { textRulesOf } from "../../core/style/rules.ts";
 import { DEFAULT, displayName, folded, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { isInside, withHome } from "../../core/text/path.ts";
@@ -98,7 +99,7 @@ async function armFor(context: Context, parts: Parts, taken: string[]): Promise<
   const isAmbiguous = draft && (styles.some((known) => known.name === name) || taken.includes(labelOf(name, parts)));
   const isImplied = parts.style.length === 0 && labelOf(DEFAULT, parts) !== DEFAULT;
   const label = labelOf(isImplied ? DEFAULT : isAmbiguous ? word : name, parts);
-  return { label, name, file, ...options, replyRules: style?.rules?.reply };
+  return { label, name, file, ...options, replyRules: style?.rules && textRulesOf(style.rules) };
 }
 
 /** One arm alone is set against Default. `earlier` holds the baseline, where that comes from a saved comparison. */

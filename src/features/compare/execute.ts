@@ -11,9 +11,11 @@ import { factsOf } from "../../core/style/facts.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import { asArray, asRecord } from "../../core/text/json.ts";
 import { entryOf } from "../../core/text/maps.ts";
+import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import { isMain } from "../../core/usage/spending.ts";
 import { launchIn } from "../../system/host/launch.ts";
+import { hostFileTest } from "../../system/rules/host-files.ts";
 import { asDraft, pluginArguments, type Selection } from "../../system/styles/draft.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { rewind } from "../../system/workspace/git.ts";
@@ -24,7 +26,8 @@ import { MEMORY } from "../../system/workspace/snapshot.ts";
 import { copyTree } from "../../system/workspace/tree.ts";
 import { addInstructions, CLAUDE_MD, mirrorPlugins, type Workspace } from "../../system/workspace/workspace.ts";
 import { pluginSwitches } from "./arms.ts";
-import { checkWork, heldToRules, type Outcome, textsOfRun } from "./check.ts";
+import { checkWork, type Outcome } from "./check.ts";
+import { heldToRules, textsOfRun } from "./texts.ts";
 
 const JUDGE_TIMEOUT_SECONDS = 300;
 
@@ -130,7 +133,9 @@ export class ClaudeExecutor implements Executor {
     const { costUsd, assumedUsd, isCostGuessed, waitedSeconds, outputTokens, seconds, results } = called;
     const main = called.parts.filter(isMain);
     const replies = results.map(({ reply }) => reply);
-    const { earlier, words } = await textsOfRun(replies, transcriptsUnder(host.context, workspace.folder));
+    const isElsewhere = hostFileTest(host.context, { layers: [], launch: launchIn(host.context, workspace.dir) });
+    const isHostFile = (path: string): boolean => isElsewhere(path) || isInside(`${workspace.folder}/${MEMORY}`, path);
+    const texts = await textsOfRun(replies, transcriptsUnder(host.context, workspace.folder), isHostFile);
     const fullText = replyOf({ replies: results.map((result) => result.fullText) });
     const faultOfOurs = (): Outcome | undefined => {
       const detail = whyNoRoom(host.context, workspace.folder);
@@ -147,11 +152,9 @@ export class ClaudeExecutor implements Executor {
       firstInputTokens: main[0]?.openingInput ?? null,
       model: main[0]?.model ?? null,
       deniedTools: results.flatMap(({ deniedTools }) => deniedTools),
-      replies,
+      ...texts,
       fullText: fullText === replyOf({ replies }) ? undefined : fullText,
-      earlier,
-      words,
-      ...(await heldToRules({ replies, earlier }, task.prompts, experiment.arms)),
+      ...(await heldToRules(texts, task.prompts, experiment.arms)),
     };
     // Until the run is booked, its transcript is all that says what it cost.
     forgetRuns(host.context, workspace.folder);

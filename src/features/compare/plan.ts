@@ -21,9 +21,9 @@ import { resolveHere } from "../../system/styles/find.ts";
 import { hasCommit } from "../../system/workspace/git.ts";
 import { loadExperiment } from "../../system/workspace/saved.ts";
 import { armsFor, type Reminder } from "./arms.ts";
-import { heldToRules } from "./check.ts";
 import { type Replay, replayOf } from "./replay.ts";
 import { bundledSuite, readSuite, tasksFrom } from "./tasks.ts";
+import { heldToRules } from "./texts.ts";
 
 export interface PlanOptions {
   task?: string[];

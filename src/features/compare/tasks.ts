@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import matter from "gray-matter";
-import { FAILSAFE_SCHEMA, safeLoad } from "js-yaml";
+import jsYaml from "js-yaml";
 import * as z from "zod/mini";
 import { COMMIT, type Task } from "../../core/comparison/experiment.ts";
 import { FEWEST_POINTS, MOST_POINTS } from "../../core/comparison/judge.ts";
@@ -34,7 +34,7 @@ const headerSchema = z.strictObject({
 const engines = {
   // Every value is text, so that `check: true` and `expect: 007` stay as they are written.
   yaml: (header: string): object =>
-    safeLoad(header.replace(/^\t+/gm, "  "), { schema: FAILSAFE_SCHEMA, json: true }) as object,
+    jsYaml.safeLoad(header.replace(/^\t+/gm, "  "), { schema: jsYaml.FAILSAFE_SCHEMA, json: true }) as object,
   javascript: refuseScript,
 };
 

@@ -1,33 +1,22 @@
-import type { Answer, HookInput } from "../../core/host/hook.ts";
+import type { HookInput } from "../../core/host/hook.ts";
 import type { HookEvent } from "../../core/host/registration.ts";
-import { stillHolds, wholeReadsIn } from "../../core/session/memory.ts";
-import { type SessionStyle, sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
-import type { PromptEvent, SessionEvent, StartEvent, ToolEvent } from "../../core/session/step.ts";
+import type { PromptEvent, SessionEvent, StartEvent } from "../../core/session/events.ts";
+import { stillHolds } from "../../core/session/memory.ts";
+import { sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import { oneLine } from "../../core/style/problem.ts";
 import { intentOf, loadsNothing, unreadRootLayer } from "../../core/style/resolve.ts";
-import { followsPrompt, isPublished, kindOf, ruleKey, textRulesOf, type Verdict } from "../../core/style/rules.ts";
+import { followsPrompt, textRulesOf } from "../../core/style/rules.ts";
 import { EDITING_TOOLS } from "../../core/written/call.ts";
-import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";
 import { forkedTranscript } from "../../system/history/transcript-files.ts";
 import { ruleNotice } from "../../system/rules/problems.ts";
-import type { SessionEvidence } from "../../system/session/evidence.ts";
 import { fileNotesOf, memoryProblem } from "../../system/session/memory.ts";
 import { bodyOf } from "../../system/styles/resolve.ts";
+import { afterCall, beforeCall, narrationEvent, replyEvent } from "./rule-events.ts";
+import type { HookRun } from "./run.ts";
 
 // Gathers what only one kind of event needs, such as a prompt's language or the paths that a command writes.
-
-/** One run of a hook: what was read, and what was decided from it. */
-export interface HookRun {
-  context: Context;
-  input: HookInput;
-  evidence: SessionEvidence;
-  decided: SessionStyle;
-}
-
-const loadReplyCheck = (): Promise<typeof import("../../system/rules/reply-check.ts")> =>
-  import("../../system/rules/reply-check.ts");
 
 const textOf = ({ decided: { style } }: HookRun): string => (style ? bodyOf(style) : "");
 
@@ -85,10 +74,10 @@ async function holdsRestoration({
 }
 
 async function promptEvent(run: HookRun): Promise<PromptEvent> {
-  const { input, evidence, decided } = run;
+  const { context, input, evidence, decided } = run;
   const { settings, processMemory, memory, configured, version, hasMod } = evidence;
   const rules = textRulesOf(decided.style?.rules);
-  const languages = followsPrompt(rules) ? await loadReplyCheck() : undefined;
+  const languages = followsPrompt(rules) ? await import("../../system/rules/checker.ts") : undefined;
   return {
     kind: "prompt",
     turn: input.turn,
@@ -99,43 +88,13 @@ async function promptEvent(run: HookRun): Promise<PromptEvent> {
     settingsKey: settingsKeyOf(settings),
     version,
     hasMod,
+    // Where nothing can be stored, every prompt would look like the first.
+    missedStart: context.args.includes("--plugin") && !memory?.startedWith && !memory?.turn && !memoryProblem(context),
     hasReply: evidence.latestTurn?.hasReply,
     language: await languages?.promptLanguageOf(input.prompt ?? "", rules),
     holdsRestoration: memory?.toldWithPrompt || memory?.unchecked ? await holdsRestoration(run) : undefined,
     loadingProblem: intentOf(settings) && (await loadingProblem(run)),
   };
-}
-
-/** A command's prose is checked before it runs, and an edit's after it is made. */
-async function answerOnProse({ context, input, evidence, decided }: HookRun): Promise<Answer | undefined> {
-  const rules = decided.style?.rules?.written?.filter((rule) => isPublished(kindOf(rule)) === (input.tool === "Bash"));
-  if (!rules?.length) return undefined;
-  const { answerCall } = await import("../../system/rules/written-check.ts");
-  return answerCall(context, input, rules, evidence.memory?.promptLanguage);
-}
-
-async function toolEvent(run: HookRun): Promise<ToolEvent> {
-  const { context, input, evidence, decided } = run;
-  const onProse = input.tool === "Bash" ? await answerOnProse(run) : undefined;
-  const event = { kind: "tool", turn: input.turn, onProse } as const;
-  const rules = decided.style?.rules?.write ?? [];
-  if (rules.length === 0) return event;
-  const { matches } = (await import("../../system/rules/matches.ts")).inspectCall(
-    context,
-    input,
-    rules,
-    evidence.settings,
-  );
-  if (matches.length === 0) return event;
-  const reads = wholeReadsIn(fileNotesOf(context, input.session), input.agent);
-  return { ...event, matches, reads, storageProblem: memoryProblem(context) };
-}
-
-async function checkReply({ input, evidence, decided }: HookRun): Promise<Verdict | undefined> {
-  const { rulesTold = [], promptLanguage } = evidence.memory ?? {};
-  const rules = decided.style?.rules?.reply.filter((rule) => rulesTold.includes(ruleKey(rule))) ?? [];
-  if (rules.length === 0 || !input.reply.trim()) return undefined;
-  return (await loadReplyCheck()).checkEndedTurn(rules, input, promptLanguage);
 }
 
 type Gatherer = (run: HookRun) => SessionEvent | Promise<SessionEvent>;
@@ -144,10 +103,11 @@ type Gatherer = (run: HookRun) => SessionEvent | Promise<SessionEvent>;
 export function gathererFor(hook: HookEvent, { tool, agent, turn }: HookInput): Gatherer | undefined {
   if (hook === "SessionStart") return startEvent;
   if (hook === "UserPromptSubmit") return promptEvent;
-  if (hook === "PreToolUse") return toolEvent;
-  if (hook === "Stop") return async (run) => ({ kind: "reply", check: await checkReply(run) });
   if (hook === "SubagentStart") return (run) => ({ kind: "subagent", body: textOf(run) });
-  if (EDITING_TOOLS.includes(tool ?? "")) return async (run) => ({ kind: "tool", onProse: await answerOnProse(run) });
+  if (hook === "PreToolUse") return beforeCall;
+  if (hook === "PostToolBatch") return agent ? undefined : narrationEvent;
+  if (hook === "Stop") return replyEvent;
+  if (tool === "Bash" || EDITING_TOOLS.includes(tool ?? "")) return afterCall;
   // PostToolUse comes only after a tool succeeded, which here means that the user approved.
   return tool === "ExitPlanMode" && !agent ? () => ({ kind: "plan-approved", turn }) : undefined;
 }

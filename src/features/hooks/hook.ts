@@ -1,8 +1,9 @@
 import { type Answer, type HookInput, hookInputOf, hookOutputOf } from "../../core/host/hook.ts";
 import { CURRENT_FLAG, damageNotice, type Hook, hookCommand } from "../../core/host/registration.ts";
+import type { SessionEvent } from "../../core/session/events.ts";
 import { idleEntries } from "../../core/session/idle.ts";
 import { sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
-import { type SessionEvent, step } from "../../core/session/step.ts";
+import { step } from "../../core/session/step.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import type { Context } from "../../system/context.ts";
 import { damagedFile } from "../../system/disk/damage.ts";
@@ -21,7 +22,8 @@ import {
   unendedTranscripts,
 } from "../../system/session/memory.ts";
 import { notePane } from "../../system/status/pane.ts";
-import { gathererFor, type HookRun, ruleProblemOf } from "./event.ts";
+import { gathererFor, ruleProblemOf } from "./event.ts";
+import type { HookRun } from "./run.ts";
 
 /**
  * For the debug log. Each value is picked by name, so that no prompt, reply, command or variable can get in.
@@ -41,7 +43,7 @@ function decisionOf({ evidence, decided }: HookRun, event: SessionEvent, answer:
     replyRules: decided.style?.rules?.reply.length ?? 0,
     matches: event.kind === "tool" ? event.matches?.length : undefined,
     approvedTurn: memory?.approval?.turn,
-    followed: event.kind === "reply" ? event.check?.followed : undefined,
+    followed: event.kind === "reply" ? event.verdict?.followed : undefined,
     toldModel: answer.text?.split("\n", 1)[0]?.slice(0, 60) || null,
     toldUser: answer.notices?.filter(Boolean).length ?? 0,
     decision: answer.decision?.action ?? null,
@@ -111,7 +113,7 @@ function standsBack(context: Context, { event, entry }: Hook, input: HookInput):
 
 /** At a session's start, names damaged files, or else brings a command that came from the plugin up to its version. */
 async function checkOwnFiles(context: Context): Promise<string | undefined> {
-  if (damagedFile(context)) return damageNotice(isForPlugin(context));
+  if (damagedFile(context, isForPlugin(context))) return damageNotice(isForPlugin(context));
   if (isForPlugin(context) && isCopyBehindPlugin(context)) {
     const { installCopyOfPlugin } = await import("../../system/install/app.ts");
     bestEffort(context, () => installCopyOfPlugin(context));
@@ -130,7 +132,10 @@ export async function runHook(context: Context, hook: Hook, payload: Payload): P
     const run = { context, input, evidence, decided: sessionStyle({ ...evidence, hasHooks: true }) };
     const answer = act(run, await gather(run));
     const notices = [start && (await checkOwnFiles(context)), ...(answer.notices ?? [])];
-    return hookOutputOf(hook.event, { ...answer, notices: [...notices, offerFor(context, notices.join())] });
+    return hookOutputOf(hook.event, {
+      ...answer,
+      notices: [...notices, isForPlugin(context) ? offerFor(context, notices.join()) : undefined],
+    });
   }
 
   if (input.tool === "Read") addFileNote(context, input.session, readNoteOf(input));

@@ -1,4 +1,4 @@
-import { safeDump } from "js-yaml";
+import jsYaml from "js-yaml";
 import type { FileScope } from "../../core/host/layers.ts";
 import { factsOf } from "../../core/style/facts.ts";
 import { readFrontmatter } from "../../core/style/frontmatter.ts";
@@ -64,7 +64,7 @@ export async function createStyle(context: Context, typed: string, options: NewS
     ...("name" in header && { name }),
     ...(options.description !== undefined && { description: options.description }),
   };
-  const yaml = safeDump(keys, { lineWidth: -1, noRefs: true, noCompatMode: true });
+  const yaml = jsYaml.safeDump(keys, { lineWidth: -1, noRefs: true, noCompatMode: true });
   const text = Object.keys(keys).length > 0 ? `---\n${yaml}---\n\n${body}\n` : `${body}\n`;
   if (factsOf(`${name}.md`, text).damage)
     throw new Failure("Claude Code ends the frontmatter at any ---. Take it out of the description.", 2);

@@ -12,7 +12,7 @@ import { stateDir } from "../../system/disk/state.ts";
 import type { SessionEvidence } from "../../system/session/evidence.ts";
 import { pinOf, readPin, savePin } from "../../system/session/pins.ts";
 import { pinFor } from "../../system/styles/find.ts";
-import { unseenPolicy } from "../../system/styles/policy.ts";
+import { isManaged } from "../../system/styles/policy.ts";
 import { ordersFor } from "./orders.ts";
 import { answerOnRules, RULES_USAGE, ruleRequestIn } from "./rules.ts";
 
@@ -42,9 +42,7 @@ export function refusalOf({ command_args, session_id }: JsonRecord): string {
 }
 
 function whyNotLive(context: Context, { layers }: Resolution): string {
-  const isManaged =
-    layers.some(({ scope, text }) => scope === "managed" && text !== undefined) || unseenPolicy(context);
-  return isManaged
+  return isManaged(context, layers)
     ? "managed settings keep the mod away from prompts (`onstyle doctor` says what an administrator must set)"
     : "the mod has seen no start or prompt in it yet";
 }

@@ -1,8 +1,8 @@
+import { CHECK_NAMES } from "../../core/checks/table.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import { oneLine } from "../../core/style/problem.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { ruleListOf } from "../../core/style/rule-list.ts";
-import { CHECKS } from "../../core/style/rules.ts";
 import { folded, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
@@ -20,7 +20,7 @@ export interface RuleRequest {
 /** What follows /style, where it is about rules. A style of that very name comes first. */
 export function ruleRequestIn(typed: string, styles: Style[] = []): RuleRequest | undefined {
   const [, first = "", rest = ""] = /^(\S+)\s*(.*)$/s.exec(typed) ?? [];
-  const word = [...CHECKS, "rules"].find((name) => name === first.toLowerCase());
+  const word = [...CHECK_NAMES, "rules"].find((name) => name === first.toLowerCase());
   if (!word || styles.some(({ name }) => folded(name) === folded(typed))) return undefined;
   return { word, value: rest };
 }
@@ -46,6 +46,7 @@ export async function answerOnRules(
       `/style takes no options, so nothing was saved. In a shell, run: onstyle rules add ${word} ${value}`,
     );
   const { addRules, removeRule } = await import("../../system/rules/edit.ts");
-  return (word === "rules" ? removeRule(context, listed, Number(number)) : addRules(context, settings, word, [value]))
-    .summary;
+  return (
+    word === "rules" ? removeRule(context, listed, Number(number)) : addRules(context, settings, style, word, [value])
+  ).summary;
 }

@@ -1,9 +1,10 @@
 import { allDisabledBy, hookBar } from "../../core/host/layers.ts";
-import { followedIn, type SessionMemory } from "../../core/session/memory.ts";
+import type { SessionMemory } from "../../core/session/memory.ts";
 import type { SessionStyle } from "../../core/session/session-style.ts";
+import { type Followed, followedIn } from "../../core/session/tally.ts";
+import { describeRules } from "../../core/style/describe-rule.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
-import { describeRules } from "../../core/style/rules.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../../system/context.ts";
@@ -24,7 +25,7 @@ export interface Overview {
   why: string;
   rules: string[];
   /** Of the turns that the hooks checked under this style, in the sessions of the last RECENT_DAYS. */
-  followed: { followed: number; turns: number } | null;
+  followed: Followed | null;
   installed: boolean;
   problems: Problem[];
   /** A command. */
@@ -42,15 +43,16 @@ function whyThisStyle({ places, forced, winner }: Resolution, { source, dropped 
 function followedLately(context: Context, style: string): Overview["followed"] {
   const folder = stateFolder(context, "sessions");
   const since = Date.now() - RECENT_DAYS * 86_400_000;
-  const total = { followed: 0, turns: 0 };
+  const total = { followed: 0, turns: 0, unchecked: 0 };
   for (const { name } of listFolder(folder)) {
     const path = `${folder}/${name}`;
     const memory = (statOf(path)?.mtimeMs ?? 0) > since ? readState<SessionMemory>(path) : undefined;
-    const { followed = 0, turns = 0 } = followedIn(memory ?? {}, style) ?? {};
+    const { followed = 0, turns = 0, unchecked = 0 } = followedIn(memory ?? {}, style) ?? {};
     total.followed += followed;
     total.turns += turns;
+    total.unchecked += unchecked;
   }
-  return total.turns > 0 ? total : null;
+  return total.turns + total.unchecked > 0 ? { ...total, unchecked: total.unchecked || undefined } : null;
 }
 
 const HOOKS_OFF: Problem = {

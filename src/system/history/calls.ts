@@ -1,7 +1,7 @@
-import type { Line } from "../../core/host/transcript-line.ts";
+import type { Line, ReplyLine } from "../../core/host/transcript-line.ts";
 import { hashOf } from "../../core/text/hash.ts";
 import { asArray, asRecord, asString, type JsonRecord, parseJson } from "../../core/text/json.ts";
-import { type Call, EDITING_TOOLS } from "../../core/written/call.ts";
+import { type Call, commandOf, EDITING_TOOLS, mayChangeText, mayPublish } from "../../core/written/call.ts";
 import { readAt } from "../disk/read.ts";
 
 /** A line, and where it is in its file. */
@@ -14,36 +14,63 @@ export interface Located {
 export interface PastCall extends Call {
   /** The same in a fork's copy. */
   key: number;
+  /** In milliseconds since the epoch. */
+  time: number;
 }
 
-const MAY_WRITE = new RegExp(`"name": ?"(?:${EDITING_TOOLS.join("|")})"| (?:commit|pr)\\b`);
+const MAY_WRITE = new RegExp(`"name": ?"(?:${EDITING_TOOLS.join("|")}|Bash)"`);
+/** How the result of a command opens where it ran and failed. After any other error, such as a refusal, it never ran. */
+const RAN_AND_FAILED = /^(Error: )?(Exit code \d|Command (failed|timed out))/;
 
 const blocksIn = ({ message }: JsonRecord): JsonRecord[] => asArray(asRecord(message).content).map(asRecord);
 
-/** The calls in these lines that may have written prose. An edit comes with its result, and is left out if it failed. */
+function callsOn(line: ReplyLine, bytes: Buffer): [id: string, PastCall][] {
+  if (!bytes.includes('"tool_use"') || !MAY_WRITE.test(bytes.toString("latin1"))) return [];
+  const record = asRecord(parseJson(bytes.toString()));
+  const time = Date.parse(asString(record.timestamp) ?? "") || 0;
+  return blocksIn(record).flatMap(({ type, id, name, input }): [string, PastCall][] => {
+    const call = { tool: asString(name) ?? "", input, cwd: line.cwd ?? "", key: hashOf(`${line.uuid} ${id}`), time };
+    return type === "tool_use" && [...EDITING_TOOLS, "Bash"].includes(call.tool) ? [[String(id), call]] : [];
+  });
+}
+
+const mayMatter = (call: PastCall): boolean =>
+  call.tool !== "Bash" || mayPublish(commandOf(call)).length > 0 || mayChangeText(commandOf(call));
+
+/** Undefined for a call that did nothing. */
+function withResult(call: PastCall, { is_error, content }: JsonRecord, result: unknown): PastCall | undefined {
+  if (!is_error) return { ...call, result };
+  const failure = asString(content) ?? asString(asRecord(asArray(content)[0]).text) ?? "";
+  return call.tool === "Bash" && RAN_AND_FAILED.test(failure) ? { ...call, failure } : undefined;
+}
+
+/** The calls in these lines that may have written prose, each with its result. One that was refused is left out. */
 export function* callsIn(fd: number, lines: Located[]): Generator<PastCall> {
-  const edits = new Map<string, PastCall>();
+  const waiting = new Map<string, PastCall>();
+  /** Nothing shows that a command with no result was refused. An edit with none tells too little. */
+  function* unanswered(): Generator<PastCall> {
+    for (const call of waiting.values()) if (call.tool === "Bash" && mayMatter(call)) yield call;
+    waiting.clear();
+  }
   let response: number | undefined;
   for (const { line, start, end } of lines) {
     if (line.kind === "reply" && line.thread !== "embedded") {
       // Every result is in before the next response starts.
-      if (line.id !== response) edits.clear();
+      if (line.id !== response) yield* unanswered();
       response = line.id;
+      for (const [id, call] of callsOn(line, readAt(fd, start, end - start))) waiting.set(id, call);
+    } else if (line.kind === "other" && waiting.size > 0) {
       const bytes = readAt(fd, start, end - start);
-      if (!bytes.includes('"tool_use"') || !MAY_WRITE.test(bytes.toString("latin1"))) continue;
-      for (const { type, id, name, input } of blocksIn(asRecord(parseJson(bytes.toString())))) {
-        if (type !== "tool_use") continue;
-        const call = { tool: asString(name) ?? "", input, cwd: line.cwd ?? "", key: hashOf(`${line.uuid} ${id}`) };
-        if (call.tool === "Bash") yield call;
-        else if (EDITING_TOOLS.includes(call.tool)) edits.set(String(id), call);
-      }
-    } else if (line.kind === "other" && edits.size > 0) {
-      const record = asRecord(parseJson(readAt(fd, start, end - start).toString()));
-      for (const { tool_use_id, is_error } of blocksIn(record)) {
-        const edit = edits.get(String(tool_use_id));
-        edits.delete(String(tool_use_id));
-        if (edit && !is_error) yield { ...edit, result: record.toolUseResult };
+      const isWanted = [...waiting.values()].some(mayMatter) || bytes.includes('"bashEditDiff"');
+      if (!isWanted || !bytes.includes('"tool_result"')) continue;
+      const record = asRecord(parseJson(bytes.toString()));
+      for (const block of blocksIn(record)) {
+        const call = waiting.get(String(block.tool_use_id));
+        waiting.delete(String(block.tool_use_id));
+        const done = call && withResult(call, block, record.toolUseResult);
+        if (done) yield done;
       }
     }
   }
+  yield* unanswered();
 }

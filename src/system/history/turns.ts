@@ -3,11 +3,11 @@ import { type Line, type LineText, textIn } from "../../core/host/transcript-lin
 import type { Voices } from "../../core/host/voices.ts";
 import { groupBy } from "../../core/text/maps.ts";
 import { shortPath } from "../../core/text/path.ts";
-import { MAIN_FILE, newConversation } from "../../core/usage/conversation.ts";
+import { MAIN_FILE, newConversation, newCursor } from "../../core/usage/conversation.ts";
 import { finish } from "../../core/usage/follow.ts";
 import { type Passage, type Turn, turnsOf } from "../../core/usage/turns.ts";
 import type { Context } from "../context.ts";
-import { readAt, withOpenFile } from "../disk/read.ts";
+import { readAt, statOf, withOpenFile } from "../disk/read.ts";
 import { callsIn, type Located, type PastCall } from "./calls.ts";
 import { scanOn } from "./scan.ts";
 import {
@@ -38,8 +38,8 @@ export function allTranscripts(context: Context): { transcripts: string[]; gaps:
 const HOLDS_TEXT = new Set<Line["kind"]>(["prompt", "context", "restoration"]);
 
 export interface PastTurn extends Turn {
-  /** The calls that may have written prose, with those of the subagents that it started. Ask before taking the next turn. */
-  calls(): Iterable<PastCall>;
+  /** The calls that may have written prose, in order, with those of the subagents that it started. Ask before taking the next turn. */
+  calls(): PastCall[];
 }
 
 interface Subagent {
@@ -49,9 +49,10 @@ interface Subagent {
   time: number;
 }
 
-function subagentsOf({ files, ...session }: Transcripts): Subagent[] {
+/** Those that did anything after `since`, in seconds since the epoch. */
+function subagentsOf({ files, ...session }: Transcripts, since: number): Subagent[] {
   return files.flatMap((file) => {
-    if (file.cursor === MAIN_FILE) return [];
+    if (file.cursor === MAIN_FILE || (statOf(file.path)?.mtimeMs ?? 0) < since * 1000) return [];
     const lines: Located[] = [];
     const note = (line: Line, start: number, end: number): void => void lines.push({ line, start, end });
     scanOn(newConversation(session.id), { ...session, files: [file] }, Infinity, note);
@@ -60,10 +61,17 @@ function subagentsOf({ files, ...session }: Transcripts): Subagent[] {
   });
 }
 
+interface Reading {
+  voices?: Voices;
+  /** The place of a line in the file. What comes before it is not read, so styles and turns' numbers are then unknown. */
+  from?: number;
+}
+
 /** A transcript's answered turns. The scan is a report's, and only a turn that is asked for has its text read. */
-export function* turnsIn(transcript: string, voices?: Voices): Generator<PastTurn> {
+export function* turnsIn(transcript: string, { voices, from = 0 }: Reading = {}): Generator<PastTurn> {
   const session = sessionAt(transcript, false);
   const conversation = newConversation(session.id);
+  conversation.progress.cursors[MAIN_FILE] = { ...newCursor(), offset: from };
   const passages: Passage[] = [];
   const lines: Located[] = [];
   let message = 0;
@@ -91,11 +99,13 @@ export function* turnsIn(transcript: string, voices?: Voices): Generator<PastTur
   const turnAt = (time: number): number | undefined =>
     places.get(prompts.findLast((prompt) => prompt.time <= time)?.uuid ?? 0)?.turn;
   let subagents: Map<number | undefined, Subagent[]> | undefined;
-  function* callsOf(turn: number): Generator<PastCall> {
-    yield* callsIn(fd, linesByTurn.get(turn) ?? []);
-    subagents ??= groupBy(subagentsOf(transcriptsOf(sessionAt(transcript))), ({ time }) => turnAt(time));
-    for (const { path, lines } of subagents.get(turn) ?? [])
-      yield* withOpenFile(path, (file) => [...callsIn(file, lines)]) ?? [];
+  function callsOf(turn: number): PastCall[] {
+    const since = from > 0 ? conversation.session.firstTime : 0;
+    subagents ??= groupBy(subagentsOf(transcriptsOf(sessionAt(transcript)), since), ({ time }) => turnAt(time));
+    const delegated = (subagents.get(turn) ?? []).flatMap(
+      ({ path, lines }) => withOpenFile(path, (file) => [...callsIn(file, lines)]) ?? [],
+    );
+    return [...callsIn(fd, linesByTurn.get(turn) ?? []), ...delegated].sort((a, b) => a.time - b.time);
   }
   try {
     for (const [turn, number] of turnsOf(conversation, passages, read)) yield { ...turn, calls: () => callsOf(number) };

@@ -1,19 +1,23 @@
+import type { Kind } from "../../core/checks/kinds.ts";
 import type { EditOutcome } from "../../core/install/changes.ts";
+import { tooLongToTell } from "../../core/session/rules-note.ts";
 import { valueMeant } from "../../core/style/corrections.ts";
+import { describeRule } from "../../core/style/describe-rule.ts";
 import { EVERY_STYLE, entriesFor } from "../../core/style/overlay.ts";
 import { withoutRule, withRule } from "../../core/style/overlay-edit.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
-import { type Resolution, styleInForce } from "../../core/style/resolve.ts";
+import type { Resolution } from "../../core/style/resolve.ts";
 import type { ListedRule } from "../../core/style/rule-list.ts";
-import { allRulesOf, describeRule, type Kind, setsLanguageOf, textRulesOf } from "../../core/style/rules.ts";
+import { allRulesOf, setsLanguageOf, textRulesOf } from "../../core/style/rules.ts";
 import { parseRules } from "../../core/style/rules-schema.ts";
-import { displayName, folded, NO_STYLE } from "../../core/style/style.ts";
+import { displayName, folded, NO_STYLE, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { placeOf } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { applyEdit, readForEdit } from "../install/safe-edit.ts";
 import { personalOverlayFile, sharedOverlayFile } from "../styles/resolve.ts";
+import { TOO_LONG } from "./problems.ts";
 
 export interface RuleChange extends EditOutcome {
   rules: string[];
@@ -24,7 +28,7 @@ export interface RuleChange extends EditOutcome {
 
 /** By default a rule is personal, on replies, and for every style. */
 export interface RulePlace {
-  kind?: Kind;
+  kinds?: Kind[];
   style?: string;
   scope?: "user" | "project";
 }
@@ -42,8 +46,13 @@ function editOverlay(context: Context, file: string, change: (text: string) => s
 }
 
 /** When a rule that is saved in this place holds. */
-function whenItHolds(context: Context, resolution: Resolution, check: string, place: Required<RulePlace>): string {
-  const inForce = styleInForce(resolution) ?? NO_STYLE;
+function whenItHolds(
+  context: Context,
+  resolution: Resolution,
+  inForce: Style,
+  check: string,
+  place: Required<RulePlace>,
+): string {
   if (place.style !== EVERY_STYLE && folded(place.style) !== folded(inForce.name))
     return `It holds when ${quoted(displayName(place.style))} is in use.`;
   const rank = (isShared: boolean | undefined, style: string): number =>
@@ -54,7 +63,7 @@ function whenItHolds(context: Context, resolution: Resolution, check: string, pl
       entriesFor(inForce, overlay).some(
         ([style, { rules }]) =>
           rank(overlay.isShared, style) > rank(place.scope === "project", place.style) &&
-          setsLanguageOf(place.kind, textRulesOf(rules)),
+          place.kinds.some((kind) => setsLanguageOf(kind, textRulesOf(rules))),
       ),
     );
   return rival
@@ -66,22 +75,31 @@ function whenItHolds(context: Context, resolution: Resolution, check: string, pl
 export function addRules(
   context: Context,
   resolution: Resolution,
+  inForce: Style | undefined,
   check: string,
   typed: string[],
-  { kind = "reply", style = EVERY_STYLE, scope = "user" }: RulePlace = {},
+  { kinds = ["reply"], style = EVERY_STYLE, scope = "user" }: RulePlace = {},
 ): RuleChange {
-  const values = typed.map((value) => valueMeant(check, value.trim()));
-  const parsed = parseRules(values.map((value) => ({ [kind]: { [check]: value } })));
+  const added = kinds.flatMap((kind) =>
+    typed.map((value) => ({ kind, check, value: valueMeant(check, value.trim()) })),
+  );
+  const parsed = parseRules(added.map(({ kind, value }) => ({ [kind]: { [check]: value } })));
   const cause = parsed.errors[0]?.replace(/^rule \d+ [^;]*; | in rule \d+/, "");
   if (cause) throw new Failure(`${quoted(typed.join(", "))} cannot be saved: ${cause}.`, 2);
+  const fresh = textRulesOf(parsed);
+  if (tooLongToTell([...textRulesOf(inForce?.rules), ...fresh]).some((rule) => fresh.includes(rule)))
+    throw new Failure(
+      `Nothing was saved: beside your other rules, this one ${TOO_LONG}. Shorten it, or remove another.`,
+      2,
+    );
   const file = scope === "user" ? personalOverlayFile(context) : sharedOverlayFile(resolution.launch);
   const outcome = editOverlay(context, file, (text) =>
-    values.reduce<string>((edited, value) => withRule(edited, style, { kind, check, value }), text),
+    added.reduce((edited, rule) => withRule(edited, style, rule), text),
   );
   const rules = allRulesOf(parsed).map(describeRule);
   const where = `${placeOf(context, file)}, for ${style === EVERY_STYLE ? "every style" : quoted(displayName(style))}`;
   const summary = outcome.changed
-    ? `Saved in ${where}: ${rules.join("; ")}. ${whenItHolds(context, resolution, check, { kind, style, scope })}`
+    ? `Saved in ${where}: ${rules.join("; ")}. ${whenItHolds(context, resolution, inForce ?? NO_STYLE, check, { kinds, style, scope })}`
     : `Already in ${where}: ${rules.join("; ")}.`;
   return { ...outcome, rules, style, summary };
 }

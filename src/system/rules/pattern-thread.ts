@@ -1,12 +1,14 @@
 import type { Worker } from "node:worker_threads";
+import type { Span } from "../../core/checks/check.ts";
+import { spansOf } from "../../core/checks/patterns.ts";
 import { isOnBun } from "../platform.ts";
 import { within } from "./deadline.ts";
 
 // The executable's engine cannot interrupt a regular expression. So there a pattern that could run away is
-// tested on a second thread, which we can stop waiting for. A thread that is left behind ends with the process.
+// first tried on a second thread, which we can stop waiting for. A thread that is left behind ends with the process.
 
-const [WAITING, NOT_FOUND, FOUND, GAVE_UP] = [0, 1, 2, 3];
-/** After much backtracking that engine stops and reports no match, so a slow "no" says nothing. */
+const [WAITING, FINISHED, GAVE_UP] = [0, 1, 2];
+/** After much backtracking that engine stops and reports no match, so a slow answer says nothing. */
 const DOUBTFUL_MS = 150;
 const START_MS = 2000;
 
@@ -15,9 +17,10 @@ const { parentPort, workerData: answer } = require("node:worker_threads");
 const say = (word) => (Atomics.store(answer, 0, word), Atomics.notify(answer, 0));
 parentPort.on("message", ([pattern, text]) => {
   const from = performance.now();
-  say(pattern.test(text) ? ${FOUND} : performance.now() - from > ${DOUBTFUL_MS} ? ${GAVE_UP} : ${NOT_FOUND});
+  text.match(pattern);
+  say(performance.now() - from > ${DOUBTFUL_MS} ? ${GAVE_UP} : ${FINISHED});
 });
-say(${NOT_FOUND});`;
+say(${FINISHED});`;
 
 type Thread = { worker: Worker; answer: Int32Array };
 
@@ -32,7 +35,7 @@ function startThread(): Thread {
   return { worker, answer };
 }
 
-function testOnThread(pattern: RegExp, text: string, milliseconds: number): boolean | undefined {
+function finishesOnThread(pattern: RegExp, text: string, milliseconds: number): boolean {
   const { worker, answer } = idleThread ?? startThread();
   idleThread = undefined;
   Atomics.store(answer, 0, WAITING);
@@ -43,11 +46,12 @@ function testOnThread(pattern: RegExp, text: string, milliseconds: number): bool
     Atomics.wait(answer, 0, WAITING, until - performance.now());
   const word = Atomics.load(answer, 0);
   if (word !== WAITING) idleThread = { worker, answer };
-  return word === WAITING || word === GAVE_UP ? undefined : word === FOUND;
+  return word === FINISHED;
 }
 
 /** Undefined where the time is up. Without a repeat, a pattern cannot run away. */
-export function testWithin(milliseconds: number, pattern: RegExp, text: string): boolean | undefined {
+export function findWithin(milliseconds: number, pattern: RegExp, text: string): Span[] | undefined {
   const needsThread = isOnBun() && /[*+?{]/.test(pattern.source);
-  return needsThread ? testOnThread(pattern, text, milliseconds) : within(milliseconds, () => pattern.test(text));
+  if (needsThread && !finishesOnThread(pattern, text, milliseconds)) return undefined;
+  return within(milliseconds, () => spansOf(pattern, text));
 }

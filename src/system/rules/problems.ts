@@ -1,12 +1,16 @@
 import { resolve } from "node:path";
+import { tooLongToTell } from "../../core/session/rules-note.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import type { WriteRule } from "../../core/style/rules.ts";
+import { textRulesOf } from "../../core/style/rules.ts";
 import type { Style } from "../../core/style/style.ts";
 import { isInside, placeOf } from "../../core/text/path.ts";
 import { printable, quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
+
+export const TOO_LONG = "is too long to tell the model, which hears of it only after a break";
 
 export function isReadable(root: string, file: string, { isShared }: WriteRule): boolean {
   const path = realPath(resolve(root, file));
@@ -32,7 +36,14 @@ export function ruleProblems(context: Context, style: Style, launchDir: string):
       return isReadable(root, file, rule) ? [] : problem("rule-file-missing", fault, fix);
     }),
   );
-  return [...mistyped, ...missing];
+  const untold = tooLongToTell(textRulesOf(style.rules)).map(({ number }) =>
+    problem(
+      "rule-too-long",
+      `rule ${number} ${TOO_LONG}`,
+      "It is still checked. Shorten it, or use a pattern with a message.",
+    ),
+  );
+  return [...mistyped, ...missing, ...untold];
 }
 
 export function ruleNotice(context: Context, style: Style, launchDir: string): string | undefined {

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Launch } from "../../core/host/flags.ts";
-import { allDisabledBy } from "../../core/host/layers.ts";
+import { allDisabledBy, managedLayers } from "../../core/host/layers.ts";
 import { type LatestTurn, latestTurnIn } from "../../core/host/style-record.ts";
 import { has } from "../../core/host/versions.ts";
 import {
@@ -114,8 +114,8 @@ function passPinOn(
 
 /** The mod loads after a process's first hook and statusline, and those should know of its pin already. */
 function expectsMod(context: Context, { plugins, layers, launch }: Resolution): boolean {
-  const isManaged = layers.some(({ scope, text }) => scope === "managed" && text !== undefined);
-  const isOff = context.env.ONSTYLE_DISABLE === "1" || allDisabledBy(layers) || isManaged;
+  // A policy that we cannot read may leave the mod alone, so only a file counts against it.
+  const isOff = context.env.ONSTYLE_DISABLE === "1" || allDisabledBy(layers) || managedLayers(layers).length > 0;
   return plugins.includes("onstyle") && has(launch.version, "mods") && !isOff;
 }
 

@@ -44,7 +44,9 @@ async function pinnedFile(context: Context, styles: Style[], word: string, overl
   const installed = unshadowed(styles).find((style) => style.file && realPath(style.file) === file);
   if (installed) return { word, style: installed };
   const files = stats?.isFile() && stats.size <= MAX_STYLE_BYTES ? [foundFile(word, stats)] : [];
-  const [facts] = await parsedOnce(context, word, files, ({ factsAt }) => factsAt(word));
+  const [facts] = await parsedOnce(context, word, files, async () =>
+    (await import("../styles/first-read.ts")).factsAt(word),
+  );
   if (!facts) return { word, problem: `${quoted(word)} is not a readable file of up to 1 MiB.` };
   if (facts.damage)
     return {

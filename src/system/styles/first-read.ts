@@ -2,9 +2,7 @@ import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate/browser";
 import { factsOf } from "../../core/style/facts.ts";
 import { damageProblem } from "../../core/style/file-problems.ts";
-import { overlayKeeping, styleKeeping } from "../../core/style/last-good.ts";
-import type { Overlay } from "../../core/style/overlay.ts";
-import { parseOverlay } from "../../core/style/overlay-schema.ts";
+import { styleKeeping } from "../../core/style/last-good.ts";
 import { oneLine } from "../../core/style/problem.ts";
 import { MAX_STYLE_BYTES, type Style, type StyleFacts } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
@@ -32,11 +30,6 @@ export function readStyleFile(path: string): StyleFile {
   const damage = style.damage && damageProblem(path, style.damage);
   if (damage) throw new Failure(`${path} ${oneLine(damage)}`);
   return { style, text };
-}
-
-export function overlayAt(file: string, before?: Overlay): Overlay | undefined {
-  const text = readText(file, MAX_STYLE_BYTES);
-  return text === undefined ? undefined : overlayKeeping(parseOverlay(file, text), before);
 }
 
 const MAX_UNPACKED_BYTES = 64 * 2 ** 20;

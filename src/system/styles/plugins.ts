@@ -59,7 +59,9 @@ async function givenPlugins(context: Context, path: string): Promise<Plugin[]> {
   if (stats?.isFile()) {
     const zip = foundFile(path, stats);
     const folder = statePath(context, "copies", `${path} ${zip.signature}`);
-    const roots = await parsedOnce(context, path, [zip], ({ unpackPlugin }) => unpackPlugin(path, folder));
+    const roots = await parsedOnce(context, path, [zip], async () =>
+      (await import("./first-read.ts")).unpackPlugin(path, folder),
+    );
     return roots.map((root) => pluginAt(root, basename(path, ".zip"), "inline"));
   }
   const isOnePlugin = PLUGIN_PARTS.some((part) => statOf(`${path}/${part}`));

@@ -1,3 +1,4 @@
+import { type Layer, managedLayers } from "../../core/host/layers.ts";
 import { asRecord } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { listFolder, statOf } from "../disk/read.ts";
@@ -13,3 +14,7 @@ export function unseenPolicy(context: Context): string | undefined {
   const isServed = statOf(`${context.configDir}/remote-settings.json`) || /team|enterprise/.test(plan);
   return isServed ? "your organisation's server" : undefined;
 }
+
+/** Whether an administrator's settings apply, from a file or from somewhere that we cannot read. */
+export const isManaged = (context: Context, layers: Layer[]): boolean =>
+  managedLayers(layers).length > 0 || unseenPolicy(context) !== undefined;

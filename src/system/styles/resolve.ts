@@ -26,8 +26,8 @@ async function stylesUnder(context: Context, folder: string, origin: Origin, ver
   const files = filesUnder(folder, { followLinks: origin !== "plugin" }).filter(
     ({ path, size }) => extension.test(path) && size <= MAX_STYLE_BYTES,
   );
-  const found = await parsedOnce<StyleFacts & { file: string }>(context, folder, files, ({ factsAt }, path, before) =>
-    factsAt(path, before),
+  const found = await parsedOnce<StyleFacts & { file: string }>(context, folder, files, async (path, before) =>
+    (await import("./first-read.ts")).factsAt(path, before),
   );
   return found.map((facts): Style => {
     const rules = origin === "project" ? asShared(facts.rules) : facts.rules;
@@ -73,8 +73,8 @@ export const sharedOverlayFile = ({ dir }: Launch): string => `${projectRoot(dir
 export async function readOverlay(context: Context, file: string): Promise<Overlay | undefined> {
   const stats = statOf(file);
   if (!stats) return undefined;
-  const [overlay] = await parsedOnce<Overlay>(context, file, [foundFile(file, stats)], ({ overlayAt }, _, before) =>
-    overlayAt(file, before),
+  const [overlay] = await parsedOnce<Overlay>(context, file, [foundFile(file, stats)], async (_, before) =>
+    (await import("./overlay-read.ts")).overlayAt(file, before),
   );
   return (
     overlay ?? {

@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import { latestTurnIn } from "../../../src/core/host/style-record.ts";
 import { idleEntries } from "../../../src/core/session/idle.ts";
 import {
-  followedIn,
   isSameProcess,
   newProcessMemory,
   stillHolds,
@@ -11,6 +10,7 @@ import {
 } from "../../../src/core/session/memory.ts";
 import { sessionStyle, settingsKeyOf } from "../../../src/core/session/session-style.ts";
 import { step } from "../../../src/core/session/step.ts";
+import { followedIn } from "../../../src/core/session/tally.ts";
 import { resolutionOf } from "../../../src/core/style/resolve.ts";
 
 const style = (name, more = {}) => ({ name, description: "", hash: "1", origin: "user", file: `/${name}.md`, ...more });
@@ -18,7 +18,7 @@ const APPROVAL = { number: 1, on: "create", globs: ["**"], read: [], approval: t
 const A = style("A");
 const B = style("B", {
   subagents: true,
-  rules: { write: [APPROVAL], reply: [{ number: 2, avoid: [], no: [] }], errors: [] },
+  rules: { write: [APPROVAL], reply: [{ number: 2, no: ["emoji"] }], errors: [] },
 });
 const using = (chosen) => ({ chosen, configured: chosen?.name ?? "default" });
 const MISNAMED = { chosen: undefined, configured: "A.md" };
@@ -29,9 +29,12 @@ const prompt = (text = "next", turn = "t") => ({ kind: "prompt", text, turn });
 const notice = (turn) => ({ kind: "prompt", turn });
 const tool = (turn = "t") => ({ kind: "tool", turn });
 const reply = { kind: "reply" };
-const BROKE = { check: { followed: false, broken: [{ rule: "max-words", fact: "FEEDBACK" }], unchecked: [] } };
-const KEPT = { check: { followed: true, broken: [], unchecked: [] } };
-const RAN_AWAY = { check: { followed: null, broken: [], unchecked: ["A pattern ran away."] } };
+const BREAKS = [{ rule: "max-words", in: "reply", fact: "FEEDBACK" }];
+const BROKE = { verdict: { followed: false, broken: BREAKS, doubts: [] } };
+const KEPT = { verdict: { followed: true, broken: [], doubts: [] } };
+const RAN_AWAY = { verdict: { followed: null, broken: [], doubts: [{ why: "A pattern ran away.", isFault: true }] } };
+const narration = { kind: "narration" };
+const slips = (count, said = "") => Array(count).fill([narration, said, BROKE]);
 
 function summary({ text = "", notices = [], decision }) {
   const marks = [
@@ -129,15 +132,16 @@ const TABLE = [
   ["a break is fed back once, and a kept rule costs nothing", using(B), [
     [reply, "", BROKE], [notice("n"), ""], [prompt(), "feeds back, reminds B"], [prompt(), ""], [reply, "", KEPT], [prompt(), ""]]],
   ["feedback outlasts a compaction", using(B), [[reply, "", BROKE], [start("compact"), "reminds B"], [prompt(), "feeds back, reminds B"]]],
-  ["a banned phrase counts though a Stop hook brought another message", using(B), [
-    [reply, "", { check: { ...BROKE.check, broken: [{ rule: "avoid", fact: "FEEDBACK" }] } }], [reply, "", KEPT], [prompt(), "feeds back, reminds B"]]],
+  ["a slip before a tool call is told at once, then seldom, and at once again in the next turn", using(B), [
+    [narration, "", KEPT], ...slips(1, "feeds back"), ...slips(2), ...slips(1, "feeds back"), [narration, "", KEPT], ...slips(11),
+    ...slips(1, "feeds back"), ...slips(60), [prompt(), ""], ...slips(1, "feeds back")]],
   ["only a turn's last message counts for its length", using(B), [[reply, "", BROKE], [reply, "", KEPT], [prompt(), ""]]],
   ["an empty message changes nothing", using(B), [[reply, "", BROKE], [reply, ""], [prompt(), "feeds back, reminds B"]]],
   ["a check that cannot finish is named once", using(B), [[reply, "notice", RAN_AWAY], [prompt(), ""], [reply, "", RAN_AWAY]]],
   ["feedback does not cross a switch", using(B), [[reply, "", BROKE], [prompt(), "", using(A)]]],
   ["after three breaks in a row the user is told once, and the model no more", using(B), [
     [reply, "", BROKE], [prompt(), "feeds back, reminds B"], [reply, "", BROKE], [prompt(), "feeds back, reminds B"],
-    [reply, "notice", BROKE], [reply, "", BROKE], [prompt(), ""], [reply, "", BROKE], [prompt(), ""],
+    [reply, "notice", BROKE], [reply, "", BROKE], [prompt(), ""], ...slips(1), [reply, "", BROKE], [prompt(), ""],
     [reply, "", KEPT], [prompt(), ""], [reply, "", BROKE], [prompt(), "feeds back, reminds B"]]],
 ];
 
@@ -156,7 +160,10 @@ test("each turn counts once towards its style's share, also through compaction",
     [reply, "", RAN_AWAY],
   ];
   const { memory } = play(using(B), rows);
-  expect([followedIn(memory, "B"), followedIn(memory, "A")]).toEqual([{ followed: 1, turns: 2 }, undefined]);
+  expect([followedIn(memory, "B"), followedIn(memory, "A")]).toEqual([
+    { followed: 1, turns: 2, unchecked: 1 },
+    undefined,
+  ]);
 });
 
 test("a short prompt keeps the earlier one's language, and only the last 30 lost files are named", () => {
@@ -171,7 +178,7 @@ test("a process still holds the styles that it found at its start", () => {
 });
 
 describe("a hook is idle", () => {
-  const ALL = ["pre-tool-use", "post-tool-use", "stop", "subagent-start"];
+  const ALL = ["pre-tool-use", "post-tool-use", "post-tool-use-failure", "stop", "post-tool-batch", "subagent-start"];
   const confirmed = [[start()], [prompt()], [tool(), "", { recorded: "A" }]];
   test.each([
     ["at once, where no style has work for it", { ...using(A), styles: [A] }, [[start()]], ALL],
@@ -201,7 +208,9 @@ describe("a hook is idle", () => {
     ],
   ])("%s", (_, settings, rows, idle) => {
     const forEveryTool = play(settings, rows).idle.filter((entry) => !entry.includes("/"));
-    expect(forEveryTool).toEqual(idle);
+    // No style here has a rule on files, which is all that a failed command matters to.
+    const always = ["post-tool-use-failure"];
+    expect(new Set(forEveryTool)).toEqual(new Set([...idle, ...always]));
   });
 });
 

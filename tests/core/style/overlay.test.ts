@@ -62,7 +62,7 @@ test.concurrent.each([
   ["Concise:\n  reminder: x", "goes under `styles:`"],
   ["styles:\n  Concise: { remnder: x }", '"remnder"'],
   ["styles:\n  Concise: { rules: [{ creat: x }] }", 'under "Concise", rule 1'],
-  ["styles:\n  Concise:\n    reminder: !!js/function 'function () {}'", "unknown tag"],
+  ["styles:\n  Concise:\n    reminder: !!js/function 'function () {}'", "Unresolved tag"],
   [Buffer.from("\ufeffstyles: {}", "utf16le"), "UTF-8"],
   ["styles: &all\n  Concise: *all", "too large or too deeply nested"],
 ])("%j is named at the start and by doctor", async (text, cause) => {

@@ -139,7 +139,7 @@ test("--rules tries a draft on past replies", async () => {
   expect((await tried("draft.yaml")).styles).toMatchObject([{ followed: null }, { followed: 0 }]);
   expect(await tried("slow.md")).toMatchObject({
     gaps: [expect.stringContaining("takes too long")],
-    styles: [{}, { followed: null }],
+    styles: [{}, { followed: 0 }],
   });
   expect([(await tried("bad.md")).error.code, (await tried("Learning")).error.code]).toEqual([
     "rule-mistyped",

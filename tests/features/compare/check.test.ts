@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseRules } from "../../../src/core/style/rules-schema.ts";
-import { heldToRules, textsOfRun } from "../../../src/features/compare/check.ts";
+import { heldToRules, textsOfRun } from "../../../src/features/compare/texts.ts";
 import { Box } from "../../support/box.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
@@ -11,13 +11,21 @@ test("a run's narration counts against its own turn", async () => {
   );
   const box = new Box(files);
   const replies = ["One.", "Two."];
-  const { earlier } = await textsOfRun(
+  const texts = await textsOfRun(
     replies,
     Object.keys(files).map((path) => box.path(path)),
+    () => false,
   );
   const arms = [{ label: "a" }, { label: "b", replyRules: parseRules([{ reply: { avoid: "Let me" } }]).reply }];
-  expect(await heldToRules({ replies, earlier }, [], arms)).toEqual({
+  expect(await heldToRules(texts, [], arms)).toEqual({
     followed: { b: [true, false] },
     broken: { b: ['avoid: used "Let me"'] },
   });
+});
+
+test("a run that was saved without its comments is unchecked under a rule on them", async () => {
+  const arms = [{ label: "a" }, { label: "b", replyRules: parseRules([{ comment: { no: "emoji" } }]).written }];
+  const scored = (words) => heldToRules({ replies: ["One."], words }, [], arms);
+  expect(await scored({ reply: 1, comment: 9 })).toMatchObject({ followed: { b: [] }, unchecked: { b: 1 } });
+  expect(await scored({ reply: 1 })).toMatchObject({ followed: { b: [true] }, unchecked: undefined });
 });

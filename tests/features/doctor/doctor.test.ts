@@ -168,3 +168,11 @@ test("Default has no text of its own, with rules too", async () => {
   const box = new Box({ "home/.claude/onstyle.yaml": 'styles: { "*": { rules: [reply: { no: [emoji] }] } }' });
   expect((await box.onstyle(["doctor"])).stdout).toMatch(/Text hash +-\n.*Keeps coding +-\n/s);
 });
+
+test("the Claude Code that tries the mod gets no login", async () => {
+  const box = await installedBox();
+  box.write({ "bin/claude": '#!/bin/sh\n[ "$1" = --version ] && echo 2.1.358 || env >>"$HOME/../seen"\n' });
+  const logins = { ANTHROPIC_API_KEY: "secret", ANTHROPIC_AUTH_TOKEN: "secret", CLAUDE_CODE_OAUTH_TOKEN: "secret" };
+  await box.onstyle(["doctor"], { env: logins });
+  expect(box.read("seen")).not.toContain("secret");
+});

@@ -149,3 +149,25 @@ test.concurrent("list tells the two files apart beside a long rule", async () =>
   await rules(box, "add", "avoid", "word ".repeat(40));
   expect((await box.onstyle(["rules", "list"], { env: { COLUMNS: "80" } })).stdout).toContain("~/.claude/onstyle.yaml");
 });
+
+test.concurrent("add saves each kind that is named, and test reads each file", async () => {
+  const box = new Box({ "proj/a.md": "Fine.", "proj/b.md": "A zap.", "proj/c.hs": "main = 1" });
+  await rules(box, "add", "avoid", "zap", "--in", "commit,comment", "--in", "markdown");
+  expect(await listed(box)).toEqual([
+    '1 commits: without "zap"',
+    '2 comments: without "zap"',
+    '3 Markdown: without "zap"',
+  ]);
+  const tried = (...words) => box.json(["rules", "test", "--in", ...words]);
+  expect((await tried("markdown", "a.md", "b.md")).broken).toMatchObject([{ file: "b.md", line: 1 }]);
+  expect((await tried("markdown", "a.md", "gone.md")).error.message).toContain("cannot be read");
+  expect((await tried("comment", "c.hs")).followed).toBeNull();
+});
+
+test.concurrent("a rule that can never fire, or has no room to be told, is refused", async () => {
+  const box = new Box();
+  expect((await rules(box, "add", "avoid", "## Summary")).stderr).toContain("can never match");
+  const phrases = Array.from({ length: 9 }, (_, index) => `${index} ${"x".repeat(990)}`);
+  expect((await rules(box, "add", "avoid", ...phrases)).stderr).toContain("too long to tell");
+  expect(box.has(FILE)).toBe(false);
+});

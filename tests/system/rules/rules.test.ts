@@ -3,9 +3,9 @@ import { readdirSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { approvalsIn } from "../../../src/core/rules/decide.ts";
-import { shellWrites } from "../../../src/core/rules/shell-writes.ts";
 import { parseRules } from "../../../src/core/style/rules-schema.ts";
-import { disk } from "../../../src/system/rules/matches.ts";
+import { followCall } from "../../../src/core/written/command.ts";
+import { sourcesBefore } from "../../../src/system/rules/sources.ts";
 import { Box, DIST, rounds, SEED, styleFile } from "../../support/box.ts";
 
 const withRules = (rules, files = {}) =>
@@ -19,12 +19,15 @@ const write = (box, path, more = {}, options?) =>
   box.hook("pre-tool-use", { tool_name: "Write", tool_input: { file_path: box.path(path) }, ...more }, options);
 
 describe("what a shell command visibly writes", () => {
-  const box = new Box({ "proj/a.txt": "", "proj/b.txt": "", "proj/dir/in.txt": "", "proj/real/deep/x": "" });
+  const box = new Box({ "proj/a.txt": "private", "proj/b.txt": "", "proj/dir/in.txt": "", "proj/real/deep/x": "" });
   symlinkSync("real/deep", box.path("proj/link"));
+  const sources = sourcesBefore({ env: { HOME: box.home, SECRET: "name" } }, () => false);
   const writes = (command) =>
-    [...shellWrites(command, box.proj, { HOME: box.home }, disk).keys()].flatMap((path) =>
-      path.startsWith(box.proj) ? path.slice(box.proj.length + 1) : path === "/…" ? "anywhere" : [],
-    );
+    [...followCall({ tool: "Bash", input: { command }, cwd: box.proj }, sources).writes.keys()]
+      .map((path) => path.replace("\uffff", "…"))
+      .flatMap((path) =>
+        path.startsWith(box.proj) ? path.slice(box.proj.length + 1) : path === "/…" ? "anywhere" : [],
+      );
 
   test.each([
     ["mkdir -pm 755 p/{x,y} dir", "p/x p/y"],
@@ -63,7 +66,13 @@ describe("what a shell command visibly writes", () => {
     ["false && cd /tmp; touch n", "n"],
     ["cd /nope || touch n", "n"],
     ["bash <<EOF\nmkdir n\nEOF\nsh <<< 'mkdir m'", "n m"],
-    ["echo mkdir n | sh", "anywhere"],
+    ["echo mkdir n | sh", "n"],
+    ["curl -s x | sh", "anywhere"],
+    ["rtk git rm a.txt; rtk proxy touch n; git.exe rm b.txt", "a.txt n b.txt"],
+    ['touch "$(echo n)" "dir/$SECRET"; echo m | xargs touch', "n dir/… m"],
+    ['touch "$(cat a.txt)"', "anywhere"],
+    ['cat a.txt | xargs touch; sh -c "touch $(< a.txt)"', "anywhere"],
+    ['echo "${x:-$(touch n)}" $(($(touch m) + 1)); export E=dir; touch $E/n', "n m dir/n"],
     ["make() { touch n; }; cd dir; make", "dir/n"],
     ["env -C dir touch n", "dir/n"],
     ["i=0; while true; do touch dir/$i; i=$((i+1)); done", "dir/0 dir/…"],

@@ -1,0 +1,160 @@
+import { resolve } from "node:path";
+import { unique } from "../core/checks/check.ts";
+import { isMessage, isPublished, type Kind } from "../core/checks/kinds.ts";
+import { userWordsIn } from "../core/host/user-words.ts";
+import { approvalName, approvalsIn, decide } from "../core/rules/decide.ts";
+import { feedbackOf } from "../core/rules/feedback.ts";
+import { objectTo } from "../core/rules/objections.ts";
+import { score, type Verdict } from "../core/rules/verdict.ts";
+import { describeRule } from "../core/style/describe-rule.ts";
+import { damageProblem } from "../core/style/file-problems.ts";
+import { overlayMistakes } from "../core/style/overlay.ts";
+import type { Resolution } from "../core/style/resolve.ts";
+import { ACTIONS, rulesFor, textRulesOf } from "../core/style/rules.ts";
+import { NO_STYLE, type Style } from "../core/style/style.ts";
+import { Failure } from "../core/text/failure.ts";
+import { placeOf } from "../core/text/path.ts";
+import { shellWord } from "../core/text/printable.ts";
+import { type Sample, textsOfSample } from "../core/written/sample.ts";
+import { type Block, problemBlock, problemLists } from "../render/document.ts";
+import { callFields, textFields } from "../render/rules.ts";
+import type { Context } from "../system/context.ts";
+import { realPath, statOf } from "../system/disk/read.ts";
+import { projectRoot } from "../system/host/repository.ts";
+import { foresee } from "../system/rules/before-call.ts";
+import { checkActs, typedIn } from "../system/rules/call-texts.ts";
+import { readInput, styleOrFile } from "../system/rules/input.ts";
+import { ruleProblems } from "../system/rules/problems.ts";
+import { sourcesAfter } from "../system/rules/sources.ts";
+import { styleHere } from "../system/session/style-here.ts";
+import { resolveHere } from "../system/styles/find.ts";
+import { type Formats, present } from "./output.ts";
+
+// `rules test`: the hooks' own decisions, on a text or a call that the user makes up.
+
+interface TestOptions extends Formats {
+  as?: "path" | "command";
+  style?: string;
+  read?: string[];
+  prompt?: string;
+  reply?: string[];
+  in?: Kind[];
+}
+
+/** A mistyped path must not pass as a text that breaks no rule. */
+const LOOKS_LIKE_FILE = /^(-|\S*\/\S+|\S+\.\w+)$/;
+
+/** What is said of a subject, to scripts and to people. */
+type Outcome = [data: object, fields: Block | undefined];
+
+const isFile = (word: string): boolean => LOOKS_LIKE_FILE.test(word) || Boolean(statOf(word)?.isFile());
+
+const verdictData = ({ broken, doubts, followed }: Verdict): Omit<Verdict, "doubts"> & { unchecked: string[] } => ({
+  broken,
+  unchecked: doubts.map(({ why }) => why),
+  followed,
+});
+
+/** The words are one text, unless each of them names a file. */
+async function samplesIn(words: string[], given: string[] | undefined): Promise<Sample[]> {
+  const namesFiles = words.every((word) => isFile(word) || (words.length > 1 && statOf(word)));
+  const paths = given ?? (namesFiles ? words : undefined);
+  if (!paths) return [{ text: words.join(" ") }];
+  const samples: Sample[] = [];
+  for (const path of paths) samples.push({ text: await readInput(path), file: path === "-" ? undefined : path });
+  return samples;
+}
+
+async function testTexts(style: Style, kinds: Kind[], samples: Sample[], prompt = ""): Promise<Outcome> {
+  const all = textRulesOf(style.rules);
+  const rules = unique(kinds.flatMap((kind) => rulesFor(kind, all)));
+  const texts = kinds.flatMap((kind) =>
+    samples.flatMap((sample) =>
+      textsOfSample(
+        kind,
+        sample,
+        sourcesAfter(() => false),
+      ),
+    ),
+  );
+  const { checkTexts, promptLanguageOf } = await import("../system/rules/checker.ts");
+  const checked = await checkTexts(texts, rules, await promptLanguageOf(prompt, rules));
+  const verdict = score(checked);
+  if (!verdict.followed) process.exitCode = 1;
+  const written = checked.filter(({ text }) => !isMessage(text.kind));
+  const { text: note, decision } = objectTo(written, { typed: typedIn(samples) }).answer;
+  const feedback = verdict.broken.length > 0 ? (decision?.reason ?? note ?? feedbackOf(verdict.broken)) : null;
+  const kind = kinds.join();
+  const data = { kind, ...verdictData({ ...verdict, followed: rules.length > 0 ? verdict.followed : null }), feedback };
+  return [data, textFields(style.name, kind, rules, verdict, feedback)];
+}
+
+async function testCall(
+  context: Context,
+  here: Resolution,
+  style: Style,
+  subject: string,
+  options: TestOptions,
+): Promise<Outcome> {
+  const isCommand = /[\s>]/.test(subject) && !statOf(subject) && !/^[^\s=]+\/[^>]*$/.test(subject);
+  const kind = options.as ?? (isCommand ? "command" : "path");
+  const rules = style.rules?.write ?? [];
+  const input = { command: subject, file_path: subject };
+  const call = { tool: kind === "command" ? "Bash" : "Write", input, cwd: here.launch.cwd };
+  const { targets, matches, acts, sources } = foresee(context, call, rules, here);
+  const approved = approvalsIn(options.prompt ?? "", rules) ?? [];
+  const root = projectRoot(here.launch.dir);
+  const { action, reason, findings } = decide(style.name, matches, {
+    reads: (options.read ?? []).flatMap((file) => [resolve(file), resolve(root, file)].map(realPath)),
+    isApproved: (rule) => approved.includes(approvalName(rule)),
+  });
+  const written = style.rules?.written ?? [];
+  const { promptLanguageOf } = await import("../system/rules/checker.ts");
+  const texts = await checkActs(acts, sources, written, await promptLanguageOf(options.prompt ?? "", written));
+  // One hook answers before the command runs, and another after it.
+  const [before, after] = [true, false].map(
+    (arePublished) =>
+      objectTo(
+        texts.filter(({ text }) => isPublished(text.kind) === arePublished),
+        { typed: subject },
+      ).answer,
+  );
+  const actions = [action, before?.decision?.action, before?.text && "warn"];
+  const data = {
+    kind,
+    decision: ACTIONS.find((strength) => actions.includes(strength)) ?? "pass",
+    reason: [reason, before?.decision?.reason ?? before?.text, after?.text].filter(Boolean).join("\n") || null,
+    texts: texts.map((one) => ({ kind: one.text.kind, ...verdictData(score([one])) })),
+    writes: targets.map(({ path, isNew }) => ({ path, isNew })),
+    rules: findings.map(({ rule, target, required, steps }) => ({
+      number: rule.number,
+      rule: describeRule(rule),
+      path: target.path,
+      state: steps.length > 0 ? "broken" : required.length === rule.read.length ? "met" : "off",
+    })),
+  };
+  return [data, callFields(style.name, data, rules.length + texts.length > 0)];
+}
+
+export async function testRules(context: Context, words: string[], given: TestOptions): Promise<void> {
+  if (words.length > 0 === (given.reply !== undefined))
+    throw new Failure("There must be one thing to test. Give a path, a command, or --reply FILE.", 2);
+  const options = { ...given, prompt: userWordsIn(given.prompt ?? "")?.typed };
+  const here = await resolveHere(context);
+  const chosen = options.style
+    ? styleOrFile(context, here.styles, options.style)
+    : (await styleHere(context, here)).style;
+  const style = chosen ?? NO_STYLE;
+  const problems = [...overlayMistakes(context, here.overlays), ...ruleProblems(context, style, here.launch.dir)];
+  if (style.damage && style.file) {
+    const damage = damageProblem(style.file, style.damage);
+    problems.push({ ...damage, message: `${placeOf(context, style.file)} ${damage.message}` });
+  }
+  if (problems.some(({ code }) => code !== "rule-file-missing" && code !== "rule-too-long")) process.exitCode = 1;
+  const kinds = options.in ?? (options.reply && ["reply" as const]);
+  const [data, fields] = kinds
+    ? await testTexts(style, kinds, await samplesIn(words, options.reply), options.prompt)
+    : await testCall(context, here, style, words.length > 1 ? words.map(shellWord).join(" ") : words.join(), options);
+  const lists = problemLists(problems);
+  present(context, options, { style: style.name, ...data, ...lists }, () => [fields, problemBlock(problems)]);
+}

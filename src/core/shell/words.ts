@@ -1,0 +1,85 @@
+import picomatch from "picomatch/posix.js";
+import type { Word, WordPart } from "unbash";
+
+// What the words of a command become. The marks are code points that no text holds.
+
+/** Stands for what only running the command would tell. */
+export const UNSEEN = "\uffff";
+/** Opens the text of a file that the command reads. It is never taken for a path, which a refusal would then quote. */
+export const FROM_DISK = "\ufffe";
+export const NOT_TYPED = /[\ufffe\uffff]/;
+/** Marks the glob characters that were not quoted. */
+const WILD = "\0";
+
+/** A word with more values than this, or a folder with more entries, is unseen from that point on. */
+export const MAX_PATHS = 5000;
+
+/** What expanding a word needs of the shell. */
+export interface Expander {
+  variables: Map<string, string>;
+  /** Follows the commands inside a part, and gives what they stand for. */
+  substitute(part: WordPart): string;
+}
+
+export function partValues(part: WordPart, expander: Expander): string[] {
+  const { variables } = expander;
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return [part.value];
+    case "Glob":
+      return [WILD + part.text];
+    case "DoubleQuoted":
+      return [part.parts.flatMap((child) => partValues(child, expander)).join("")];
+    case "SimpleExpansion":
+      return [variables.get(part.text.slice(1)) ?? UNSEEN];
+    case "ParameterExpansion": {
+      expander.substitute(part);
+      const value = variables.get(part.parameter);
+      // With its ending taken off, a file's name is still in the same folder.
+      if (value && /^\$\{\w+%\.[\w*]+\}$/.test(part.text))
+        return [value.replace(/[^/]*$/, `${value.includes("/") ? "" : "./"}${UNSEEN}`)];
+      const [isPlain, fallback] = /^\$\{\w+(?::?-([\w/.-]+)|:?\?.*)?\}$/.exec(part.text) ?? [];
+      return [(isPlain && value) || fallback || UNSEEN];
+    }
+    case "BraceExpansion":
+      if (/^\{[\w./-]*(,[\w./-]*)+\}$/.test(part.text)) return part.text.slice(1, -1).split(",");
+      return [expander.substitute(part)];
+    default:
+      return [expander.substitute(part)];
+  }
+}
+
+/** The arguments that a word becomes, with its globs still to be matched. An assignment's value is never split. */
+export function expand({ parts, text, value }: Word, expander: Expander, splits = true): string[] {
+  let values = parts ? [""] : [value];
+  for (const part of parts ?? []) {
+    const tails = partValues(part, expander);
+    // The shell splits and matches what an unquoted variable or command gives.
+    const isSplit = splits && /^(Simple|Parameter|Command)Expansion$/.test(part.type) && /[\s*?[]/.test(tails.join());
+    const isSeen = !isSplit && values.length * tails.length <= MAX_PATHS;
+    values = values.flatMap((head) => (isSeen ? tails : [UNSEEN]).map((tail) => head + tail));
+  }
+  const home = /^~(\/|$)/.test(text) ? expander.variables.get("HOME") : undefined;
+  return text.startsWith("~") ? values.map((path) => (home ?? UNSEEN) + path.slice(1)) : values;
+}
+
+export const unmatched = (pattern: string): string => pattern.replaceAll(WILD, "");
+
+/** A pattern that matches nothing stays as written, as in the shell. */
+export function matchGlob(pattern: string, cwds: string[], namesIn: (folder: string) => string[]): string[] {
+  if (!pattern.includes(WILD)) return [pattern];
+  const unseen = [unmatched(pattern.replace(WILD, UNSEEN))];
+  const [cwd = UNSEEN] = pattern.startsWith("/") ? [""] : cwds.length === 1 ? cwds : [];
+  if (NOT_TYPED.test(cwd + pattern) || unmatched(pattern).includes("**")) return unseen;
+  let matches = [cwd];
+  for (const segment of pattern.split("/").filter(Boolean)) {
+    const isMatch = /\0[^\0]/.test(segment) && picomatch(unmatched(segment));
+    const named = (folder: string): string[] =>
+      isMatch ? namesIn(`${folder}/`).filter((name) => isMatch(name)) : [segment];
+    matches = matches.flatMap((folder) => named(folder).map((name) => `${folder}/${name}`));
+    if (matches.length > MAX_PATHS) return unseen;
+  }
+  return matches.length > 0 ? matches.map((path) => path.slice(cwd ? cwd.length + 1 : 0)) : [unmatched(pattern)];
+}

@@ -1,0 +1,58 @@
+import type { Kind } from "../checks/kinds.ts";
+import { UNSEEN } from "../shell/words.ts";
+import { asArray, asRecord, asString } from "../text/json.ts";
+import { fileName } from "../text/path.ts";
+import { type Act, type Call, commandOf, EDITING_TOOLS, mayChangeText, mayPublish, type Sources } from "./call.ts";
+import { type Change, changesOf, fromHunk, withSlashes } from "./changes.ts";
+
+// The one way from a tool call to what it did.
+
+const WORD = /[A-Za-z0-9\u00c0-\u1fff]{2,}|[^\s!-~]/g;
+const TYPED_SHARE = 0.75;
+
+/**
+ * In auto mode Claude Code records what a command changed. That takes in the work of formatters, generators and
+ * `git checkout`, so a line is Claude's only where the command holds most of its new words.
+ */
+function typedPart(change: Change, command: string): Change {
+  const old = new Set(change.removed.join(" ").match(WORD));
+  const isTyped = (line: string): boolean => {
+    const words = (line.match(WORD) ?? []).filter((word) => !old.has(word));
+    const typed = words.filter((word) => command.includes(word));
+    return command.includes(line.trim()) || (words.length > 0 && typed.length >= words.length * TYPED_SHARE);
+  };
+  return { ...change, added: new Map([...change.added].filter(([, line]) => isTyped(line))) };
+}
+
+function recordedChanges(call: Call): Change[] {
+  return asArray(asRecord(asRecord(call.result).bashEditDiff).files).flatMap((entry) => {
+    const { filePath, hunks } = asRecord(entry);
+    const file = withSlashes(asString(filePath) ?? "");
+    return asArray(hunks).map((hunk) => typedPart({ file, ...fromHunk(hunk) }, commandOf(call)));
+  });
+}
+
+/** What a command did, given what following it showed. Where that failed, all that it may have published is unreadable. */
+export function actsOfCommand(call: Call, followed: Act[] | undefined): Act[] {
+  const acts = followed ?? mayPublish(commandOf(call)).map((kind): Act => ({ did: "publish", kind, body: UNSEEN }));
+  const recorded = recordedChanges(call);
+  // The record names files by their real paths, and the command may not.
+  const names = new Set(recorded.map(({ file }) => fileName(file)));
+  const isRecorded = (act: Act): boolean =>
+    act.did === "change" ? names.has(fileName(act.change.file)) : "file" in act && names.has(fileName(act.file));
+  const lost: Act[] = followed || !mayChangeText(commandOf(call)) ? [] : [{ did: "obscure", file: UNSEEN }];
+  return [
+    ...acts.filter((act) => !isRecorded(act)),
+    ...lost,
+    ...recorded.map((change): Act => ({ did: "change", change })),
+  ];
+}
+
+/** The shell's parser is loaded only for a command that may bear on some of `kinds`. */
+export async function actsOf(call: Call, sources: Sources, kinds: readonly Kind[]): Promise<Act[]> {
+  if (EDITING_TOOLS.includes(call.tool)) return changesOf(call, sources).map((change) => ({ did: "change", change }));
+  const command = commandOf(call);
+  const wantsFiles = kinds.includes("comment") || kinds.includes("markdown");
+  const matters = mayPublish(command).some((kind) => kinds.includes(kind)) || (wantsFiles && mayChangeText(command));
+  return actsOfCommand(call, matters ? (await import("./command.ts")).followCall(call, sources)?.acts : []);
+}

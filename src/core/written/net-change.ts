@@ -1,0 +1,91 @@
+import { lineEnd, lineStart, newlinesIn, placedLines } from "../text/lines.ts";
+import { type Change, tidy } from "./changes.ts";
+
+// What a turn's edits to one file come to. A line that a later edit took out again was never left there.
+
+const keyOf = (line: string): string => line.trim();
+
+/** Takes one line with this text out of `lines`, and says whether there was one. */
+function takeFrom(lines: Map<string, number>, line: string): boolean {
+  const copies = lines.get(keyOf(line)) ?? 0;
+  if (copies > 0) lines.set(keyOf(line), copies - 1);
+  return copies > 0;
+}
+
+function counted(lines: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(keyOf(line), (counts.get(keyOf(line)) ?? 0) + 1);
+  return counts;
+}
+
+const addedLines = (changes: Change[]): string[] => changes.flatMap(({ added }) => [...added.values()]);
+
+/** The changes to one file, once `next` has followed them. */
+export function followedBy(earlier: Change[], next: Change): Change[] {
+  if (earlier.length === 0) return [next];
+  const own = counted(addedLines(earlier));
+  // What Claude wrote earlier in the turn is no excuse for the line that takes its place.
+  const foreign = next.removed.filter((line) => !takeFrom(own, line));
+  const removed = [...new Set([...earlier.flatMap((change) => change.removed), ...foreign])];
+  if (next.isWhole) {
+    const added = placedLines(next.text).filter(([at, line]) => next.added.has(at) || takeFrom(own, line));
+    return [{ ...next, added: new Map(added), removed }];
+  }
+  const surviving = earlier.map((change) => ({
+    ...change,
+    added: new Map([...change.added].filter(([, line]) => takeFrom(own, line))),
+  }));
+  return [...surviving, { ...next, removed }];
+}
+
+/** Each run of new lines that follow one another. */
+function runsIn({ added }: Change): [at: number, line: string][][] {
+  const runs: [number, string][][] = [];
+  let end = -1;
+  for (const [at, line] of added) {
+    if (at === end) runs.at(-1)?.push([at, line]);
+    else runs.push([[at, line]]);
+    end = at + line.length + 1;
+  }
+  return runs;
+}
+
+/**
+ * A patch alone does not show whether its lines are inside a string or a code block. So each run of new lines that
+ * stands exactly once in the file as it is now is read there. The others are read where they are.
+ */
+export function inContext(changes: Change[], fileNow: () => string | undefined): Change[] {
+  const first = changes[0];
+  const needsFile = changes.some(({ isWhole, readAs, added }) => !isWhole && !readAs && added.size > 0);
+  const text = needsFile ? fileNow() : undefined;
+  if (!first || text === undefined) return changes;
+  const lines = placedLines(tidy(text));
+  const searched = lines.map(([, line]) => keyOf(line)).join("\n");
+  const found = new Set<number>();
+  const removed = changes.flatMap((change) => change.removed);
+
+  function isFound(run: [number, string][]): boolean {
+    const wanted = run.map(([, line]) => keyOf(line)).join("\n");
+    const at = searched.indexOf(wanted);
+    if (at < 0 || searched.includes(wanted, at + 1)) return false;
+    const firstIndex = newlinesIn(searched, 0, at);
+    for (const index of run.keys()) found.add(firstIndex + index);
+    // Where an edit gave only a part of a line, the rest was there before.
+    const end = at + wanted.length;
+    removed.push(
+      `${searched.slice(lineStart(searched, at), at)} ${searched.slice(end, lineEnd(searched, end))}`.trim(),
+    );
+    return true;
+  }
+
+  const rest = changes.map((change) => ({
+    ...change,
+    added: new Map(
+      runsIn(change)
+        .filter((run) => !isFound(run))
+        .flat(),
+    ),
+  }));
+  const added = new Map(lines.filter((_, index) => found.has(index)));
+  return [{ file: first.file, text: tidy(text), firstLine: 1, added, removed: removed.filter(Boolean) }, ...rest];
+}

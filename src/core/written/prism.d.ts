@@ -1,4 +1,0 @@
-declare module "prismjs/components/*" {
-  const Prism: typeof import("prismjs");
-  export default Prism;
-}

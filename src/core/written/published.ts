@@ -1,0 +1,32 @@
+import { type Text, unreadable } from "../checks/kinds.ts";
+import { UNSEEN } from "../shell/words.ts";
+import { isInside } from "../text/path.ts";
+import type { Act, Publication } from "./call.ts";
+import { messageText } from "./messages.ts";
+
+/** Commits are told apart by their folder, and a subfolder is of the same repository. */
+function isSameTarget({ kind, target }: Publication, other: string | undefined): boolean {
+  if (!target || !other) return true;
+  return kind === "commit" ? isInside(target, other) || isInside(other, target) : target === other;
+}
+
+/** The commits and pull requests that stand after these acts. One that was amended, edited or undone does not. */
+export function publishedTexts(acts: Act[]): Text[] {
+  const standing: Publication[] = [];
+  const takeLatest = (kind: Publication["kind"], target: string | undefined): Publication | undefined => {
+    const at = standing.findLastIndex((one) => one.kind === kind && isSameTarget(one, target));
+    return at < 0 ? undefined : standing.splice(at, 1)[0];
+  };
+  for (const act of acts) {
+    if (act.did === "undo") for (let left = act.commits; left > 0 && takeLatest("commit", act.target); left--);
+    if (act.did !== "publish") continue;
+    const isRetry = standing.findLast(({ kind }) => kind === act.kind)?.isInDoubt;
+    const earlier = act.replaces || isRetry ? takeLatest(act.kind, act.target) : undefined;
+    const { title = earlier?.title, body = earlier?.body } = act;
+    // A command that is tried again gives the same text, and so does each round of a loop.
+    const twin = standing.findIndex((one) => one.kind === act.kind && one.title === title && one.body === body);
+    if (twin >= 0 && body !== UNSEEN) standing.splice(twin, 1);
+    standing.push({ ...act, title, body });
+  }
+  return standing.flatMap((one) => (one.isInDoubt ? unreadable(one.kind) : (messageText(one) ?? [])));
+}

@@ -1,0 +1,65 @@
+import { isPublished } from "../../core/checks/kinds.ts";
+import type { SessionEvent, ToolEvent } from "../../core/session/events.ts";
+import { wholeReadsIn } from "../../core/session/memory.ts";
+import { kindOf, ruleKey, rulesFor, type TextRule, textRulesOf } from "../../core/style/rules.ts";
+import { callOf, commandOf, mayChangeText, mayPublish } from "../../core/written/call.ts";
+import { fileNotesOf, memoryProblem } from "../../system/session/memory.ts";
+import type { HookRun } from "./run.ts";
+
+// Gathers what the rules need at each hook. A reader or a check is loaded only where some rule has a use for it.
+
+const writtenRules = ({ decided }: HookRun, arePublished: boolean): TextRule[] =>
+  decided.style?.rules?.written?.filter((rule) => isPublished(kindOf(rule)) === arePublished) ?? [];
+
+/** A rule that came during the turn was not yet told, so it is not scored. */
+const rulesTold = ({ decided, evidence }: HookRun): TextRule[] =>
+  textRulesOf(decided.style?.rules).filter((rule) => evidence.memory?.rulesTold?.includes(ruleKey(rule)));
+
+export async function beforeCall(run: HookRun): Promise<ToolEvent> {
+  const { context, input, evidence, decided } = run;
+  const { settings, memory = {} } = evidence;
+  const call = callOf(input, settings.launch.cwd);
+  const writeRules = decided.style?.rules?.write ?? [];
+  const rules = writtenRules(run, true).filter((rule) => mayPublish(commandOf(call)).includes(kindOf(rule)));
+  const event: ToolEvent = { kind: "tool", turn: input.turn };
+  if (writeRules.length + rules.length === 0) return event;
+
+  const { foresee } = await import("../../system/rules/before-call.ts");
+  const { matches, acts, sources } = foresee(context, call, writeRules, settings);
+  if (rules.length > 0) {
+    const { answerOnActs } = await import("../../system/rules/call-texts.ts");
+    event.onProse = await answerOnActs({ context, input, memory, rules, sources }, acts);
+  }
+  if (matches.length === 0) return event;
+  const reads = wholeReadsIn(fileNotesOf(context, input.session), input.agent);
+  return { ...event, matches, reads, storageProblem: memoryProblem(context) };
+}
+
+export async function afterCall(run: HookRun): Promise<ToolEvent> {
+  const { context, input, evidence } = run;
+  const rules = writtenRules(run, false);
+  const mayHaveWritten =
+    input.tool !== "Bash" || "bashEditDiff" in input.toolResponse || mayChangeText(commandOf(callOf(input, "")));
+  if (rules.length === 0 || !mayHaveWritten) return { kind: "tool" };
+  const { answerAfterCall } = await import("../../system/rules/call-texts.ts");
+  const onProse = await answerAfterCall({ context, input, memory: evidence.memory ?? {}, rules }, evidence.settings);
+  return { kind: "tool", onProse };
+}
+
+export async function narrationEvent(run: HookRun): Promise<SessionEvent> {
+  const rules = rulesFor("narration", rulesTold(run));
+  if (rules.length === 0) return { kind: "narration" };
+  const { narration, promptLanguage } = run.evidence.memory ?? {};
+  const { checkNarration } = await import("../../system/rules/latest-turn.ts");
+  const checked = await checkNarration(rules, run.input.transcript ?? "", narration?.readUpTo, promptLanguage);
+  return { kind: "narration", ...checked };
+}
+
+export async function replyEvent(run: HookRun): Promise<SessionEvent> {
+  const { context, input, evidence } = run;
+  const rules = rulesTold(run);
+  if (rules.length === 0 || !input.reply.trim()) return { kind: "reply" };
+  const { checkEndedTurn } = await import("../../system/rules/latest-turn.ts");
+  const { settings, memory } = evidence;
+  return { kind: "reply", verdict: await checkEndedTurn(context, settings, rules, input, memory?.promptLanguage) };
+}
