@@ -26,7 +26,15 @@ async function offerBans(context: Context, { tics, suggestions }: Audit): Promis
   if (ticked.length === 0) return;
   const { addRules } = await import("../system/rules/edit.ts");
   const here = await resolveHere(context);
-  show(context, [paragraph(addRules(context, here, styleInForce(here), "avoid", ticked).summary)]);
+  show(context, [
+    paragraph(
+      addRules(
+        { context, settings: here, inForce: styleInForce(here) },
+        "avoid",
+        ticked.map((phrase) => `"${phrase}"`),
+      ).summary,
+    ),
+  ]);
 }
 
 export async function audit(context: Context, options: AuditOptions): Promise<void> {

@@ -3,7 +3,8 @@ import { unshadowed } from "../core/style/names.ts";
 import { DEFAULT } from "../core/style/style.ts";
 import { printable } from "../core/text/printable.ts";
 import type { Context } from "../system/context.ts";
-import { resolveHere, starterNames } from "../system/styles/find.ts";
+import { resolveHere } from "../system/styles/find.ts";
+import { starterNames } from "../system/styles/starters.ts";
 import { print } from "./output.ts";
 
 // Both scripts ask `onstyle complete` for the candidates, and quote them: a style's name is never run as code.

@@ -1,6 +1,6 @@
-import { Argument, type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { unique } from "../core/checks/check.ts";
-import { KINDS, type Kind } from "../core/checks/kinds.ts";
+import { type Command, Option } from "@commander-js/extra-typings";
+import { RULE_KINDS } from "../core/checks/kinds.ts";
+import { BANNABLE } from "../core/checks/no.ts";
 import { CHECK_NAMES } from "../core/checks/table.ts";
 import type { Context } from "../system/context.ts";
 import * as option from "./options.ts";
@@ -8,36 +8,29 @@ import * as option from "./options.ts";
 /** Makes a command with an example and --json. */
 type Maker = (name: string, description: string, example: string, parent: Command) => Command<[], { json?: true }>;
 
-/** `--in` takes a list, and can be repeated. */
-function moreKinds(typed: string, earlier: Kind[] = []): Kind[] {
-  const kinds = typed.split(",").map((word) => KINDS.find((kind) => kind === word.trim()));
-  if (!kinds.every((kind) => kind !== undefined))
-    throw new InvalidArgumentError(`Allowed choices are ${KINDS.join(", ")}.`);
-  return unique([...earlier, ...kinds]);
-}
-
 export function addRulesCommands(context: Context, rules: Command, command: Maker): void {
   const kind = (description: string) =>
-    new Option("--in <kinds>", `${description}: ${KINDS.join(", ")}`).argParser(moreKinds);
+    new Option("--in <kinds>", `${description}: ${RULE_KINDS.join(", ")}`).argParser(option.collect);
 
-  command("add", "save a rule on how Claude writes", 'onstyle rules add avoid "Let me"', rules)
-    .addArgument(new Argument("<check>").choices(CHECK_NAMES))
-    .argument("<value...>", "a phrase, a language, a number, or what there must be none of")
-    .addOption(kind("the kinds of text, by default reply"))
+  command("add", "save a rule on how Claude writes", "onstyle rules add no announcing dashes --in all", rules)
+    .argument("<check>", CHECK_NAMES.join(", "))
+    .argument("<value...>", `phrases with commas between them, a number, a language, or for no: ${BANNABLE.join(", ")}`)
+    .addOption(kind("kinds of text with commas between them; by default reply, or commit for a subject"))
+    .option("--action <action>", "for a commit, pull request or review: deny, ask or warn")
+    .option("--files <globs>", "only the comments or Markdown of these paths", option.collect)
+    .option("--message <text>", "your own words for the model")
     .option("--style <name>", "by default every style")
-    .addOption(
-      new Option("--scope <scope>", "yours (the default), or the repository's").choices(["user", "project"] as const),
-    )
+    .option("--scope <scope>", "user for yours (the default), or project for the repository's")
     .action(async (check, words, options) => (await import("./rules.ts")).addRule(context, check, words, options));
 
   command("list", "list the rules, with their numbers", "onstyle rules list", rules)
     .alias("ls")
     .action(async (options) => (await import("./rules.ts")).listRules(context, options));
 
-  command("remove", "take a rule out of onstyle.yaml", "onstyle rules remove 2", rules)
+  command("remove", "take rules, or a phrase, out of onstyle.yaml", "onstyle rules remove 2 3", rules)
     .alias("rm")
-    .argument("<number>", "as `rules list` shows it", option.wholeNumber(1, 9999))
-    .action(async (number, options) => (await import("./rules.ts")).dropRule(context, number, options));
+    .argument("<number|phrase...>", "numbers as `rules list` shows them, or a phrase or habit")
+    .action(async (words, options) => (await import("./rules.ts")).dropRules(context, words, options));
 
   command(
     "test",

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { unique } from "../core/checks/check.ts";
-import { isMessage, isPublished, type Kind } from "../core/checks/kinds.ts";
+import { ALL, isMessage, isPublished, KINDS, type Kind } from "../core/checks/kinds.ts";
 import { userWordsIn } from "../core/host/user-words.ts";
 import { approvalName, approvalsIn, decide } from "../core/rules/decide.ts";
 import { feedbackOf } from "../core/rules/feedback.ts";
@@ -10,11 +10,14 @@ import { describeRule } from "../core/style/describe-rule.ts";
 import { damageProblem } from "../core/style/file-problems.ts";
 import { overlayMistakes } from "../core/style/overlay.ts";
 import type { Resolution } from "../core/style/resolve.ts";
-import { ACTIONS, rulesFor, textRulesOf } from "../core/style/rules.ts";
+import { kindsMeant } from "../core/style/rule-request.ts";
+import { ACTIONS, kindsUnder, rulesFor, textRulesOf } from "../core/style/rules.ts";
 import { NO_STYLE, type Style } from "../core/style/style.ts";
 import { Failure } from "../core/text/failure.ts";
 import { placeOf } from "../core/text/path.ts";
 import { shellWord } from "../core/text/printable.ts";
+import type { Sources } from "../core/written/call.ts";
+import { textsLeftBy } from "../core/written/left.ts";
 import { type Sample, textsOfSample } from "../core/written/sample.ts";
 import { type Block, problemBlock, problemLists } from "../render/document.ts";
 import { callFields, textFields } from "../render/rules.ts";
@@ -22,9 +25,10 @@ import type { Context } from "../system/context.ts";
 import { realPath, statOf } from "../system/disk/read.ts";
 import { projectRoot } from "../system/host/repository.ts";
 import { foresee } from "../system/rules/before-call.ts";
-import { checkActs, typedIn } from "../system/rules/call-texts.ts";
+import { typedIn } from "../system/rules/call-texts.ts";
 import { readInput, styleOrFile } from "../system/rules/input.ts";
 import { ruleProblems } from "../system/rules/problems.ts";
+import { projectFilesOf } from "../system/rules/project-files.ts";
 import { sourcesAfter } from "../system/rules/sources.ts";
 import { styleHere } from "../system/session/style-here.ts";
 import { resolveHere } from "../system/styles/find.ts";
@@ -38,7 +42,7 @@ interface TestOptions extends Formats {
   read?: string[];
   prompt?: string;
   reply?: string[];
-  in?: Kind[];
+  in?: string[];
 }
 
 /** A mistyped path must not pass as a text that breaks no rule. */
@@ -65,18 +69,16 @@ async function samplesIn(words: string[], given: string[] | undefined): Promise<
   return samples;
 }
 
-async function testTexts(style: Style, kinds: Kind[], samples: Sample[], prompt = ""): Promise<Outcome> {
+async function testTexts(
+  style: Style,
+  kinds: Kind[],
+  samples: Sample[],
+  sources: Sources,
+  prompt = "",
+): Promise<Outcome> {
   const all = textRulesOf(style.rules);
   const rules = unique(kinds.flatMap((kind) => rulesFor(kind, all)));
-  const texts = kinds.flatMap((kind) =>
-    samples.flatMap((sample) =>
-      textsOfSample(
-        kind,
-        sample,
-        sourcesAfter(() => false),
-      ),
-    ),
-  );
+  const texts = kinds.flatMap((kind) => samples.flatMap((sample) => textsOfSample(kind, sample, sources)));
   const { checkTexts, promptLanguageOf } = await import("../system/rules/checker.ts");
   const checked = await checkTexts(texts, rules, await promptLanguageOf(prompt, rules));
   const verdict = score(checked);
@@ -108,9 +110,10 @@ async function testCall(
     reads: (options.read ?? []).flatMap((file) => [resolve(file), resolve(root, file)].map(realPath)),
     isApproved: (rule) => approved.includes(approvalName(rule)),
   });
-  const written = style.rules?.written ?? [];
-  const { promptLanguageOf } = await import("../system/rules/checker.ts");
-  const texts = await checkActs(acts, sources, written, await promptLanguageOf(options.prompt ?? "", written));
+  const textRules = textRulesOf(style.rules);
+  const { checkTexts, promptLanguageOf } = await import("../system/rules/checker.ts");
+  const language = await promptLanguageOf(options.prompt ?? "", textRules);
+  const texts = await checkTexts(textsLeftBy(acts, sources, kindsUnder(textRules)), textRules, language);
   // One hook answers before the command runs, and another after it.
   const [before, after] = [true, false].map(
     (arePublished) =>
@@ -151,9 +154,13 @@ export async function testRules(context: Context, words: string[], given: TestOp
     problems.push({ ...damage, message: `${placeOf(context, style.file)} ${damage.message}` });
   }
   if (problems.some(({ code }) => code !== "rule-file-missing" && code !== "rule-too-long")) process.exitCode = 1;
-  const kinds = options.in ?? (options.reply && ["reply" as const]);
+  const kinds = options.in
+    ? kindsMeant(options.in).flatMap((kind) => (kind === ALL ? KINDS : kind))
+    : options.reply && ["reply" as const];
+  // A file that the user names is checked, whoever keeps it.
+  const sources = sourcesAfter({ ...projectFilesOf(context, here, here.launch.cwd), isHostFile: () => false });
   const [data, fields] = kinds
-    ? await testTexts(style, kinds, await samplesIn(words, options.reply), options.prompt)
+    ? await testTexts(style, kinds, await samplesIn(words, options.reply), sources, options.prompt)
     : await testCall(context, here, style, words.length > 1 ? words.map(shellWord).join(" ") : words.join(), options);
   const lists = problemLists(problems);
   present(context, options, { style: style.name, ...data, ...lists }, () => [fields, problemBlock(problems)]);

@@ -1,33 +1,29 @@
-import type { Kind } from "../core/checks/kinds.ts";
-import { EVERY_STYLE, overlayMistakes } from "../core/style/overlay.ts";
+import { overlayMistakes } from "../core/style/overlay.ts";
 import { ruleListOf } from "../core/style/rule-list.ts";
-import { DEFAULT, NO_STYLE } from "../core/style/style.ts";
+import type { RuleOptions } from "../core/style/rule-request.ts";
+import { NO_STYLE } from "../core/style/style.ts";
 import { paragraph, problemBlock, problemLists } from "../render/document.ts";
 import { ruleListDocument } from "../render/rules.ts";
 import type { Context } from "../system/context.ts";
+import type { Here } from "../system/rules/edit.ts";
 import { ruleProblems } from "../system/rules/problems.ts";
 import { styleHere } from "../system/session/style-here.ts";
-import { findStyle, resolveHere } from "../system/styles/find.ts";
+import { resolveHere } from "../system/styles/find.ts";
 import { type Formats, present } from "./output.ts";
 
-interface AddOptions extends Formats {
-  in?: Kind[];
-  style?: string;
-  scope?: "user" | "project";
+async function hereOf(context: Context): Promise<Here> {
+  const settings = await resolveHere(context);
+  return { context, settings, inForce: (await styleHere(context, settings)).style };
 }
 
-export async function addRule(context: Context, check: string, words: string[], options: AddOptions): Promise<void> {
-  // Words that were quoted one by one are phrases of their own.
-  const values = check === "avoid" && words.some((word) => word.includes(" ")) ? words : [words.join(" ")];
-  const here = await resolveHere(context);
-  const { in: kinds, style: typed = EVERY_STYLE, scope } = options;
-  const style = typed === EVERY_STYLE ? typed : (findStyle(context, here.styles, typed)?.name ?? DEFAULT);
+export async function addRule(
+  context: Context,
+  check: string,
+  words: string[],
+  options: RuleOptions & Formats,
+): Promise<void> {
   const { addRules } = await import("../system/rules/edit.ts");
-  const change = addRules(context, here, (await styleHere(context, here)).style, check, values, {
-    kinds,
-    style,
-    scope,
-  });
+  const change = addRules(await hereOf(context), check, words, options);
   present(context, options, change, () => [paragraph(change.summary)]);
 }
 
@@ -40,9 +36,8 @@ export async function listRules(context: Context, options: Formats): Promise<voi
   present(context, options, data, () => [...ruleListDocument(context, rules), problemBlock(problems)]);
 }
 
-export async function dropRule(context: Context, number: number, options: Formats): Promise<void> {
-  const here = await resolveHere(context);
-  const { removeRule } = await import("../system/rules/edit.ts");
-  const change = removeRule(context, ruleListOf((await styleHere(context, here)).style, here.overlays), number);
+export async function dropRules(context: Context, words: string[], options: Formats): Promise<void> {
+  const { removeRules } = await import("../system/rules/edit.ts");
+  const change = removeRules(await hereOf(context), words);
   present(context, options, change, () => [paragraph(change.summary)]);
 }

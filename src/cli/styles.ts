@@ -18,9 +18,10 @@ import { checkedLayers } from "../system/host/settings-verdict.ts";
 import { installedVersion } from "../system/programs/run.ts";
 import { styleHere } from "../system/session/style-here.ts";
 import { voiceHere } from "../system/status/voice.ts";
-import { resolveHere, starterNames } from "../system/styles/find.ts";
+import { resolveHere } from "../system/styles/find.ts";
 import { styleProblems } from "../system/styles/problems.ts";
 import { personalOverlayFile, resolveStyle } from "../system/styles/resolve.ts";
+import { starterNames } from "../system/styles/starters.ts";
 import { canAsk, type Formats, loadPrompts, present } from "./output.ts";
 
 export async function list(context: Context, formats: Formats): Promise<void> {

@@ -1,4 +1,5 @@
-import type { Kind } from "./kinds.ts";
+import { quoted } from "../text/printable.ts";
+import type { Kind, Text } from "./kinds.ts";
 import type { Prose } from "./prose.ts";
 
 // What a check must say about itself. table.ts lists them all.
@@ -28,17 +29,19 @@ export interface Test {
   /** Tells it from the check's other tests, as a banned phrase does. */
   value?: string;
   allowed: number;
-  count(prose: Prose, aids: Aids): number | Doubt;
+  count(prose: Prose, aids: Aids, text: Text): number | Doubt;
   /** Follows "it", as in "it used emoji". It holds none of the text. */
   fact(count: number): string;
+  /** A sentence on what to write instead, for after a break. */
+  advice?: string;
 }
 
 /** The form of a check's value. The schema, its error and the guess at a mistyped value all follow from it. */
 export type Takes<Value> = [Value] extends [number]
-  ? { form: "limit" }
+  ? { form: "limit"; least: 0 | 1 }
   : [Value] extends [string]
     ? { form: "word"; of: readonly Value[] } | { form: "language" }
-    : { form: "words"; of: readonly string[] } | { form: "phrases" };
+    : { form: "words"; of: readonly string[]; orPatterns?: true } | { form: "phrases"; seesMarkup?: true };
 
 /** A rule's value for one check, and that rule's own words for the model. */
 export interface Asked<Value> {
@@ -59,6 +62,15 @@ export interface Check<Value> {
   forUser(value: Value): string;
   /** What the model is told, given every rule that has this check for one kind of text. */
   forModel(asked: Asked<Value>[]): string[];
+  /** Whole sentences that the model is told after those parts. */
+  advice?(value: Value): string[];
 }
 
 export const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
+
+export const strictest = (asked: Asked<number>[]): number => Math.min(...asked.map(({ value }) => value));
+
+export const tooSlow = (pattern: string): Doubt => ({
+  why: `The pattern ${quoted(pattern)} takes too long. Simplify it.`,
+  isFault: true,
+});

@@ -1,10 +1,15 @@
 /** The texts that tool calls leave behind. */
-export const WRITTEN_KINDS = ["comment", "commit", "pull-request", "markdown"] as const;
+export const WRITTEN_KINDS = ["comment", "commit", "pull-request", "markdown", "review"] as const;
 export type WrittenKind = (typeof WRITTEN_KINDS)[number];
 
 /** The kinds of text that a rule can be about. */
 export const KINDS = ["reply", "narration", ...WRITTEN_KINDS] as const;
 export type Kind = (typeof KINDS)[number];
+
+/** In the place of a kind: a rule for every kind of text. */
+export const ALL = "all";
+export const RULE_KINDS = [ALL, ...KINDS] as const;
+export type RuleKind = (typeof RULE_KINDS)[number];
 
 /** An aside is a message that is neither narration nor the reply: a Stop hook followed it, or it was cut off. */
 export type TextKind = Kind | "aside";
@@ -12,7 +17,10 @@ export type TextKind = Kind | "aside";
 export const isMessage = (kind: TextKind): boolean => kind === "reply" || kind === "narration" || kind === "aside";
 
 /** These are hard to take back, so they are checked before their command runs. */
-export const isPublished = (kind: TextKind): boolean => kind === "commit" || kind === "pull-request";
+export const isPublished = (kind: TextKind): boolean =>
+  kind === "commit" || kind === "pull-request" || kind === "review";
+
+export const isInFile = (kind: TextKind): boolean => kind === "comment" || kind === "markdown";
 
 interface KindWords {
   /** In a list of rules, for the user. */
@@ -23,13 +31,23 @@ interface KindWords {
   noun: string;
 }
 
-export const KIND_WORDS: Record<Kind, KindWords> = {
+export const KIND_WORDS: Record<RuleKind, KindWords> = {
+  all: {
+    title: "all text",
+    subject: "All that you write, in messages, comments, documents, commits and pull requests",
+    noun: "text",
+  },
   reply: { title: "replies", subject: "The last message of a turn", noun: "reply" },
   narration: { title: "narration", subject: "A message before a tool call", noun: "narration" },
   comment: { title: "comments", subject: "Each code comment or docstring that you add", noun: "comment" },
   commit: { title: "commits", subject: "Commit messages", noun: "commit message" },
   "pull-request": { title: "pull requests", subject: "Pull requests", noun: "pull request" },
   markdown: { title: "Markdown", subject: "Text that you add to a Markdown file", noun: "text" },
+  review: {
+    title: "reviews",
+    subject: "Comments and replies that you post on pull requests and issues",
+    noun: "review comment",
+  },
 };
 
 /** Where a text stands. */
@@ -52,9 +70,17 @@ export interface Text extends Location {
   trailers?: string;
   /** What its lines said before an edit changed them. Claude is not blamed for that. */
   before?: string;
+  /** Its file's path from the project's root. */
+  path?: string;
+  /** A commit's first line or a pull request's title, as it was written. Unset for a merge. */
+  subject?: string;
+  /** A commit or pull request with its trailers and its template's lines. */
+  whole?: string;
+  /** An edit gave a pull request a new title, and left its description as it was. */
+  isTitleOnly?: boolean;
 }
 
-export const unreadable = (kind: TextKind, location: Location = {}): Text => ({
+export const unreadable = (kind: TextKind, location: Partial<Text> = {}): Text => ({
   kind,
   text: "",
   isPartial: true,

@@ -10,6 +10,8 @@ export interface Prose {
   text: string;
   /** The same, with one encoding of each accent and apostrophe, to search in. */
   plain: string;
+  /** The same again, with one line for each paragraph, list item or row, however the writer wrapped it. */
+  paragraphs: string;
   trailers?: string;
   lines: number;
   words: number;
@@ -19,6 +21,8 @@ export interface Prose {
   delaysCode: boolean;
 }
 
+/** Parts blocks, until the wrapped lines inside them have been joined. */
+const BLOCK_END = "\n\ufffa";
 /** Marks bold text until quotations are out. */
 const BOLD = "\ufff9";
 
@@ -66,7 +70,7 @@ export function readProse(markdown: string, trailers?: string): Prose {
   // The inline lexer is most of the cost, and most blocks give it nothing to find.
   const inline = (source: string): string =>
     MARKUP.test(source) ? (lexer.inlineTokens(withBoldClosed(source)) as MarkedToken[]).map(spanText).join("") : source;
-  const blocks = (tokens: Token[]): string => (tokens as MarkedToken[]).flatMap(block).join("\n");
+  const blocks = (tokens: Token[]): string => (tokens as MarkedToken[]).flatMap(block).join(BLOCK_END);
 
   function block(token: MarkedToken): string | string[] {
     switch (token.type) {
@@ -97,9 +101,10 @@ export function readProse(markdown: string, trailers?: string): Prose {
 
   const tokens = lexer.blockTokens(source);
   const marked = blocks(tokens).replace(URL, GAP).replace(QUOTATION, GAP);
-  const text = marked.replaceAll(BOLD, "");
+  const inBlocks = marked.replaceAll(BOLD, "");
+  const text = inBlocks.replaceAll(BLOCK_END, "\n");
   const times = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  note("bold", marked.length - text.length);
+  note("bold", marked.length - inBlocks.length);
   // Property classes are slow to compile, so the pattern is built only for a text that may need it.
   if (MAYBE_EMOJI.test(text)) note("emoji", times(new RegExp(EMOJI, "gu")));
   note("em-dash", times(/\u2014|&mdash;/g));
@@ -108,6 +113,8 @@ export function readProse(markdown: string, trailers?: string): Prose {
   return {
     text,
     plain: plainText(text),
+    // A line of a comment that opens with a tag, such as @param, is a paragraph too.
+    paragraphs: plainText(inBlocks.replace(/(?<![:.!?]) *\n(?![\ufffa@]) */g, " ").replaceAll(BLOCK_END, "\n")),
     trailers: trailers && plainText(trailers),
     lines: times(/[^\s\ufffc][^\n]*/g),
     words: countWords(text),

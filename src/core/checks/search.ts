@@ -1,6 +1,6 @@
 import { GAP } from "../text/letters.ts";
-import { quoted } from "../text/printable.ts";
 import type { Aids, Doubt, Span } from "./check.ts";
+import { tooSlow } from "./check.ts";
 import { patternIn, phrasePattern, spansOf } from "./patterns.ts";
 import type { Prose } from "./prose.ts";
 
@@ -42,8 +42,6 @@ export function counterOf(
   return ({ plain, trailers }, aids) => {
     const find: Find = (text) => (pattern ? aids.find(pattern, text) : spansOf(phrase, text));
     const counts = [plain, ...(trailers ? [`${plain}\n\n${trailers}`] : [])].map((text) => countIn(text, find));
-    return counts.every((count) => count !== undefined)
-      ? Math.max(...counts)
-      : { why: `The pattern ${quoted(entry)} takes too long. Simplify it.`, isFault: true };
+    return counts.every((count) => count !== undefined) ? Math.max(...counts) : tooSlow(entry);
   };
 }

@@ -1,14 +1,15 @@
-import { avoid } from "./avoid.ts";
 import type { Check } from "./check.ts";
 import { language } from "./language.ts";
 import { no } from "./no.ts";
-import { first, maxLines, maxWords } from "./shape.ts";
+import { avoid, must } from "./phrases.ts";
+import { first, maxLines, maxSentence, maxWords } from "./shape.ts";
+import { maxSubject, subject } from "./subject.ts";
 
 /**
  * Every check. A new one is an entry here, and the schema, the commands, the hooks and `audit` all take it from there.
  * A rule holds each value under the same key, and stored comparisons hold rules, so a key never changes.
  */
-const TABLE = { maxLines, maxWords, language, avoid, no, first };
+const TABLE = { subject, maxSubject, maxLines, maxWords, maxSentence, language, must, avoid, no, first };
 
 type Key = keyof typeof TABLE;
 

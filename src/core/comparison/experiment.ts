@@ -53,12 +53,16 @@ const markSchema = z.object({
   quote: z.string(),
 });
 
-const textSchema = z.object({
+export const storedTextSchema = z.object({
   kind: z.enum([...KINDS, "aside"]),
   text: z.string(),
   isPartial: z.optional(z.boolean()),
   trailers: optionalText,
   before: optionalText,
+  path: optionalText,
+  subject: optionalText,
+  whole: optionalText,
+  isTitleOnly: z.optional(z.boolean()),
 });
 
 const runSchema = z.object({
@@ -83,9 +87,9 @@ const runSchema = z.object({
   /** All that the user would have read, where there were also messages before tool calls. */
   fullText: optionalText,
   /** For each reply, the messages before it in its turn, so that a later arm's rules can be tried on them. */
-  earlier: z.optional(z.array(z.array(textSchema))),
+  earlier: z.optional(z.array(z.array(storedTextSchema))),
   /** For each reply, what its turn's calls left. Unset in the runs of 0.3.0 and before. */
-  written: z.optional(z.array(z.array(textSchema))),
+  written: z.optional(z.array(z.array(storedTextSchema))),
   /** By kind of text. A kind that the run did not write is left out. */
   words: z.optional(z.record(z.string(), z.number())),
   /** Model-labelled: one for each of the task's points. */

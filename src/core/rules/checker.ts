@@ -21,6 +21,8 @@ export type Checker = (text: Text, promptLanguage?: string) => CheckedText;
 export interface Tools extends Omit<Aids, "promptLanguage"> {
   /** Undefined for a text that cannot be read in time. */
   proseOf(text: string, trailers?: string): Prose | undefined;
+  /** Whether a path from the project's root is among a rule's files. */
+  covers(rule: TextRule, path: string): boolean;
 }
 
 export interface RuleTest extends Test {
@@ -47,12 +49,12 @@ function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, too
   const findings: Findings = { broken: [], doubts: [] };
   const { kind, file, line, commit } = text;
   let before: Prose | undefined;
-  for (const { name, value, allowed, count, fact, rule } of tests) {
-    const found = count(prose, aids);
+  for (const { name, value, allowed, count, fact, advice, rule } of tests) {
+    const found = count(prose, aids, text);
     if (typeof found !== "number") findings.doubts.push(found);
     if (typeof found !== "number" || found <= allowed) continue;
     if (text.before) before ??= tools.proseOf(text.before);
-    const inherited = before && count(before, aids);
+    const inherited = before && count(before, aids, { kind, text: text.before ?? "" });
     const added = found - (typeof inherited === "number" ? inherited : 0);
     if (added <= allowed) continue;
     const { number, message, action } = rule;
@@ -62,7 +64,7 @@ function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, too
       in: kind,
       value,
       fact: fact(added),
-      message,
+      message: [advice, message].filter(Boolean).join(" ") || undefined,
       action,
       file,
       line,
@@ -75,7 +77,9 @@ function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, too
 export function checkerWith(rules: TextRule[], tools: Tools): Checker {
   const byKind = new Map<TextKind, RuleTest[]>();
   return (text, promptLanguage) => {
-    const tests = entryOf(byKind, text.kind, () => testsFor(text.kind, rules));
+    const { kind, path } = text;
+    const forKind = entryOf(byKind, kind, () => testsFor(kind, rules));
+    const tests = path === undefined ? forKind : forKind.filter(({ rule }) => !rule.files || tools.covers(rule, path));
     const prose = isUnreadable(text) ? undefined : tools.proseOf(text.text, text.trailers);
     const hasRules = tests.length > 0;
     const { broken = [], doubts = [] } = prose

@@ -1,7 +1,7 @@
-import { isPublished, type Kind } from "../checks/kinds.ts";
+import { isInFile, isMessage, isPublished, type Kind } from "../checks/kinds.ts";
 import { writtenReminder } from "../style/overlay.ts";
 import type { Resolution } from "../style/resolve.ts";
-import { kindOf, rulesFor, textRulesOf } from "../style/rules.ts";
+import { kindsUnder, textRulesOf } from "../style/rules.ts";
 import type { Style } from "../style/style.ts";
 import { EDITING_TOOLS } from "../written/call.ts";
 import type { SessionEvent } from "./events.ts";
@@ -44,17 +44,16 @@ export function idleEntries(
   // A write cannot be taken back, so for its rules only this turn's word will do.
   const mayGuard = possibleStyles(isConfirmedThisTurn).some((style) => style?.rules?.write.length);
   const styles = possibleStyles(isConfirmedThisTurn || wasConfirmedEarlier);
-  const kindsIn = (some: typeof styles): Kind[] => some.flatMap((style) => style?.rules?.written?.map(kindOf) ?? []);
-  const written = kindsIn(styles);
-  const rules = styles.flatMap((style) => textRulesOf(style?.rules));
+  const kindsIn = (some: typeof styles): Kind[] => some.flatMap((style) => kindsUnder(textRulesOf(style?.rules)));
+  const kinds = kindsIn(styles);
   // A new session has no pin, and a single prompt leaves no time for one.
   const sparesMod = event.kind === "start" && event.source === "startup" && prints && !isSteered && !settingsUnderRun;
   return [
     ...(sparesMod && !settings.styles.some(writtenReminder) ? ["mod-wanted"] : []),
     ...idleBeforeTools(mayGuard, kindsIn(possibleStyles(isConfirmedThisTurn)).some(isPublished)),
-    ...idleAfterTools(mayGuard, !written.every(isPublished)),
-    ...(rules.length > 0 ? [] : ["stop"]),
-    ...(rulesFor("narration", rules).length > 0 ? [] : ["post-tool-batch"]),
-    ...(written.length > 0 || styles.some((style) => style?.subagents) ? [] : ["subagent-start"]),
+    ...idleAfterTools(mayGuard, kinds.some(isInFile)),
+    ...(kinds.length > 0 ? [] : ["stop"]),
+    ...(kinds.includes("narration") ? [] : ["post-tool-batch"]),
+    ...(!kinds.every(isMessage) || styles.some((style) => style?.subagents) ? [] : ["subagent-start"]),
   ];
 }

@@ -1,6 +1,7 @@
+import { isMessage } from "../checks/kinds.ts";
 import { has } from "../host/versions.ts";
 import { writtenReminder } from "../style/overlay.ts";
-import { textRulesOf } from "../style/rules.ts";
+import { kindsUnder, type TextRule, textRulesOf } from "../style/rules.ts";
 import { DEFAULT, folded, isSent, type Style } from "../style/style.ts";
 import { shortHash } from "../text/hash.ts";
 import type { Opening, PromptEvent, StartEvent, Step } from "./events.ts";
@@ -136,6 +137,7 @@ function updateOnStyle(
 /** A subagent is always told the rules on what it leaves behind. The rest reaches it only where the style asks. */
 export function briefingFor(style: Style | undefined, body: string): string {
   const reminder = style?.subagents ? words.subagentReminderOf(style, body) : undefined;
-  const { text } = rulesNoteOf(style?.subagents ? textRulesOf(style.rules) : (style?.rules?.written ?? []));
+  const binds = (rule: TextRule): boolean => Boolean(style?.subagents) || !kindsUnder([rule]).every(isMessage);
+  const { text } = rulesNoteOf(textRulesOf(style?.rules).filter(binds));
   return words.withinCap(reminder, text);
 }

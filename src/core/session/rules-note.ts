@@ -1,7 +1,8 @@
 import { unique } from "../checks/check.ts";
-import { KIND_WORDS, KINDS } from "../checks/kinds.ts";
+import { ALL, KIND_WORDS, RULE_KINDS } from "../checks/kinds.ts";
 import { type AnyCheck, CHECKS, checksIn } from "../checks/table.ts";
 import { kindOf, ruleKey, type TextRule } from "../style/rules.ts";
+import { groupBy } from "../text/maps.ts";
 import { printable } from "../text/printable.ts";
 
 // The paragraph that tells the model its rules on writing, before it can break them.
@@ -21,25 +22,40 @@ function partsOf(rules: TextRule[], checks: AnyCheck[]): string[] {
   });
 }
 
-/** One sentence on these checks, and then the rules' own messages. */
+/** One sentence on these checks, then what to write in the place of each habit, then the rules' own messages. */
 function passageOn(subject: string, rules: TextRule[], checks: AnyCheck[]): string[] {
   const parts = partsOf(rules, checks);
+  const own = rules.flatMap((rule) => checksIn(rule).filter(([check]) => checks.includes(check)));
+  const advice = own.flatMap(([check, value]) => check.advice?.(value) ?? []);
   const isHere = (rule: TextRule): boolean => checks.some((check) => check === checksIn(rule)[0]?.[0]);
-  const messages = unique(rules.flatMap((rule) => (rule.message && isHere(rule) ? printable(rule.message) : [])));
-  const sentences = messages.map((message) => message.replace(/[^.!?\u3002]$/, "$&."));
+  const messages = rules.flatMap((rule) => (rule.message && isHere(rule) ? printable(rule.message) : []));
+  const sentences = unique([...advice, ...messages]).map((sentence) => sentence.replace(/[^.!?\u3002]$/, "$&."));
   if (parts.length > 0) return [`${subject}: ${parts.join("; ")}.`, ...sentences];
   return sentences.length > 0 ? [`${subject}:`, ...sentences] : [];
+}
+
+/** The texts that a rule is about, where that is narrower than its kind. */
+function subjectOf(rule: TextRule): string {
+  const { subject } = KIND_WORDS[kindOf(rule)];
+  if (rule.files)
+    return `${rule.kind === ALL ? "Comments and Markdown" : subject}, in files that match ${printable(rule.files.join(", "))}`;
+  return rule.languageExcept?.length ? `${subject}, unless a rule below names another language` : subject;
 }
 
 function wordsFor(all: TextRule[]): string {
   const onWording = CHECKS.filter(({ coversTurn }) => coversTurn);
   const onShape = CHECKS.filter(({ coversTurn }) => !coversTurn);
-  return KINDS.flatMap((kind) => {
-    const rules = all.filter((rule) => kindOf(rule) === kind);
-    const { subject } = KIND_WORDS[kind];
-    if (kind !== "reply") return passageOn(subject, rules, CHECKS);
-    return [...passageOn("Every message to the user", rules, onWording), ...passageOn(subject, rules, onShape)];
-  }).join(" ");
+  return RULE_KINDS.flatMap((kind) =>
+    [
+      ...groupBy(
+        all.filter((rule) => kindOf(rule) === kind),
+        subjectOf,
+      ),
+    ].flatMap(([subject, rules]) => {
+      if (kind !== "reply") return passageOn(subject, rules, CHECKS);
+      return [...passageOn("Every message to the user", rules, onWording), ...passageOn(subject, rules, onShape)];
+    }),
+  ).join(" ");
 }
 
 /** The rules for which the paragraph has no room. The longest go first, so that one long list takes no other rule with it. */

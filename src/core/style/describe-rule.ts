@@ -9,7 +9,8 @@ import { allRulesOf, kindOf, type Rules, type TextRule, type WriteRule } from ".
 function describeTextRule(rule: TextRule): string {
   const parts = checksIn(rule).map(([check, value]) => check.forUser(value));
   if (rule.replacedLanguage) parts.push(`${language.forUser(rule.replacedLanguage)} (a later rule replaces it)`);
-  return `${KIND_WORDS[kindOf(rule)].title}: ${parts.join("; ")}${rule.action ? `, else ${rule.action}` : ""}`;
+  const files = rule.files ? ` in ${printable(rule.files.join(", "))}` : "";
+  return `${KIND_WORDS[kindOf(rule)].title}${files}: ${parts.join("; ")}${rule.action ? `, else ${rule.action}` : ""}`;
 }
 
 function describeWriteRule({ on, globs, read, approval, action }: WriteRule): string {

@@ -6,109 +6,135 @@ import {
   isScalar,
   isSeq,
   parseDocument,
-  Scalar,
   visit,
-  YAMLMap,
-  YAMLSeq,
+  type YAMLMap,
+  type YAMLSeq,
 } from "yaml";
-import type { Kind } from "../checks/kinds.ts";
+import { RULE_KINDS, type RuleKind } from "../checks/kinds.ts";
 import { isPattern } from "../checks/patterns.ts";
-import { checkNamed } from "../checks/table.ts";
 import { Failure } from "../text/failure.ts";
-import { asRecord, withoutBom } from "../text/json.ts";
+import { asRecord, type JsonRecord } from "../text/json.ts";
+import { appended, filledIn, withoutItem, withValue } from "../text/yaml-edit.ts";
+import type { Action } from "./rules.ts";
 import { folded } from "./style.ts";
 
-// Edits the text of an onstyle.yaml, and keeps its comments, its line ends and any BOM.
+// Adds rules to the text of an onstyle.yaml, and takes them out. Only the rule's own lines change.
 
-/** One check, as the file has it. */
+/** One check, as the file has it, and the rule's other keys. */
 export interface NewRule {
-  kind: Kind;
+  kind: RuleKind;
   check: string;
   value: unknown;
+  more: { files?: string[]; action?: Action; message?: string };
 }
+
+export const asWritten = ({ kind, check, value, more }: NewRule): JsonRecord => ({
+  [kind]: { [check]: value },
+  ...Object.fromEntries(Object.entries(more).filter(([, given]) => given !== undefined)),
+});
 
 const byHand = (what: string): Failure =>
   new Failure(`In onstyle.yaml, ${what}. It was left untouched; make this change by hand.`);
 
-function edited(text: string, change: (document: Document) => void): string {
-  const document: Document = parseDocument(withoutBom(text).replaceAll("\r\n", "\n"));
-  if (document.errors[0]) throw byHand(document.errors[0].message.split("\n")[0] ?? "");
-  const print = (): string => document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  const before = print();
-  change(document);
-  if (print() === before) return text;
-  const after = text.includes("\r\n") ? print().replaceAll("\n", "\r\n") : print();
-  return text.startsWith("\ufeff") ? `\ufeff${after}` : after;
+/** How far the file has the keys down to a style's rules. */
+interface Reached {
+  document: Document;
+  /** The last node that is there, with its key and the map that holds it. */
+  node: unknown;
+  key?: unknown;
+  parent?: YAMLMap;
+  missing: string[];
 }
 
-/** The collection in a place, or `fresh` where the place is empty. */
-function filled<Collection extends YAMLMap | YAMLSeq>(node: unknown, fresh: Collection): Collection {
-  if (isScalar(node) && node.value === null)
-    fresh.commentBefore = [node.commentBefore, node.comment].filter(Boolean).join("\n") || undefined;
-  else if (isMap(fresh) ? isMap(node) : isSeq(node)) {
-    const found = node as Collection;
-    if (found.items.length === 0) found.flow = false;
-    return found;
-  } else if (node) throw byHand("the place for this rule is an alias");
-  return fresh;
+function reach(text: string, style: string): Reached {
+  const document = parseDocument(text);
+  let reached: Reached = { document, node: document.contents, missing: ["styles", style, "rules"] };
+  while (isMap(reached.node) && reached.missing.length > 0) {
+    const {
+      node: parent,
+      missing: [name = "", ...missing],
+    } = reached;
+    const { items } = parent;
+    const pair =
+      items.find(({ key }) => String(key) === name) ?? items.find(({ key }) => folded(String(key)) === folded(name));
+    if (!pair) break;
+    reached = { document, node: pair.value, key: pair.key, parent, missing };
+    if (missing.length === 1 && isNode(pair.value)) visit(pair.value, { Node: (_, node) => refuseShared(node) });
+  }
+  refuseShared(reached.node);
+  return reached;
 }
 
-function under<Collection extends YAMLMap | YAMLSeq>(map: YAMLMap, key: unknown, fresh: Collection): Collection {
-  const collection = filled(map.get(key, true), fresh);
-  map.set(key, collection);
-  return collection;
+function refuseShared(node: unknown): undefined {
+  if (isAlias(node) || (isNode(node) && node.anchor))
+    throw byHand("this style shares something with another place, through an anchor");
 }
 
-function rulesUnder(document: Document, style: string): YAMLSeq {
-  const top = filled(document.contents, new YAMLMap());
-  document.contents = top;
-  const styles = under(top, "styles", new YAMLMap());
-  const keys = styles.items.map(({ key }) => key);
-  const key = keys.find((one) => String(one) === style) ?? keys.find((one) => folded(String(one)) === folded(style));
-  const entry = under(styles, key ?? style, new YAMLMap());
-  visit(entry, {
-    Node(_, node) {
-      if (isAlias(node) || node.anchor)
-        throw byHand("this style shares something with another place, through an anchor");
-    },
-  });
-  return under(entry, "rules", new YAMLSeq());
-}
+const rulesIn = ({ node, missing }: Reached): unknown[] => (missing.length === 0 && isSeq(node) ? node.items : []);
+
+const checksOf = (rule: unknown, kind?: RuleKind): YAMLMap | undefined =>
+  (kind ? [kind] : RULE_KINDS)
+    .map((name) => (isMap(rule) ? rule.get(name, true) : undefined))
+    .find((node) => isMap(node));
 
 /** In a pattern, `\S` is not `\s`. */
-const meaningOf = (ban: string): string => (isPattern(ban) ? ban : folded(ban));
+export const meaningOf = (entry: unknown): string => (isPattern(String(entry)) ? String(entry) : folded(String(entry)));
 
-/** A limit or a language takes the place of an earlier one. A ban is a rule of its own, unless it is there already. */
-export const withRule = (text: string, style: string, { kind, check, value }: NewRule): string =>
-  edited(text, (document) => {
-    const rules = rulesUnder(document, style);
-    const holders = rules.items.flatMap((item) => {
-      const checks = isMap(item) && item.get(kind, true);
-      return isMap(checks) && checks.has(check) ? checks : [];
-    });
-    let missing = value;
-    if (Array.isArray(value)) {
-      const banned = holders.flatMap((checks) => asRecord(checks.toJS(document))[check]).map(String);
-      const fresh = value.filter((entry) => !banned.map(meaningOf).includes(meaningOf(entry)));
-      if (fresh.length === 0) return;
-      const isPhrases = checkNamed(check)?.takes.form === "phrases";
-      missing = isPhrases ? fresh.map((entry) => Object.assign(new Scalar(entry), { type: "QUOTE_SINGLE" })) : fresh;
-    } else if (holders.length > 0) {
-      for (const checks of holders) checks.set(check, value);
-      return;
-    }
-    const checks = document.createNode({ [check]: missing }, { flow: true });
-    rules.add(document.createNode({ [kind]: checks }));
-  });
+/** `position` counts from 1 under that style. */
+export function withoutRule(text: string, style: string, position: number): string {
+  return withoutItem(text, reach(text, style).node as YAMLSeq, position - 1);
+}
 
-/** `number` counts from 1 under that style. The rule's comments stay, as they may be about its neighbours too. */
-export const withoutRule = (text: string, style: string, number: number): string =>
-  edited(text, (document) => {
-    const rules = rulesUnder(document, style);
-    const [removed] = rules.items.splice(number - 1, 1);
-    const comments: (string | null | undefined)[] = [];
-    if (isNode(removed)) visit(removed, { Node: (_, node) => void comments.push(node.commentBefore, node.comment) });
-    const next = rules.items[number - 1];
-    const [holder, key] = isNode(next) ? ([next, "commentBefore"] as const) : ([rules, "comment"] as const);
-    holder[key] = [...comments, holder[key]].filter(Boolean).join("\n") || undefined;
+/** Takes a check out of a rule, or with `entry` one of its phrases or habits. A rule that is left with nothing goes too. */
+export function withoutPart(text: string, style: string, position: number, check?: string, entry?: string): string {
+  const checks = checksOf(rulesIn(reach(text, style))[position - 1]);
+  const isEntry = (node: unknown): boolean => entry === undefined || meaningOf(node) === meaningOf(entry);
+  const entriesOf = (value: unknown): unknown[] => (isSeq(value) ? value.items : [value]);
+  const at =
+    checks?.items.findIndex(
+      ({ key, value }) => (check ?? String(key)) === String(key) && entriesOf(value).some(isEntry),
+    ) ?? -1;
+  const list = checks?.items[at]?.value;
+  if (!checks || at < 0) return text;
+  if (entry !== undefined && isSeq(list) && list.items.length > 1)
+    return withoutItem(text, list, list.items.findIndex(isEntry));
+  return checks.items.length > 1 ? withoutItem(text, checks, at) : withoutRule(text, style, position);
+}
+
+function withAppended(text: string, style: string, rule: NewRule): string {
+  const { node, key, parent, missing } = reach(text, style);
+  const value = missing.reduceRight<unknown>((inner, name) => ({ [name]: inner }), [asWritten(rule)]);
+  return isMap(node) || isSeq(node) ? appended(text, node, value) : filledIn(text, parent, key, node, value);
+}
+
+/**
+ * A limit or a language takes the place of an earlier one for the same texts. A ban is a rule of its own, unless it is
+ * there already. With another action or message, the check moves out of its old rule into a new one.
+ */
+export function withRule(text: string, style: string, rule: NewRule): string {
+  const { kind, check, value, more } = rule;
+  const reached = reach(text, style);
+  const holders = rulesIn(reached).flatMap((item, index) => {
+    const held = checksOf(item, kind)?.get(check, true);
+    const keys = isMap(item) ? asRecord(item.toJS(reached.document)) : {};
+    if (!held || String(keys.files) !== String(more.files)) return [];
+    const isSame = (["action", "message"] as const).every((name) => (more[name] ?? keys[name]) === keys[name]);
+    return { position: index + 1, held, isSame, entries: [asRecord(keys[kind])[check]].flat().map(meaningOf) };
   });
+  const entries = Array.isArray(value) ? value.map(String) : undefined;
+  // The last goes first, so that the positions of the others still hold.
+  const moved = holders.findLast(
+    ({ isSame, entries: held }) => !isSame && (entries?.some((one) => held.includes(meaningOf(one))) ?? true),
+  );
+  if (moved) {
+    const entry = entries?.find((one) => moved.entries.includes(meaningOf(one)));
+    return withRule(withoutPart(text, style, moved.position, check, entry), style, rule);
+  }
+  if (entries) {
+    const fresh = entries.filter((one) => !holders.some((holder) => holder.entries.includes(meaningOf(one))));
+    return fresh.length > 0 ? withAppended(text, style, { ...rule, value: fresh }) : text;
+  }
+  const replace = (edited: string, { held }: (typeof holders)[number]): string =>
+    isScalar(held) && held.value !== value ? withValue(edited, held, value) : edited;
+  return holders.length > 0 ? holders.reduceRight(replace, text) : withAppended(text, style, rule);
+}

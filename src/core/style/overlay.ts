@@ -37,7 +37,11 @@ export function bothRules(earlier: Rules | undefined, added: Rules | undefined):
   const later = changeRules(added, (rules) => rules.map((rule) => ({ ...rule, number: last + rule.number })));
   // No text can be in two languages.
   const yielding = (rule: TextRule): TextRule =>
-    rule.language && setsLanguageOf(kindOf(rule), textRulesOf(later))
+    rule.language &&
+    setsLanguageOf(
+      kindOf(rule),
+      textRulesOf(later).filter(({ files }) => String(files) === String(rule.files)),
+    )
       ? { ...rule, language: undefined, replacedLanguage: rule.language }
       : rule;
   return {

@@ -1,4 +1,5 @@
-import type { Kind } from "../checks/kinds.ts";
+import type { RuleKind } from "../checks/kinds.ts";
+import { checksIn } from "../checks/table.ts";
 import { describeRule } from "./describe-rule.ts";
 import { entriesFor, type Overlay } from "./overlay.ts";
 import { allRulesOf, kindOf, type TextRule, type WriteRule } from "./rules.ts";
@@ -7,13 +8,15 @@ import { NO_STYLE, type Style } from "./style.ts";
 export interface ListedRule {
   number: number;
   rule: string;
-  kind: Kind | WriteRule["on"];
+  kind: RuleKind | WriteRule["on"];
   /** As its file names it. */
   style: string;
   file: string | null;
   /** Its number under that name in an onstyle.yaml. Null in a style's own file. */
   position: number | null;
   inForce: boolean;
+  /** Its phrases and habits, by which `rules remove` can name it. */
+  entries: string[];
 }
 
 /** The rules in force, numbered as everywhere else, and after them those that onstyle.yaml gives other styles. */
@@ -22,6 +25,7 @@ export function ruleListOf(inForce: Style | undefined, overlays: Overlay[]): Lis
   const rowOf = (rule: WriteRule | TextRule) => ({
     rule: describeRule(rule),
     kind: "on" in rule ? rule.on : kindOf(rule),
+    entries: "on" in rule ? [] : checksIn(rule).flatMap(([, value]) => (Array.isArray(value) ? value : [])),
   });
   const rowsOf = (file: string, entries: Overlay["entries"]) =>
     entries.flatMap(([name, { rules }]) =>

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { isPublished, KINDS, type Kind } from "../checks/kinds.ts";
+import { ALL, isInFile, isPublished, RULE_KINDS, type RuleKind } from "../checks/kinds.ts";
 import { PROMPTS_LANGUAGE } from "../checks/language.ts";
 import { asksForMarkup, isPattern, patternIn } from "../checks/patterns.ts";
 import { type AnyCheck, CHECK_NAMES, CHECKS, type CheckValues, checksIn } from "../checks/table.ts";
@@ -8,7 +8,7 @@ import { isRecord, type JsonRecord } from "../text/json.ts";
 import { LANGUAGES } from "../text/languages.ts";
 import { quoted } from "../text/printable.ts";
 import { lineOf, rulesMeant, showing } from "./corrections.ts";
-import { ACTIONS, type Rules, type TextRule } from "./rules.ts";
+import { ACTIONS, kindsUnder, type Rules, type TextRule } from "./rules.ts";
 
 const MAX_RULES = 200;
 
@@ -29,7 +29,10 @@ const listOf = <Item>(value: Item | Item[] = []): Item[] => (Array.isArray(value
 function formOf({ takes }: AnyCheck): [schema: z.ZodMiniType, expected: string] {
   switch (takes.form) {
     case "limit":
-      return [z.int().check(z.positive()), "a whole number above 0"];
+      return [
+        z.int().check(z.minimum(takes.least)),
+        `a whole number${takes.least > 0 ? " above 0" : ", or 0 for none at all"}`,
+      ];
     case "language": {
       const codes = [...LANGUAGES.keys()].sort();
       return [z.enum([PROMPTS_LANGUAGE, ...codes]), `\`${PROMPTS_LANGUAGE}\` or one of ${codes.join(", ")}`];
@@ -37,8 +40,11 @@ function formOf({ takes }: AnyCheck): [schema: z.ZodMiniType, expected: string] 
     case "word":
       return [z.enum(takes.of), takes.of.map((word) => `\`${word}\``).join(" or ")];
     case "words": {
-      const words = z.union([z.enum(takes.of), z.array(z.enum(takes.of))]);
-      return [z.pipe(words, z.transform(listOf)), `a list of ${takes.of.join(", ")}`];
+      const isKnown = (word: string): boolean =>
+        takes.of.includes(word) || (takes.orPatterns === true && isPattern(word));
+      const word = text.check(z.refine(isKnown));
+      const expected = `a list of ${takes.of.join(", ")}${takes.orPatterns ? " and /patterns/" : ""}`;
+      return [z.pipe(z.union([word, z.array(word)]), z.transform(listOf)), expected];
     }
     case "phrases":
       return [z.pipe(texts, z.transform(listOf)), "a list of phrases and /patterns/"];
@@ -47,6 +53,7 @@ function formOf({ takes }: AnyCheck): [schema: z.ZodMiniType, expected: string] 
 
 const textRule = z.strictObject({
   checks: z.strictObject(Object.fromEntries(CHECKS.map((check) => [check.name, z.optional(formOf(check)[0])]))),
+  files: z.optional(texts),
   action,
   message: z.optional(text),
 });
@@ -54,6 +61,7 @@ const textRule = z.strictObject({
 const EXPECTED: Record<string, string> = {
   create: "a glob or a list of globs",
   change: "a glob or a list of globs",
+  files: "a glob or a list of globs",
   require: "`approval`, `{ read: FILE }` or `{ approval: [WORDS] }`",
   action: "deny, ask or warn",
   message: "text of up to 1,000 characters",
@@ -61,69 +69,81 @@ const EXPECTED: Record<string, string> = {
   ...Object.fromEntries(CHECKS.map((check) => [check.name, formOf(check)[1]])),
 };
 
-function describe({ issues }: z.core.$ZodError, kind?: Kind): string {
+function describe({ issues }: z.core.$ZodError, kind?: RuleKind): string {
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
   const key = (unknown ?? issues[0])?.path.map(String).findLast((step) => Object.hasOwn(EXPECTED, step));
   const expected = key
     ? `${key === "checks" ? kind : key} takes ${EXPECTED[key]}`
-    : `a rule takes one of ${KINDS.join(", ")}, create and change, with require, action and message`;
+    : `a rule takes one of ${RULE_KINDS.join(", ")}, create and change, with files, require, action and message`;
   return unknown ? `has the unknown key ${quoted(unknown.keys[0] ?? "")}; ${expected}` : `is mistyped; ${expected}`;
 }
 
-function faultIn(entry: string, kind: Kind): string | undefined {
+function faultIn(entry: string, { takes }: AnyCheck, kind: RuleKind): string | undefined {
   try {
     patternIn(entry);
   } catch (error) {
     const cause = messageOf(error).split(": ").at(-1);
     return `is invalid: ${cause?.replace(/^[A-Z](?![a-z]+[A-Z])/, (first) => first.toLowerCase())}`;
   }
+  const isBlind = takes.form === "phrases" && !takes.seesMarkup && asksForMarkup(entry, kind === ALL ? "commit" : kind);
   const advice = "rules see no Markdown marks, code, links or quotations. Give the plain words, or use the check `no`";
-  return asksForMarkup(entry, kind) ? `can never match, as ${advice}` : undefined;
+  return isBlind ? `can never match, as ${advice}` : undefined;
 }
 
-/** An entry that is at fault is named and left out, and the others hold. */
-const usablePhrases = (entries: string[], kind: Kind, number: number, { errors }: Rules): string[] =>
-  entries
-    // In double quotes, YAML reads `\b` as a backspace.
-    .map((entry) => entry.replaceAll("\b", "\\b"))
+/** What can be used of a check's value. A part that is at fault is named and left out, and the rest holds. */
+function usableValue(check: AnyCheck, value: unknown, kind: RuleKind, number: number, { errors }: Rules): unknown {
+  if (kind !== ALL && !check.kinds.includes(kind)) {
+    errors.push(
+      `the check ${check.name} in rule ${number} can never fire on a ${kind}, as it is for ${check.kinds.join(", ")}`,
+    );
+    return undefined;
+  }
+  if (!Array.isArray(value)) return value;
+  // In double quotes, YAML reads `\b` as a backspace.
+  return value
+    .map((entry: string) => entry.replaceAll("\b", "\\b"))
     .filter((entry) => {
-      const fault = faultIn(entry, kind);
+      const fault = faultIn(entry, check, kind);
       if (fault)
         errors.push(`the ${isPattern(entry) ? "pattern" : "phrase"} ${quoted(entry)} in rule ${number} ${fault}`);
       return !fault;
     });
+}
 
-function addTextRule(rules: Rules, kind: Kind, written: JsonRecord, number: number): string | undefined {
+const leavesTheRoot = (globs: string[]): boolean => globs.some((glob) => /^!?(\/|~\/|\.\.\/)/.test(glob));
+const NOT_FROM_ROOT = "has a glob that is not relative to the repository root";
+
+function addTextRule(rules: Rules, kind: RuleKind, written: JsonRecord, number: number): string | undefined {
   const { [kind]: checks, ...others } = written;
   const { data, error } = z.safeParse(textRule, { ...others, checks });
   if (error) return describe(error, kind);
   const { action, message } = data;
-  if (action && !isPublished(kind)) return `has an action, but a ${kind} rule never blocks`;
+  const files = data.files === undefined ? undefined : listOf(data.files);
+  const canBlock = kind === ALL ? !files : isPublished(kind);
+  if (action && !canBlock) return `has an action, but only a commit, pull-request or review rule can block`;
+  if (files && kind !== ALL && !isInFile(kind)) return "has files, but only a comment or markdown rule is about files";
+  if (leavesTheRoot(files ?? [])) return NOT_FROM_ROOT;
   const given: CheckValues = Object.fromEntries(CHECKS.map(({ key, name }) => [key, data.checks[name]]));
   if (checksIn(given).length === 0) return `has no check; ${kind} takes ${EXPECTED.checks}`;
-  const values = checksIn(given).flatMap(([{ key, name, takes, kinds }, value]) => {
-    if (kinds.includes(kind))
-      return [[key, takes.form === "phrases" ? usablePhrases(value as string[], kind, number, rules) : value]];
-    rules.errors.push(`the check ${name} in rule ${number} can never fire; it holds for ${kinds.join(", ")}`);
-    return [];
-  });
-  const rule: TextRule = { number, ...Object.fromEntries(values), message };
+  const values = checksIn(given).map(([check, value]) => [check.key, usableValue(check, value, kind, number, rules)]);
+  const rule: TextRule = { number, ...Object.fromEntries(values), message, files, action };
   if (checksIn(rule).length === 0) return undefined;
+  if (kindsUnder([{ ...rule, kind }]).length === 0)
+    return "has files, but none of its checks is for comments or Markdown";
   if (kind === "reply") rules.reply.push(rule);
-  else if (kind === "narration") rules.reply.push({ ...rule, kind });
-  else rules.written = [...(rules.written ?? []), { ...rule, kind, action }];
+  else if (kind === "narration" || kind === ALL) rules.reply.push({ ...rule, kind });
+  else rules.written = [...(rules.written ?? []), { ...rule, kind }];
   return undefined;
 }
 
 function add(rules: Rules, written: unknown, number: number): string | undefined {
-  const kind = isRecord(written) && KINDS.find((name) => name in written);
+  const kind = isRecord(written) && RULE_KINDS.find((name) => name in written);
   if (kind) return addTextRule(rules, kind, written, number);
   const { data, error } = z.safeParse(writeRule, written);
   if (error) return describe(error);
   if (Boolean(data.create) === Boolean(data.change)) return "needs exactly one of create and change";
   const globs = listOf(data.create ?? data.change);
-  if (globs.some((glob) => /^(\/|~\/|\.\.\/)/.test(glob)))
-    return "has a glob that is not relative to the repository root";
+  if (leavesTheRoot(globs.filter((glob) => !glob.startsWith("!")))) return NOT_FROM_ROOT;
   const { read, approval } = data.require === "approval" ? { read: undefined, approval: true as const } : data.require;
   rules.write.push({
     number,

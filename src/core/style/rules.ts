@@ -1,6 +1,6 @@
-import { isMessage, KINDS, type Kind, type TextKind } from "../checks/kinds.ts";
+import { ALL, isInFile, isMessage, KINDS, type Kind, type RuleKind, type TextKind } from "../checks/kinds.ts";
 import { PROMPTS_LANGUAGE } from "../checks/language.ts";
-import { type CheckValues, checksIn } from "../checks/table.ts";
+import { type AnyCheck, type CheckValues, checksIn } from "../checks/table.ts";
 import { shortHash } from "../text/hash.ts";
 
 // The rules of a style, as the schema gives them.
@@ -26,11 +26,15 @@ export interface WriteRule {
 export interface TextRule extends CheckValues {
   number: number;
   /** Unset for a reply, as stored comparisons have it. */
-  kind?: Kind;
+  kind?: RuleKind;
+  /** Globs that keep it to the comments and Markdown of some files. */
+  files?: string[];
+  /** For a rule on all text: the kinds whose language another rule sets. */
+  languageExcept?: Kind[];
   /** The language that it asked for, where a later rule asks for another. */
   replacedLanguage?: string;
   message?: string;
-  /** For a commit or pull request. Unset, the command is sent back once. */
+  /** For a commit, pull request or review. Unset, the command is sent back once. */
   action?: Action;
   /** It comes from a repository, and not from the user. */
   isShared?: boolean;
@@ -38,7 +42,7 @@ export interface TextRule extends CheckValues {
 
 export interface Rules {
   write: WriteRule[];
-  /** On the messages of a turn: its reply and its narration. */
+  /** On the messages of a turn, which are its reply and its narration, or on all text. */
   reply: TextRule[];
   /** On what tool calls leave behind. */
   written?: TextRule[];
@@ -46,15 +50,22 @@ export interface Rules {
   errors: string[];
 }
 
-export const kindOf = ({ kind = "reply" }: TextRule): Kind => kind;
+export const kindOf = ({ kind = "reply" }: TextRule): RuleKind => kind;
 
 /** The same for as long as a rule asks the same, wherever it stands. */
 export const ruleKey = (rule: WriteRule | TextRule): string => shortHash(JSON.stringify({ ...rule, number: 0 }));
 
-export const textRulesOf = (rules: Rules | undefined): TextRule[] => [
-  ...(rules?.reply ?? []),
-  ...(rules?.written ?? []),
-];
+/** No text can be in two languages, so the language for one kind of text outranks the one for all. */
+export function textRulesOf(rules: Rules | undefined): TextRule[] {
+  const all = [...(rules?.reply ?? []), ...(rules?.written ?? [])];
+  const specific = all.flatMap(({ kind, language, number }) =>
+    language && kind !== ALL ? { kind, language, number } : [],
+  );
+  if (specific.length === 0) return all;
+  return all.map((rule) =>
+    rule.kind === ALL && rule.language ? { ...rule, languageExcept: kindsUnder(specific) } : rule,
+  );
+}
 
 export const allRulesOf = (rules: Rules | undefined): (WriteRule | TextRule)[] =>
   [...(rules?.write ?? []), ...textRulesOf(rules)].sort((a, b) => a.number - b.number);
@@ -68,11 +79,20 @@ export const changeRules = ({ write, reply, written, errors }: Rules, change: Ru
   errors,
 });
 
-/** The checks of a rule that hold for a kind of text. Some of a reply's hold for every message of its turn. */
-export function checksFor(kind: TextKind, rule: TextRule): ReturnType<typeof checksIn> {
-  if (kindOf(rule) === kind) return checksIn(rule);
-  return kindOf(rule) === "reply" && isMessage(kind) ? checksIn(rule).filter(([check]) => check.coversTurn) : [];
+function reaches(check: AnyCheck, rule: TextRule, kind: TextKind): boolean {
+  const own = kindOf(rule);
+  if (own === kind) return true;
+  // Some checks on a reply hold for every message of its turn.
+  if (own !== ALL) return own === "reply" && isMessage(kind) && check.coversTurn;
+  if (rule.files && !isInFile(kind)) return false;
+  const like = kind === "aside" ? "reply" : kind;
+  if (check.key === "language" && rule.languageExcept?.includes(like)) return false;
+  return check.kinds.includes(like) && (kind !== "aside" || check.coversTurn);
 }
+
+/** The checks of a rule that hold for a kind of text. */
+export const checksFor = (kind: TextKind, rule: TextRule): ReturnType<typeof checksIn> =>
+  checksIn(rule).filter(([check]) => reaches(check, rule, kind));
 
 export const rulesFor = (kind: TextKind, rules: TextRule[]): TextRule[] =>
   rules.filter((rule) => checksFor(kind, rule).length > 0);
@@ -80,7 +100,7 @@ export const rulesFor = (kind: TextKind, rules: TextRule[]): TextRule[] =>
 /** The kinds of text that some rule holds for. */
 export const kindsUnder = (rules: TextRule[]): Kind[] => KINDS.filter((kind) => rulesFor(kind, rules).length > 0);
 
-export const setsLanguageOf = (kind: Kind, rules: TextRule[]): boolean =>
+export const setsLanguageOf = (kind: RuleKind, rules: TextRule[]): boolean =>
   rules.some((rule) => rule.language && kindOf(rule) === kind);
 
 export const followsPrompt = (rules: TextRule[]): boolean =>

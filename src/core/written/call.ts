@@ -27,15 +27,23 @@ export const callOf = ({ tool = "", toolInput, toolResponse, cwd }: HookInput, c
 export const commandOf = ({ tool, input }: Pick<Call, "tool" | "input">): string =>
   tool === "Bash" ? (asString(asRecord(input).command) ?? "") : "";
 
-/** What reading a call may ask of the world. Paths are absolute. */
-export interface Sources {
+/** What is known of the project that a call worked in. Paths are absolute. */
+export interface ProjectFiles {
+  /** Whether Claude Code keeps this file for itself, as it does plans and memories. */
+  isHostFile(path: string): boolean;
+  /** From the project's root. It starts with `..` for a file outside. */
+  pathInProject(path: string): string;
+  /** The text of its templates for pull requests. */
+  templates(): string[];
+}
+
+/** What reading a call may ask of the world. */
+export interface Sources extends ProjectFiles {
   /** The disk as it was before the call. */
   disk: Disk;
   env: Record<string, string | undefined>;
   /** A file as it is today. It only tells what surrounds the lines that a call added. */
   fileNow(path: string): string | undefined;
-  /** Whether Claude Code keeps this file for itself, as it does plans and memories. */
-  isHostFile(path: string): boolean;
   /** Undefined where the work fails or takes too long. `characters` is the length of what it parses. */
   inTime<Result>(work: () => Result, characters: number): Result | undefined;
 }
@@ -46,7 +54,7 @@ export const MAX_CHARACTERS = 1_000_000;
 export const parsedInTime = <Result>(text: string, sources: Sources, work: () => Result): Result | undefined =>
   text.length > MAX_CHARACTERS ? undefined : sources.inTime(work, text.length);
 
-/** A commit message or a pull request, with UNSEEN for what cannot be read. An edit may give only one of the parts. */
+/** A commit message, a pull request or a review comment, with UNSEEN for what cannot be read. An edit may give only one of the parts. */
 export interface Publication {
   kind: Kind;
   title?: string;
@@ -56,6 +64,7 @@ export interface Publication {
   /** Tells one repository, or one pull request, from another. */
   target?: string;
   hash?: string;
+  isMerge?: boolean;
   /** Its command failed, and nothing shows whether it was made. */
   isInDoubt?: boolean;
 }
@@ -74,8 +83,8 @@ export type Act =
 /** The kinds that a command may publish, by its words alone. Most name none, and are then never parsed. */
 export function mayPublish(command: string): Kind[] {
   const commits = /\bgit\b/.test(command) && /\s(commit|merge|reset)\b/.test(command);
-  const requests = /\b(gh|glab)\b/.test(command) && /\s[pm]r\s|\/(pulls|merge_requests)\b|PullRequest\b/.test(command);
-  return [...(commits ? ["commit" as const] : []), ...(requests ? ["pull-request" as const] : [])];
+  const posts = /\b(gh|glab)\b/.test(command) && /\s(pr|mr|issue|api)\s/.test(command);
+  return [...(commits ? ["commit" as const] : []), ...(posts ? (["pull-request", "review"] as const) : [])];
 }
 
 /** Whether a command may put text in a file or take it out, by its words alone. */

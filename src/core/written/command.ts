@@ -5,8 +5,9 @@ import { FROM_DISK, UNSEEN } from "../shell/words.ts";
 import { asRecord, asString } from "../text/json.ts";
 import { type Act, type Call, commandOf, parsedInTime, type Sources } from "./call.ts";
 import { compared, replacedIn, rewritten, tidy, withSlashes } from "./changes.ts";
+import { forgeActs } from "./forge.ts";
+import { gitActs } from "./git.ts";
 import { trimmed } from "./messages.ts";
-import { publishedBy } from "./publishers.ts";
 import { sedSteps } from "./sed.ts";
 
 // What a Bash command writes and publishes. It is walked once, for the write rules and the texts together.
@@ -47,6 +48,12 @@ function actsOfScript({ name, args, cwd, read }: Started): Act[] {
   return unique([...files]).map((file) => ({ did: "obscure", file: logicalPath(cwd, file), script }));
 }
 
+/** A program that reuses a message publishes no new text. */
+function publishedBy(program: Started): Act[] {
+  if (program.name === "git") return gitActs(program);
+  return program.name === "gh" || program.name === "glab" ? forgeActs(program) : [];
+}
+
 /** git prints this line for each commit that it makes. */
 const MADE_COMMIT = /^\[[^\]\n]* ([\da-f]{7,40})\] (.*)/gm;
 
@@ -58,7 +65,8 @@ function settled(act: Act, { result, failure }: Call): Act | undefined {
   const made = [...output.matchAll(MADE_COMMIT)].find(([, , subject]) => subject?.startsWith(opening.trim()));
   if (act.kind === "commit" && made) return { ...act, hash: made[1], isInDoubt: false };
   if (failure === undefined) return { ...act, isInDoubt: false };
-  if (act.kind === "pull-request") return /\/(pull|merge_requests)\/\d+/.test(failure) ? act : undefined;
+  // gh and glab print the address of what they made.
+  if (act.kind !== "commit") return /\/(pull|merge_requests|issues)\/\d+/.test(failure) ? act : undefined;
   return act.isInDoubt ? act : undefined;
 }
 

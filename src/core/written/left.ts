@@ -27,12 +27,17 @@ interface FileState {
 
 const kindIn = (name: string): "markdown" | "comment" => (isMarkdown(name) ? "markdown" : "comment");
 
+const placeOfFile = (file: string, sources: Sources): Pick<Text, "file" | "path"> =>
+  file && !file.includes(UNSEEN)
+    ? { file, path: sources.pathInProject(file) }
+    : { file: file.replaceAll(UNSEEN, "...") };
+
 function textsIn(change: Change, sources: Sources): Text[] {
   const { file, readAs = file, text, added, firstLine } = change;
   if (added.size === 0 || isGenerated(change)) return [];
   const kind = kindIn(readAs);
   const syntax = kind === "comment" ? syntaxOf(readAs, firstLine === 1 ? text : "") : undefined;
-  const place = { file: file.replaceAll(UNSEEN, "...") };
+  const place = placeOfFile(file, sources);
   if (kind === "comment" && !syntax)
     return !HOLDS_NO_CODE.test(readAs) && LOOKS_LIKE_COMMENT.test([...added.values()].join("\n"))
       ? [unreadable(kind, place)]
@@ -77,10 +82,12 @@ function fileTexts(acts: Act[], sources: Sources, kinds: readonly Kind[]): Text[
     if (file === UNSEEN) return [unreadable("comment"), unreadable("markdown")];
     const wanted = changes.filter(({ readAs = file }) => kinds.includes(kindIn(readAs)));
     const texts = inContext(wanted, () => sources.fileNow(file)).flatMap((change) => textsIn(change, sources));
-    return isObscured ? [...texts, unreadable(kindIn(file), { file: file.replaceAll(UNSEEN, "...") })] : texts;
+    return isObscured ? [...texts, unreadable(kindIn(file), placeOfFile(file, sources))] : texts;
   });
 }
 
 /** Every text of these kinds that stands once all the acts are done. */
 export const textsLeftBy = (acts: Act[], sources: Sources, kinds: readonly Kind[]): Text[] =>
-  [...fileTexts(acts, sources, kinds), ...publishedTexts(acts)].filter(({ kind }) => kinds.includes(kind as Kind));
+  [...fileTexts(acts, sources, kinds), ...publishedTexts(acts, sources)].filter(({ kind }) =>
+    kinds.includes(kind as Kind),
+  );

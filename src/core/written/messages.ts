@@ -32,17 +32,42 @@ export const withGaps = (text: string): Pick<Text, "text" | "isPartial"> => {
 
 const SUBJECT_COLUMNS = 50;
 
-/** Trailers end a message, and its first line is never one. */
-export function messageText({ kind, title = "", body = "", hash }: Publication): Text | undefined {
-  const lines = [title, body].map(trimmed).filter(Boolean).join("\n\n").split("\n");
+/** A ticked box is still the template's line. */
+const asInTemplate = (line: string): string => line.trim().replace(/^([-*] )\[[xX]\]/, "$1[ ]");
+
+/** Trailers end a message, and its first line is never one. The lines of a template are not Claude's words. */
+export function messageText(
+  { kind, title, body, hash, isMerge, replaces }: Publication,
+  templates: string[],
+): Text | undefined {
+  const whole = [title ?? "", body ?? ""].map(trimmed).filter(Boolean).join("\n\n");
+  if (!whole) return undefined;
+  const lines = whole.split("\n");
   const isProse = (line: string): boolean => Boolean(line) && !TRAILER.test(line) && !ATTRIBUTION.test(line);
   const end = lines.findLastIndex((line, index) => index === 0 || isProse(line.trim()));
   const isTrailer = (line: string, index: number): boolean =>
     index > end || (index > 0 && ATTRIBUTION.test(line.trim()));
-  const { text, isPartial } = withGaps(lines.filter((line, index) => !isTrailer(line, index)).join("\n"));
-  const trailers = lines.filter(isTrailer).join("\n").replaceAll(UNSEEN, GAP).trim() || undefined;
-  if (!text && !isPartial) return undefined;
-  const subject = truncate((text.split("\n", 1)[0] ?? "").replaceAll(GAP, "..."), SUBJECT_COLUMNS);
-  const commit = kind === "commit" ? (hash ?? quoted(subject)) : undefined;
-  return { kind, text, isPartial: isPartial || trailers?.includes(GAP) || undefined, trailers, commit };
+  // A fence stays, as the code inside it would otherwise pass for prose.
+  const given = new Set(
+    templates.flatMap((one) => tidy(one).split("\n").map(asInTemplate)).filter((line) => !/^(```|~~~)/.test(line)),
+  );
+  const own = (wanted: boolean): string =>
+    lines
+      .flatMap((line, index) => (isTrailer(line, index) !== wanted ? [] : given.has(asInTemplate(line)) ? "" : line))
+      .join("\n");
+  const { text } = withGaps(own(false));
+  const gapped = (part: string): string => part.replaceAll(UNSEEN, GAP).trim();
+  const firstLine = gapped(lines[0] ?? "");
+  const hasSubject = kind === "commit" ? !isMerge : title !== undefined;
+  return {
+    kind,
+    text,
+    isPartial: whole.includes(UNSEEN) || undefined,
+    trailers: gapped(own(true)) || undefined,
+    whole: gapped(whole),
+    subject: hasSubject ? firstLine : undefined,
+    isTitleOnly: (kind === "pull-request" && body === undefined && replaces) || undefined,
+    commit:
+      kind === "commit" ? (hash ?? quoted(truncate(firstLine.replaceAll(GAP, "..."), SUBJECT_COLUMNS))) : undefined,
+  };
 }

@@ -1,7 +1,7 @@
 import { type Text, unreadable } from "../checks/kinds.ts";
 import { UNSEEN } from "../shell/words.ts";
 import { isInside } from "../text/path.ts";
-import type { Act, Publication } from "./call.ts";
+import type { Act, Publication, Sources } from "./call.ts";
 import { messageText } from "./messages.ts";
 
 /** Commits are told apart by their folder, and a subfolder is of the same repository. */
@@ -11,7 +11,7 @@ function isSameTarget({ kind, target }: Publication, other: string | undefined):
 }
 
 /** The commits and pull requests that stand after these acts. One that was amended, edited or undone does not. */
-export function publishedTexts(acts: Act[]): Text[] {
+export function publishedTexts(acts: Act[], { templates }: Sources): Text[] {
   const standing: Publication[] = [];
   const takeLatest = (kind: Publication["kind"], target: string | undefined): Publication | undefined => {
     const at = standing.findLastIndex((one) => one.kind === kind && isSameTarget(one, target));
@@ -24,9 +24,13 @@ export function publishedTexts(acts: Act[]): Text[] {
     const earlier = act.replaces || isRetry ? takeLatest(act.kind, act.target) : undefined;
     const { title = earlier?.title, body = earlier?.body } = act;
     // A command that is tried again gives the same text, and so does each round of a loop.
-    const twin = standing.findIndex((one) => one.kind === act.kind && one.title === title && one.body === body);
+    const twin = standing.findIndex(
+      (one) => one.kind === act.kind && isSameTarget(one, act.target) && one.title === title && one.body === body,
+    );
     if (twin >= 0 && body !== UNSEEN) standing.splice(twin, 1);
     standing.push({ ...act, title, body });
   }
-  return standing.flatMap((one) => (one.isInDoubt ? unreadable(one.kind) : (messageText(one) ?? [])));
+  return standing.flatMap((one) =>
+    one.isInDoubt ? unreadable(one.kind) : (messageText(one, one.kind === "pull-request" ? templates() : []) ?? []),
+  );
 }

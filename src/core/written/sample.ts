@@ -4,7 +4,7 @@ import type { Sources } from "./call.ts";
 import { rewritten, tidy } from "./changes.ts";
 import { textsLeftBy } from "./left.ts";
 import { isMarkdown } from "./markdown.ts";
-import { isGitsOwnFile, withoutGitComments } from "./messages.ts";
+import { isGitsOwnFile, trimmed, withoutGitComments } from "./messages.ts";
 
 // The source for a text or a file that the user hands over.
 
@@ -18,7 +18,9 @@ export interface Sample {
 export function textsOfSample(kind: Kind, { text, file }: Sample, sources: Sources): Text[] {
   if (isPublished(kind)) {
     const body = kind === "commit" && isGitsOwnFile(file ?? "") ? withoutGitComments(tidy(text)) : text;
-    return textsLeftBy([{ did: "publish", kind, body }], sources, [kind]);
+    // The first line of a pull request is its title.
+    const [, title, rest] = (kind === "pull-request" && /^(.*)\n?([\s\S]*)/.exec(trimmed(body))) || [];
+    return textsLeftBy([{ did: "publish", kind, title, body: rest ?? body }], sources, [kind]);
   }
   if (isMessage(kind) || (kind === "comment" && !file)) return [{ kind, text }];
   if (kind === "comment" && !syntaxOf(file ?? "", tidy(text)))

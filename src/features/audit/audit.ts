@@ -80,7 +80,7 @@ export async function runAudit(
       if (!isWanted(turn)) continue;
       const check = await rulebook.checkFor(turn.style, turn.cwd ?? "");
       promptLanguage = (await promptLanguageOf(turn.typed, check.rules)) ?? promptLanguage;
-      const written = await writtenIn(turn, WRITTEN_KINDS, check.isHostFile, isNew);
+      const written = await writtenIn(turn, WRITTEN_KINDS, check.project, isNew);
       const texts = [...written, ...turn.messages.filter(({ key }) => isNew(key))];
       cases.push({ turn, texts, promptLanguage, ...check });
       waiting += texts.length + 1;

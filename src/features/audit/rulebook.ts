@@ -5,16 +5,19 @@ import { type Overlay, overlayMistakes, withOverlays } from "../../core/style/ov
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { kindsUnder, type TextRule, textRulesOf } from "../../core/style/rules.ts";
-import { DEFAULT, NO_STYLE, type Style } from "../../core/style/style.ts";
+import { DEFAULT, DRAFT_PLUGIN, NO_STYLE, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import { quoted } from "../../core/text/printable.ts";
+import type { ProjectFiles } from "../../core/written/call.ts";
 import type { Context } from "../../system/context.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { checkerOf } from "../../system/rules/checker.ts";
-import { hostFileTest } from "../../system/rules/host-files.ts";
 import { readInput, styleOrFile } from "../../system/rules/input.ts";
+import { projectFilesOf } from "../../system/rules/project-files.ts";
+import { readStyleFile } from "../../system/styles/first-read.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
+import { starterFile } from "../../system/styles/starters.ts";
 
 /** A style's rules on every kind of text. */
 export interface StyleCheck {
@@ -22,7 +25,7 @@ export interface StyleCheck {
   checkNames: string[];
   ruledKinds: Kind[];
   check: Checker;
-  isHostFile(path: string): boolean;
+  project: ProjectFiles;
 }
 
 /** Which rules a past text is held to. */
@@ -49,12 +52,22 @@ function resolverOf(context: Context): Resolver {
 const fromOverlays = (name: string, overlays: Overlay[]): Style | undefined =>
   withOverlays([{ ...NO_STYLE, name }], overlays).at(-1);
 
+/** A starter that was pinned has a draft's name in the transcript. */
+function pinnedStarter(context: Context, name: string, overlays: Overlay[]): Style | undefined {
+  const file = name.startsWith(`${DRAFT_PLUGIN}:`) && starterFile(context, name.slice(DRAFT_PLUGIN.length + 1));
+  return file ? withOverlays([{ ...readStyleFile(file).style, name }], overlays).at(-1) : undefined;
+}
+
 function ownRules(context: Context, resolveIn: Resolver, gaps: Set<string>): Lookup {
   return async (style, folder) => {
     const { styles, overlays } = await resolveIn(folder);
     for (const { message } of overlayMistakes(context, overlays)) gaps.add(message);
     // onstyle.yaml can still name a style whose file is gone.
-    return styles.findLast(({ name }) => name === style) ?? fromOverlays(style, overlays);
+    return (
+      styles.findLast(({ name }) => name === style) ??
+      pinnedStarter(context, style, overlays) ??
+      fromOverlays(style, overlays)
+    );
   };
 }
 
@@ -89,7 +102,7 @@ export async function rulebookFor(context: Context, word: string | undefined, ga
       checkNames: unique(KINDS.flatMap((kind) => testsFor(kind, rules).map(({ name }) => name))),
       ruledKinds: kindsUnder(rules),
       check: await entryOf(byRules, JSON.stringify(rules), () => checkerOf(rules)),
-      isHostFile: hostFileTest(context, await resolveIn(folder)),
+      project: projectFilesOf(context, await resolveIn(folder), folder || "/"),
     };
   };
   return { draft, checkFor: (style, folder) => entryOf(byPlace, `${style}\n${folder}`, () => make(style, folder)) };

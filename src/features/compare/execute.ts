@@ -11,11 +11,11 @@ import { factsOf } from "../../core/style/facts.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import { asArray, asRecord } from "../../core/text/json.ts";
 import { entryOf } from "../../core/text/maps.ts";
-import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import { isMain } from "../../core/usage/spending.ts";
 import { launchIn } from "../../system/host/launch.ts";
-import { hostFileTest } from "../../system/rules/host-files.ts";
+import { readLayer } from "../../system/host/settings.ts";
+import { projectFilesOf } from "../../system/rules/project-files.ts";
 import { asDraft, pluginArguments, type Selection } from "../../system/styles/draft.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { rewind } from "../../system/workspace/git.ts";
@@ -103,6 +103,7 @@ export class ClaudeExecutor implements Executor {
     const selection = await this.select(arm, workspace.dir);
     const { permissionMode, policy, settings, refusingHooks } = containmentFor(host.context, setUp, allow, workspace);
     const ours = asRecord(arm.reminder && pluginHooks(shellWord(`${host.context.bundleDir}/run`)).hooks);
+    const autoMemoryDirectory = `${workspace.folder}/${MEMORY}`;
     const called = await callClaude(host, {
       ...workspace,
       options: [
@@ -118,7 +119,7 @@ export class ClaudeExecutor implements Executor {
         ...pluginSwitches(arm),
         hooks: { ...ours, PreToolUse: [...refusingHooks, ...asArray(ours.PreToolUse)] },
         outputStyle: selection.name,
-        autoMemoryDirectory: `${workspace.folder}/${MEMORY}`,
+        autoMemoryDirectory,
         disabledMcpjsonServers: setUp.disabledServers,
       },
       mcpServers: setUp.mcpServers,
@@ -133,9 +134,9 @@ export class ClaudeExecutor implements Executor {
     const { costUsd, assumedUsd, isCostGuessed, waitedSeconds, outputTokens, seconds, results } = called;
     const main = called.parts.filter(isMain);
     const replies = results.map(({ reply }) => reply);
-    const isElsewhere = hostFileTest(host.context, { layers: [], launch: launchIn(host.context, workspace.dir) });
-    const isHostFile = (path: string): boolean => isElsewhere(path) || isInside(`${workspace.folder}/${MEMORY}`, path);
-    const texts = await textsOfRun(replies, transcriptsUnder(host.context, workspace.folder), isHostFile);
+    const layers = [readLayer("flag", null, JSON.stringify({ autoMemoryDirectory }))];
+    const project = projectFilesOf(host.context, { layers, launch: launchIn(host.context, workspace.dir) });
+    const texts = await textsOfRun(replies, transcriptsUnder(host.context, workspace.folder), project);
     const fullText = replyOf({ replies: results.map((result) => result.fullText) });
     const faultOfOurs = (): Outcome | undefined => {
       const detail = whyNoRoom(host.context, workspace.folder);

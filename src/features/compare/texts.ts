@@ -2,8 +2,10 @@ import { kindKey } from "../../core/audit/kinds.ts";
 import { unique } from "../../core/checks/check.ts";
 import { isMessage, type Text, unreadable, WRITTEN_KINDS } from "../../core/checks/kinds.ts";
 import type { Arm, Run } from "../../core/comparison/experiment.ts";
+import { storedTextSchema } from "../../core/comparison/experiment.ts";
 import { type Break, score, type Verdict } from "../../core/rules/verdict.ts";
 import type { TextRule } from "../../core/style/rules.ts";
+import type { ProjectFiles } from "../../core/written/call.ts";
 import { turnsIn } from "../../system/history/turns.ts";
 import { checkTexts, promptLanguageOf, proseOf } from "../../system/rules/checker.ts";
 import { writtenIn } from "../../system/rules/turn-texts.ts";
@@ -12,26 +14,16 @@ import { writtenIn } from "../../system/rules/turn-texts.ts";
 
 export type RunTexts = Pick<Run, "replies" | "earlier" | "written" | "words">;
 
-/** A comparison keeps no path, since its copies of the project are gone. */
-const toStore = ({ kind, text, isPartial, trailers, before }: Text): Text => ({
-  kind,
-  text,
-  isPartial,
-  trailers,
-  before,
-});
+/** A comparison keeps only a path from the project's root, since its copies of the project are gone. */
+const toStore = (text: Text): Text => storedTextSchema.parse(text);
 
 /** Words are counted by the kinds that `audit` has, so that a style which shortens the chat and bloats the comments shows. */
-export async function textsOfRun(
-  replies: string[],
-  transcripts: string[],
-  isHostFile: (path: string) => boolean,
-): Promise<RunTexts> {
+export async function textsOfRun(replies: string[], transcripts: string[], project: ProjectFiles): Promise<RunTexts> {
   const turns: { reply: string; earlier: Text[]; written: Text[] }[] = [];
   const words: Record<string, number> = {};
   for (const transcript of transcripts) {
     for (const turn of turnsIn(transcript)) {
-      const written = await writtenIn(turn, WRITTEN_KINDS, isHostFile);
+      const written = await writtenIn(turn, WRITTEN_KINDS, project);
       turns.push({ reply: turn.reply, earlier: turn.messages.filter(({ kind }) => kind !== "reply"), written });
       for (const { kind, text } of [...turn.messages, ...written]) {
         const key = kind === "aside" ? "reply" : kindKey(kind);

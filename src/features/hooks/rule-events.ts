@@ -1,15 +1,18 @@
-import { isPublished } from "../../core/checks/kinds.ts";
+import { isInFile, KINDS, type Kind } from "../../core/checks/kinds.ts";
 import type { SessionEvent, ToolEvent } from "../../core/session/events.ts";
 import { wholeReadsIn } from "../../core/session/memory.ts";
-import { kindOf, ruleKey, rulesFor, type TextRule, textRulesOf } from "../../core/style/rules.ts";
+import { kindsUnder, ruleKey, rulesFor, type TextRule, textRulesOf } from "../../core/style/rules.ts";
 import { callOf, commandOf, mayChangeText, mayPublish } from "../../core/written/call.ts";
 import { fileNotesOf, memoryProblem } from "../../system/session/memory.ts";
 import type { HookRun } from "./run.ts";
 
 // Gathers what the rules need at each hook. A reader or a check is loaded only where some rule has a use for it.
 
-const writtenRules = ({ decided }: HookRun, arePublished: boolean): TextRule[] =>
-  decided.style?.rules?.written?.filter((rule) => isPublished(kindOf(rule)) === arePublished) ?? [];
+/** Those of these kinds that some rule is about, and the rules. */
+function rulesOn({ decided }: HookRun, wanted: readonly Kind[]): { rules: TextRule[]; kinds: Kind[] } {
+  const rules = textRulesOf(decided.style?.rules);
+  return { rules, kinds: kindsUnder(rules).filter((kind) => wanted.includes(kind)) };
+}
 
 /** A rule that came during the turn was not yet told, so it is not scored. */
 const rulesTold = ({ decided, evidence }: HookRun): TextRule[] =>
@@ -20,15 +23,15 @@ export async function beforeCall(run: HookRun): Promise<ToolEvent> {
   const { settings, memory = {} } = evidence;
   const call = callOf(input, settings.launch.cwd);
   const writeRules = decided.style?.rules?.write ?? [];
-  const rules = writtenRules(run, true).filter((rule) => mayPublish(commandOf(call)).includes(kindOf(rule)));
+  const { rules, kinds } = rulesOn(run, mayPublish(commandOf(call)));
   const event: ToolEvent = { kind: "tool", turn: input.turn };
-  if (writeRules.length + rules.length === 0) return event;
+  if (writeRules.length + kinds.length === 0) return event;
 
   const { foresee } = await import("../../system/rules/before-call.ts");
   const { matches, acts, sources } = foresee(context, call, writeRules, settings);
-  if (rules.length > 0) {
+  if (kinds.length > 0) {
     const { answerOnActs } = await import("../../system/rules/call-texts.ts");
-    event.onProse = await answerOnActs({ context, input, memory, rules, sources }, acts);
+    event.onProse = await answerOnActs({ context, input, memory, rules, kinds, sources }, acts);
   }
   if (matches.length === 0) return event;
   const reads = wholeReadsIn(fileNotesOf(context, input.session), input.agent);
@@ -37,12 +40,15 @@ export async function beforeCall(run: HookRun): Promise<ToolEvent> {
 
 export async function afterCall(run: HookRun): Promise<ToolEvent> {
   const { context, input, evidence } = run;
-  const rules = writtenRules(run, false);
+  const { rules, kinds } = rulesOn(run, KINDS.filter(isInFile));
   const mayHaveWritten =
     input.tool !== "Bash" || "bashEditDiff" in input.toolResponse || mayChangeText(commandOf(callOf(input, "")));
-  if (rules.length === 0 || !mayHaveWritten) return { kind: "tool" };
+  if (kinds.length === 0 || !mayHaveWritten) return { kind: "tool" };
   const { answerAfterCall } = await import("../../system/rules/call-texts.ts");
-  const onProse = await answerAfterCall({ context, input, memory: evidence.memory ?? {}, rules }, evidence.settings);
+  const onProse = await answerAfterCall(
+    { context, input, memory: evidence.memory ?? {}, rules, kinds },
+    evidence.settings,
+  );
   return { kind: "tool", onProse };
 }
 

@@ -8,8 +8,9 @@ import { Failure } from "../../core/text/failure.ts";
 import type { JsonRecord } from "../../core/text/json.ts";
 import type { Context } from "../../system/context.ts";
 import { ruleProblems } from "../../system/rules/problems.ts";
-import { findStyle, meansFile, resolveHere, starterFile } from "../../system/styles/find.ts";
+import { findStyle, meansFile, resolveHere } from "../../system/styles/find.ts";
 import { readStyleFile } from "../../system/styles/first-read.ts";
+import { starterFile } from "../../system/styles/starters.ts";
 import { addStyleFile, checkName, overlayHint } from "./add.ts";
 
 export interface NewStyle {

@@ -11,7 +11,7 @@ import { textRulesOf } from "../../core/style/rules.ts";
 import { DEFAULT, isSent, NO_STYLE, type Origin, type Style } from "../../core/style/style.ts";
 import type { Context } from "../../system/context.ts";
 import { realPath, statOf } from "../../system/disk/read.ts";
-import { findStyle, meansFile, resolveHere } from "../../system/styles/find.ts";
+import { fileMeant, findStyle, resolveHere } from "../../system/styles/find.ts";
 import { bodyOf } from "../../system/styles/resolve.ts";
 
 // A resolution as `why` and `list` give it to scripts.
@@ -85,8 +85,9 @@ async function styleMeant(
   typed: string | undefined,
 ): Promise<Style | undefined> {
   if (typed === undefined) return styleInForce(resolution);
-  if (!meansFile(resolution.styles, typed)) return findStyle(context, resolution.styles, typed);
-  const { style } = (await import("../../system/styles/first-read.ts")).readStyleFile(typed);
+  const path = fileMeant(context, resolution.styles, typed);
+  if (!path) return findStyle(context, resolution.styles, typed);
+  const { style } = (await import("../../system/styles/first-read.ts")).readStyleFile(path);
   return resolution.styles.findLast(({ file }) => file && realPath(file) === style.file) ?? style;
 }
 

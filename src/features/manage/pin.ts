@@ -16,7 +16,7 @@ import { flagLayer } from "../../system/host/settings.ts";
 import { pinOf, type RunRequest, readPin, runVariables, savePin } from "../../system/session/pins.ts";
 import { lastTranscriptInPane } from "../../system/status/pane.ts";
 import { asDraft, pluginArguments } from "../../system/styles/draft.ts";
-import { meansFile, pinFor, resolveHere } from "../../system/styles/find.ts";
+import { fileMeant, pinFor, resolveHere } from "../../system/styles/find.ts";
 import { readStyleFile } from "../../system/styles/first-read.ts";
 
 interface PinnedLaunch {
@@ -93,7 +93,8 @@ export async function pinLaunch(context: Context, wanted: string | undefined, ar
   const { resumes, forks, sessionId: given } = launch.flags;
   const resumed = resumedSession(context, launch);
   const word = pinFor(context, styles, wanted ?? activeWord(context, settings, resumed));
-  const file = meansFile(styles, word) ? readStyleFile(word) : undefined;
+  const path = fileMeant(context, styles, word);
+  const file = path ? readStyleFile(path) : undefined;
   const { style } = await pinOf(context, styles, word);
   const selection =
     file && style && !styles.includes(style) ? asDraft(context, file) : { name: style?.name ?? DEFAULT };

@@ -15,7 +15,7 @@ import { settingsFile } from "../../system/host/settings.ts";
 import { refuseIfVoid } from "../../system/host/settings-verdict.ts";
 import { keepOutOfGit } from "../../system/install/files.ts";
 import { editSettings } from "../../system/install/safe-edit.ts";
-import { findStyle, meansFile, resolveHere } from "../../system/styles/find.ts";
+import { fileMeant, findStyle, resolveHere } from "../../system/styles/find.ts";
 import { addStyleFile, checkName } from "./add.ts";
 
 export interface Choice extends EditOutcome {
@@ -46,7 +46,7 @@ function lowerLayerChooses(resolution: Resolution, scope: FileScope, file: strin
   return [...resolution.layers.slice(0, Math.max(index, 0)), root].some((layer) => styleSetting(layer));
 }
 
-/** Claude Code loads a style only from its own folders, so a file from elsewhere is copied in. */
+/** Claude Code loads a style only from its own folders, so a starter or a file from elsewhere is copied in. */
 async function styleFor(
   context: Context,
   resolution: Resolution,
@@ -54,8 +54,9 @@ async function styleFor(
   scope: FileScope,
 ): Promise<{ name: string; copiedTo?: string }> {
   const { styles } = resolution;
-  if (!meansFile(styles, typed)) return { name: findStyle(context, styles, typed)?.name ?? DEFAULT };
-  const { style, text } = (await import("../../system/styles/first-read.ts")).readStyleFile(typed);
+  const path = fileMeant(context, styles, typed);
+  if (!path) return { name: findStyle(context, styles, typed)?.name ?? DEFAULT };
+  const { style, text } = (await import("../../system/styles/first-read.ts")).readStyleFile(path);
   const same = unshadowed(styles).find(({ file }) => file && realPath(file) === style.file);
   const twin = styles.findLast(({ name }) => name === style.name);
   if (same || (twin?.file && readText(twin.file) === text)) return { name: (same ?? style).name };

@@ -13,6 +13,7 @@ import type { SessionEvidence } from "../../system/session/evidence.ts";
 import { pinOf, readPin, savePin } from "../../system/session/pins.ts";
 import { pinFor } from "../../system/styles/find.ts";
 import { isManaged } from "../../system/styles/policy.ts";
+import { starterNames } from "../../system/styles/starters.ts";
 import { ordersFor } from "./orders.ts";
 import { answerOnRules, RULES_USAGE, ruleRequestIn } from "./rules.ts";
 
@@ -33,8 +34,7 @@ export function refusalOf({ command_args, session_id }: JsonRecord): string {
   const cause = "this Claude Code does not run onstyle's mod";
   const typed = wordIn(asString(command_args));
   const request = ruleRequestIn(typed);
-  const words =
-    request?.word === "rules" ? "list" : `add ${request?.word} ${printable(shellWord(request?.value ?? ""))}`;
+  const words = request?.action === "help" ? "--help" : printable(`${request?.action} ${request?.rest}`.trim());
   const reason = request
     ? `/style cannot do that here: ${cause}. Type: ! onstyle rules ${words}`
     : cannotSwitch(cause, typed, asString(session_id) ?? "");
@@ -59,6 +59,9 @@ function overview(context: Context, evidence: SessionEvidence): string[] {
     `The style is ${shown(style?.name ?? next.name)}: ${why}.`,
     ...(pinProblem ? [`The pin to ${quoted(evidence.pin?.word ?? "")} does not hold: ${pinProblem}`] : []),
     `Styles: ${printable([...names].map(displayName).join(", "))}`,
+    `Starters: ${starterNames(context)
+      .filter((name) => !names.has(name))
+      .join(", ")}`,
   ];
 }
 
@@ -107,7 +110,10 @@ export async function styleCommand(
   const typed = wordIn(question.detail);
   const request = ruleRequestIn(typed, settings.styles);
   if (request)
-    return answerOnRules(context, request, settings, sessionStyle(evidence).style).then((text) => ({ text }), failure);
+    return answerOnRules({ context, settings, inForce: sessionStyle(evidence).style }, request).then(
+      (text) => ({ text }),
+      failure,
+    );
   const imposed = whyNoPin(evidence);
   let refusal = hasMod ? undefined : cannotSwitch(whyNotLive(context, settings), typed, question.session);
   if (imposed && (refusal || typed !== "off")) refusal = `No pin can hold here, as ${imposed}.`;

@@ -35,3 +35,11 @@ export function repositoryOf(folder: string): Repository | undefined {
 
 /** The repository's root, else the folder itself. */
 export const projectRoot = (folder: string): string => repositoryOf(folder)?.root ?? folder;
+
+/** The root that a path of the project counts from. A worktree of the same repository has a root of its own. */
+export function rootFor(path: string, launchRoot: string): string {
+  const repository = repositoryOf(dirname(path));
+  const isWorktree =
+    repository && repository.root !== launchRoot && repository.mainRoot === repositoryOf(launchRoot)?.mainRoot;
+  return isWorktree ? repository.root : launchRoot;
+}

@@ -11,8 +11,8 @@ import { followCall } from "../../core/written/command.ts";
 import type { Context } from "../context.ts";
 import { physicalPath } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
-import { hostFileTest } from "./host-files.ts";
 import { type Inspection, inspectWrites } from "./matches.ts";
+import { projectFilesOf } from "./project-files.ts";
 import { sourcesBefore } from "./sources.ts";
 
 // What can be known of a call before it runs: the paths that it writes, and the texts that it publishes.
@@ -30,7 +30,7 @@ function writesOfEdit(context: Context, { tool, input, cwd }: Call): Map<string,
 
 /** A command that cannot be followed, and that names anything that writes, may write anywhere. */
 export function foresee(context: Context, call: Call, rules: WriteRule[], settings: Resolution): Foreseen {
-  const sources = sourcesBefore(context, hostFileTest(context, settings));
+  const sources = sourcesBefore(context, projectFilesOf(context, settings));
   const followed = call.tool === "Bash" ? followCall(call, sources) : { writes: writesOfEdit(context, call), acts: [] };
   const writes = followed?.writes ?? new Map(mayWrite(commandOf(call)) ? [[`/${UNSEEN}`, true]] : []);
   const ofProject = [...writes].filter(([path]) => !sources.isHostFile(path));

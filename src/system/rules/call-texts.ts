@@ -1,30 +1,18 @@
-import { isPublished } from "../../core/checks/kinds.ts";
+import { isPublished, type Kind } from "../../core/checks/kinds.ts";
 import type { Answer, HookInput } from "../../core/host/hook.ts";
-import type { CheckedText } from "../../core/rules/checker.ts";
 import { objectTo } from "../../core/rules/objections.ts";
 import type { SessionMemory } from "../../core/session/memory.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
-import { kindsUnder, type TextRule } from "../../core/style/rules.ts";
+import type { TextRule } from "../../core/style/rules.ts";
 import { actsOf } from "../../core/written/acts.ts";
 import { type Act, callOf, type Sources } from "../../core/written/call.ts";
 import { textsLeftBy } from "../../core/written/left.ts";
 import type { Context } from "../context.ts";
 import { addFileNote, fileNotesOf, memoryProblem } from "../session/memory.ts";
-import { hostFileTest } from "./host-files.ts";
+import { projectFilesOf } from "./project-files.ts";
 import { sourcesAfter } from "./sources.ts";
 
 // The source for one tool call, and what a hook says of its texts.
-
-/** The checks are loaded only where the acts leave a text. */
-export async function checkActs(
-  acts: Act[],
-  sources: Sources,
-  rules: TextRule[],
-  promptLanguage?: string,
-): Promise<CheckedText[]> {
-  const texts = textsLeftBy(acts, sources, kindsUnder(rules));
-  return texts.length > 0 ? (await import("./checker.ts")).checkTexts(texts, rules, promptLanguage) : [];
-}
 
 /** All that the model typed into a call. */
 export const typedIn = (value: unknown): string =>
@@ -34,19 +22,22 @@ export const typedIn = (value: unknown): string =>
         .map(typedIn)
         .join("\n");
 
-/** A call as a hook sees it, with the rules that hold for it at this point. */
+/** A call as a hook sees it, with the kinds of text that are checked at this point. */
 export interface HookCall {
   context: Context;
   input: HookInput;
   memory: SessionMemory;
   rules: TextRule[];
+  kinds: Kind[];
   sources: Sources;
 }
 
 /** The answer goes by what that agent was told before, and adds to it. */
-export async function answerOnActs({ context, input, memory, rules, sources }: HookCall, acts: Act[]): Promise<Answer> {
-  const texts = await checkActs(acts, sources, rules, memory.promptLanguage);
-  if (texts.length === 0) return {};
+export async function answerOnActs(hookCall: HookCall, acts: Act[]): Promise<Answer> {
+  const { context, input, memory, rules, kinds, sources } = hookCall;
+  const left = textsLeftBy(acts, sources, kinds);
+  if (left.length === 0) return {};
+  const texts = await (await import("./checker.ts")).checkTexts(left, rules, memory.promptLanguage);
   const { session, agent, toolInput } = input;
   const heard = fileNotesOf(context, session).flatMap((note) =>
     note.kind === "objection" && note.agent === agent ? note : [],
@@ -61,7 +52,7 @@ export async function answerOnActs({ context, input, memory, rules, sources }: H
 
 /** Comments and documents are checked once they are written. */
 export async function answerAfterCall(hookCall: Omit<HookCall, "sources">, settings: Resolution): Promise<Answer> {
-  const { context, input, rules } = hookCall;
-  const sources = sourcesAfter(hostFileTest(context, settings));
-  return answerOnActs({ ...hookCall, sources }, await actsOf(callOf(input, context.cwd), sources, kindsUnder(rules)));
+  const { context, input, kinds } = hookCall;
+  const sources = sourcesAfter(projectFilesOf(context, settings));
+  return answerOnActs({ ...hookCall, sources }, await actsOf(callOf(input, context.cwd), sources, kinds));
 }

@@ -3,6 +3,7 @@ import type { Text } from "../../core/checks/kinds.ts";
 import { type Prose, readProse } from "../../core/checks/prose.ts";
 import { type CheckedText, type Checker, checkerWith } from "../../core/rules/checker.ts";
 import { followsPrompt, rulesFor, type TextRule } from "../../core/style/rules.ts";
+import { ignoresCase } from "../platform.ts";
 import { sharingOneDeadline, within } from "./deadline.ts";
 import { findWithin } from "./pattern-thread.ts";
 
@@ -25,8 +26,11 @@ const loadLanguages = async (): Promise<Aids["languagesOf"]> =>
 
 export async function checkerOf(rules: TextRule[]): Promise<Checker> {
   const runaways = new Set<RegExp>();
+  const globs = rules.some(({ files }) => files) ? await import("../../core/rules/globs.ts") : undefined;
+  const coverage = new Map(rules.map((rule) => [rule, rule.files && globs?.pathsMatching(rule.files, ignoresCase())]));
   return checkerWith(rules, {
     proseOf,
+    covers: (rule, path) => coverage.get(rule)?.(path) ?? true,
     languagesOf: rules.some(({ language }) => language) ? await loadLanguages() : () => [],
     find(pattern, text) {
       if (runaways.has(pattern) || runaways.size >= MAX_RUNAWAYS) return undefined;
@@ -41,7 +45,9 @@ export async function checkerOf(rules: TextRule[]): Promise<Checker> {
 export async function checkTexts(texts: Text[], rules: TextRule[], promptLanguage?: string): Promise<CheckedText[]> {
   const check = await checkerOf(rules);
   const covered = texts.filter(({ kind }) => rulesFor(kind, rules).length > 0);
-  return sharingOneDeadline(READING_MS, () => covered.map((text) => check(text, promptLanguage)));
+  return sharingOneDeadline(READING_MS, () => covered.map((text) => check(text, promptLanguage))).filter(
+    ({ hasRules }) => hasRules,
+  );
 }
 
 /** Undefined where no rule asks, or the prompt leaves any doubt. */

@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
-import { folded, type Style } from "../../core/style/style.ts";
+import type { Style } from "../../core/style/style.ts";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { findStyle, meansFile, starterFile } from "../styles/find.ts";
+import { fileMeant, findStyle } from "../styles/find.ts";
 import { readStyleFile } from "../styles/first-read.ts";
 
 const MAX_BYTES = 16 * 2 ** 20;
@@ -29,7 +29,6 @@ export async function readInput(path: string): Promise<string> {
 
 /** The style whose rules are to be tried, which need not be installed: a file or a starter will do. */
 export function styleOrFile(context: Context, styles: Style[], word: string): Style | undefined {
-  if (meansFile(styles, word)) return readStyleFile(word).style;
-  const starter = styles.some(({ name }) => folded(name) === folded(word)) ? undefined : starterFile(context, word);
-  return starter ? readStyleFile(starter).style : findStyle(context, styles, word);
+  const file = fileMeant(context, styles, word);
+  return file ? readStyleFile(file).style : findStyle(context, styles, word);
 }

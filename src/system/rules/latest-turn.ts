@@ -1,4 +1,3 @@
-import { unique } from "../../core/checks/check.ts";
 import { isMessage, type Text, unreadable } from "../../core/checks/kinds.ts";
 import type { HookInput } from "../../core/host/hook.ts";
 import { parseLines } from "../../core/host/transcript-line.ts";
@@ -9,7 +8,7 @@ import type { Context } from "../context.ts";
 import { readAt, statOf, withOpenFile } from "../disk/read.ts";
 import { turnsIn } from "../history/turns.ts";
 import { checkTexts } from "./checker.ts";
-import { hostFileTest } from "./host-files.ts";
+import { projectFilesOf } from "./project-files.ts";
 
 // What the hooks read of the turn that is under way, or has just ended.
 
@@ -94,9 +93,13 @@ export async function checkEndedTurn(
     messages.push(...turn.messages);
     if (kinds.every(isMessage)) continue;
     const { writtenIn } = await import("./turn-texts.ts");
-    written.push(...(await writtenIn(turn, kinds, hostFileTest(context, settings))));
+    written.push(...(await writtenIn(turn, kinds, projectFilesOf(context, settings))));
   }
   // A session that keeps no transcript shows only its replies.
-  const unseen = extent ? [] : unique(rules.map(kindOf)).flatMap((kind) => (kind === "reply" ? [] : unreadable(kind)));
+  const unseen = extent
+    ? []
+    : kindsUnder(rules.filter((rule) => kindOf(rule) !== "reply")).flatMap((kind) =>
+        kind === "reply" ? [] : unreadable(kind),
+      );
   return score(await checkTexts([...written, ...unseen, ...withReply(messages, reply)], rules, promptLanguage));
 }

@@ -5,7 +5,7 @@ import { UNSEEN } from "../../core/shell/words.ts";
 import type { WriteRule } from "../../core/style/rules.ts";
 import { isInside } from "../../core/text/path.ts";
 import { realPath, statOf } from "../disk/read.ts";
-import { repositoryOf } from "../host/repository.ts";
+import { rootFor } from "../host/repository.ts";
 import { ignoresCase, speltLike } from "../platform.ts";
 import { within } from "./deadline.ts";
 import { isReadable } from "./problems.ts";
@@ -27,11 +27,7 @@ const anywhereIn = (root: string, isNew: boolean): Target => ({ root, path: ELLI
 function targetsAt(path: string, creates: boolean, launchRoot: string): Target[] {
   const isUnseen = path.endsWith(UNSEEN);
   if (isUnseen && `${launchRoot}/`.startsWith(path.slice(0, -1))) return [anywhereIn(launchRoot, creates)];
-  // A worktree of the same repository has a root of its own.
-  const repository = repositoryOf(dirname(path));
-  const isWorktree =
-    repository && repository.root !== launchRoot && repository.mainRoot === repositoryOf(launchRoot)?.mainRoot;
-  const root = isWorktree ? repository.root : launchRoot;
+  const root = rootFor(path, launchRoot);
   if (path === root || !isInside(root, path)) return [];
   const targets = [
     { root, path: relative(root, path).replace(UNSEEN, ELLIPSIS), isNew: creates && !statOf(path), isUnseen },

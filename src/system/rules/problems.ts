@@ -10,7 +10,7 @@ import type { Context } from "../context.ts";
 import { realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
 
-export const TOO_LONG = "is too long to tell the model, which hears of it only after a break";
+const TOO_LONG = "is too long to tell the model, which hears of it only after a break";
 
 export function isReadable(root: string, file: string, { isShared }: WriteRule): boolean {
   const path = realPath(resolve(root, file));

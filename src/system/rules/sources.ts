@@ -1,5 +1,5 @@
 import { type Disk, logicalPath } from "../../core/shell/state.ts";
-import { MAX_CHARACTERS, type Sources } from "../../core/written/call.ts";
+import { MAX_CHARACTERS, type ProjectFiles, type Sources } from "../../core/written/call.ts";
 import type { Context } from "../context.ts";
 import { listFolder, physicalPath, readText, statOf } from "../disk/read.ts";
 import { within } from "./deadline.ts";
@@ -31,7 +31,7 @@ export const liveDisk: Disk = {
 };
 
 /** The disk has changed since. `files` holds what the same turn is known to have written. */
-export const sourcesAfter = (isHostFile: Sources["isHostFile"], files = new Map<string, string>()): Sources => ({
+export const sourcesAfter = (project: ProjectFiles, files = new Map<string, string>()): Sources => ({
   disk: {
     physical: (path) => logicalPath("", path),
     kindOf: () => undefined,
@@ -41,13 +41,13 @@ export const sourcesAfter = (isHostFile: Sources["isHostFile"], files = new Map<
   },
   env: {},
   fileNow: liveDisk.textOf,
-  isHostFile,
+  ...project,
   inTime: (work, characters) => within(characters < LONG_TEXT ? Infinity : READING_MS, work),
 });
 
 /** Its deadline is well inside the time that Claude Code gives a hook, after which it lets the call through. */
-export const sourcesBefore = ({ env }: Context, isHostFile: Sources["isHostFile"]): Sources => ({
-  ...sourcesAfter(isHostFile),
+export const sourcesBefore = ({ env }: Context, project: ProjectFiles): Sources => ({
+  ...sourcesAfter(project),
   disk: liveDisk,
   env,
   inTime: (work) => within(READING_MS, work),

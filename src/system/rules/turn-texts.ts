@@ -1,6 +1,6 @@
 import { type Kind, type Text, WRITTEN_KINDS } from "../../core/checks/kinds.ts";
 import { actsOf } from "../../core/written/acts.ts";
-import type { Act, Sources } from "../../core/written/call.ts";
+import type { Act, ProjectFiles } from "../../core/written/call.ts";
 import { textsLeftBy } from "../../core/written/left.ts";
 import type { PastTurn } from "../history/turns.ts";
 import { sourcesAfter } from "./sources.ts";
@@ -20,11 +20,11 @@ function noteFiles(files: Map<string, string>, acts: Act[]): void {
 export async function writtenIn(
   turn: PastTurn,
   kinds: readonly Kind[],
-  isHostFile: Sources["isHostFile"],
+  project: ProjectFiles,
   isNew: (key: number) => boolean = () => true,
 ): Promise<Text[]> {
   const files = new Map<string, string>();
-  const sources = sourcesAfter(isHostFile, files);
+  const sources = sourcesAfter(project, files);
   const acts: Act[] = [];
   for (const call of turn.calls()) {
     // A message's file may be written in one call and used in the next, so files are followed for every kind.

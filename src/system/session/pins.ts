@@ -10,8 +10,9 @@ import { realPath, statOf } from "../disk/read.ts";
 import { readState, statePath, writeState } from "../disk/state.ts";
 import { foundFile } from "../styles/folders.ts";
 import { parsedOnce } from "../styles/parsed.ts";
+import { STARTER_PIN, starterFile } from "../styles/starters.ts";
 
-// A session's pin is stored once, under its id: a style's name, or the path of its file. It is empty after /style off.
+// A session's pin is stored once, under its id: a style's or a starter's name, or the path of its file. It is empty after /style off.
 
 export const readPin = (context: Context, session: string): string | undefined =>
   readState(statePath(context, "pins", session));
@@ -61,7 +62,8 @@ async function pinnedFile(context: Context, styles: Style[], word: string, overl
 export async function pinOf(context: Context, styles: Style[], word: string, overlays: Overlay[] = []): Promise<Pin> {
   const style = lastKnownAs(styles, word);
   if (style || word === DEFAULT) return { word, style };
-  return word.startsWith("/")
-    ? pinnedFile(context, styles, word, overlays)
+  const file = word.startsWith("/") ? word : word.startsWith(STARTER_PIN) && starterFile(context, word);
+  return file
+    ? { ...(await pinnedFile(context, styles, file, overlays)), word }
     : { word, problem: "no style has that name any more." };
 }

@@ -5,12 +5,14 @@ import { defaultWithKeys } from "../../core/style/overlay.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { baseName, DEFAULT, displayName, folded, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
+import { fileName } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { listFolder, statOf } from "../disk/read.ts";
+import { statOf } from "../disk/read.ts";
 import { launchIn } from "../host/launch.ts";
 import { installedVersion } from "../programs/run.ts";
 import { resolveStyle } from "./resolve.ts";
+import { STARTER_PIN, starterFile, starterNames } from "./starters.ts";
 
 /** What a `claude` started here with these arguments would load. */
 export const resolveHere = async (context: Context, args: string[] = []): Promise<Resolution> =>
@@ -26,7 +28,9 @@ export function findStyle(context: Context, styles: Style[], typed: string): Sty
     throw new Failure(`${quoted(typed)} could be ${eitherOf(matches.map(({ name }) => name))}. Give the exact name.`);
   if (starterFile(context, typed))
     throw new Failure(`${quoted(typed)} is a starter, not yet a style. Run: onstyle new ${typed}`);
-  const nearest = nearestNames(typed, [...new Set([...styles.map(({ name }) => displayName(name)), "Default"])]);
+  const nearest = nearestNames(typed, [
+    ...new Set([...styles.map(({ name }) => displayName(name)), "Default", ...starterNames(context)]),
+  ]);
   const guess = nearest.length > 0 ? ` Did you mean ${eitherOf(nearest)}?` : "";
   throw new Failure(`No style is named ${quoted(typed)}.${guess} \`onstyle list\` shows them all.`);
 }
@@ -36,14 +40,16 @@ export const meansFile = (styles: Style[], word: string): boolean =>
   !styles.some(({ name }) => name === word) &&
   (word.includes("/") || (/\.(md|markdown)$/i.test(word) && statOf(word) !== undefined));
 
+/** The file that a word stands for, where it names no installed style: a path, or a starter. */
+export function fileMeant(context: Context, styles: Style[], word: string): string | undefined {
+  if (meansFile(styles, word)) return word;
+  return stylesMeantBy(styles, word).length > 0 ? undefined : starterFile(context, word);
+}
+
 /** A word that names the same style from any folder. */
-export const pinFor = (context: Context, styles: Style[], word: string): string =>
-  meansFile(styles, word) ? resolve(word) : (findStyle(context, styles, word)?.name ?? DEFAULT);
-
-export const starterNames = (context: Context): string[] =>
-  listFolder(`${context.bundleDir}/starters`).map(({ name }) => baseName(name));
-
-export const starterFile = (context: Context, name: string): string | undefined =>
-  starterNames(context).includes(name.toLowerCase())
-    ? `${context.bundleDir}/starters/${name.toLowerCase()}.md`
-    : undefined;
+export function pinFor(context: Context, styles: Style[], word: string): string {
+  if (meansFile(styles, word)) return resolve(word);
+  // A starter's file moves with each upgrade, so its name is kept.
+  const starter = fileMeant(context, styles, word);
+  return starter ? STARTER_PIN + baseName(fileName(starter)) : (findStyle(context, styles, word)?.name ?? DEFAULT);
+}

@@ -1,12 +1,14 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are samples of code
+
 import { describe, expect, test } from "vitest";
 import { KINDS } from "../../../src/core/checks/kinds.ts";
 import { actsOf } from "../../../src/core/written/acts.ts";
 import { textsLeftBy } from "../../../src/core/written/left.ts";
 import { sourcesAfter } from "../../../src/system/rules/sources.ts";
+import { PLAIN_PROJECT } from "../../support/context.ts";
 
 const sourcesOf = (files = {}) => ({
-  ...sourcesAfter(() => false),
+  ...sourcesAfter(PLAIN_PROJECT),
   env: { HOME: "/home/dev" },
   fileNow: (path) => files[path],
 });

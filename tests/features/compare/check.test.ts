@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseRules } from "../../../src/core/style/rules-schema.ts";
 import { heldToRules, textsOfRun } from "../../../src/features/compare/texts.ts";
 import { Box } from "../../support/box.ts";
+import { PLAIN_PROJECT } from "../../support/context.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
 test("a run's narration counts against its own turn", async () => {
@@ -14,7 +15,7 @@ test("a run's narration counts against its own turn", async () => {
   const texts = await textsOfRun(
     replies,
     Object.keys(files).map((path) => box.path(path)),
-    () => false,
+    PLAIN_PROJECT,
   );
   const arms = [{ label: "a" }, { label: "b", replyRules: parseRules([{ reply: { avoid: "Let me" } }]).reply }];
   expect(await heldToRules(texts, [], arms)).toEqual({

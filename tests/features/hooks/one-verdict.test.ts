@@ -4,6 +4,7 @@ import { textRulesOf } from "../../../src/core/style/rules.ts";
 import { parseRules } from "../../../src/core/style/rules-schema.ts";
 import { heldToRules, textsOfRun } from "../../../src/features/compare/texts.ts";
 import { Box, rounds, SEED } from "../../support/box.ts";
+import { PLAIN_PROJECT } from "../../support/context.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
 // The same random work goes to every caller, and each must give the verdict that the work was made to have.
@@ -57,7 +58,7 @@ test.concurrent.each(works.map((work) => [work]))("one verdict on work %#", asyn
   await box.hook("stop", { last_assistant_message: "Done.", transcript_path: box.path(session.path) });
   const tried = await Promise.all([...left].map(([file, { kind }]) => box.json(["rules", "test", "--in", kind, file])));
   const arms = [{ label: "a" }, { label: "b", replyRules: textRulesOf(parseRules(RULES)) }];
-  const run = await textsOfRun(["Done."], [box.path(session.path)], () => false);
+  const run = await textsOfRun(["Done."], [box.path(session.path)], PLAIN_PROJECT);
   expect({
     hooks: (await box.json([])).followed,
     audit: (await box.json(["audit"])).styles[0].followed,

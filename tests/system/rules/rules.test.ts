@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell commands
+
 import { readdirSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -7,6 +8,7 @@ import { parseRules } from "../../../src/core/style/rules-schema.ts";
 import { followCall } from "../../../src/core/written/command.ts";
 import { sourcesBefore } from "../../../src/system/rules/sources.ts";
 import { Box, DIST, rounds, SEED, styleFile } from "../../support/box.ts";
+import { PLAIN_PROJECT } from "../../support/context.ts";
 
 const withRules = (rules, files = {}) =>
   new Box({
@@ -21,7 +23,7 @@ const write = (box, path, more = {}, options?) =>
 describe("what a shell command visibly writes", () => {
   const box = new Box({ "proj/a.txt": "private", "proj/b.txt": "", "proj/dir/in.txt": "", "proj/real/deep/x": "" });
   symlinkSync("real/deep", box.path("proj/link"));
-  const sources = sourcesBefore({ env: { HOME: box.home, SECRET: "name" } }, () => false);
+  const sources = sourcesBefore({ env: { HOME: box.home, SECRET: "name" } }, PLAIN_PROJECT);
   const writes = (command) =>
     [...followCall({ tool: "Bash", input: { command }, cwd: box.proj }, sources).writes.keys()]
       .map((path) => path.replace("\uffff", "…"))

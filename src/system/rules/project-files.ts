@@ -3,15 +3,18 @@ import { winningLayer } from "../../core/host/layers.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { asString } from "../../core/text/json.ts";
 import { isInside, withHome } from "../../core/text/path.ts";
+import { MAX_CHARACTERS, type ProjectFiles } from "../../core/written/call.ts";
+import { withSlashes } from "../../core/written/changes.ts";
 import type { Context } from "../context.ts";
-import { physicalPath } from "../disk/read.ts";
-import { projectRoot } from "../host/repository.ts";
+import { listFolder, physicalPath, readText, realPath } from "../disk/read.ts";
+import { projectRoot, rootFor } from "../host/repository.ts";
+import { speltLike } from "../platform.ts";
 
 const AGENT_MEMORY = /\/\.claude\/agent-memory(-local)?(\/|$)/;
 const IN_CLAUDE_FOLDER = /^(plans|projects\/[^/]+\/memory)(\/|$)/;
 
 /** Tells Claude Code's own plan and memory files. It prescribes their form, so no rule holds for them. */
-export function hostFileTest(
+function hostFileTest(
   context: Context,
   { layers, launch }: Pick<Resolution, "layers" | "launch">,
 ): (path: string) => boolean {
@@ -33,4 +36,37 @@ export function hostFileTest(
     [...configDirs.map((folder) => relative(folder, path)), inOtherHome(path)].some((inner) =>
       IN_CLAUDE_FOLDER.test(inner),
     );
+}
+
+/** GitHub finds a template under any case of its name, in any of these folders. GitLab has a folder for them. */
+function templatesIn(root: string): string[] {
+  const found = [".github", ".gitlab", "docs", "."].flatMap((folder) =>
+    listFolder(`${root}/${folder}`)
+      .filter(({ name }) => /^(pull|merge)_request_templates?(\.md|\.txt)?$/i.test(name))
+      .map(({ name }) => `${root}/${folder}/${name}`),
+  );
+  const files = found.flatMap((path) => [path, ...listFolder(path).map(({ name }) => `${path}/${name}`)]);
+  return files.flatMap((file) => readText(file, MAX_CHARACTERS) ?? []);
+}
+
+/** `folder` is where the work was done, if that was on another machine and is not the launch's. */
+export function projectFilesOf(
+  context: Context,
+  settings: Pick<Resolution, "layers" | "launch">,
+  folder = settings.launch.dir,
+): ProjectFiles {
+  const root = folder.startsWith("/") ? projectRoot(folder) : withSlashes(folder);
+  let templates: string[] | undefined;
+  return {
+    isHostFile: hostFileTest(context, settings),
+    pathInProject(file) {
+      if (/^\w:/.test(file)) return relative(`/${root}`, `/${file}`);
+      const path = physicalPath(resolve(folder, file));
+      return relative(rootFor(path, realPath(root)), speltLike(root, path));
+    },
+    templates() {
+      templates ??= templatesIn(root);
+      return templates;
+    },
+  };
 }

@@ -1,0 +1,95 @@
+import { unique } from "../checks/check.ts";
+import { ALL, isInFile, isPublished, KINDS, RULE_KINDS, type RuleKind } from "../checks/kinds.ts";
+import { habitNamed } from "../checks/no.ts";
+import { isPattern } from "../checks/patterns.ts";
+import { type AnyCheck, CHECK_NAMES, checkNamed } from "../checks/table.ts";
+import { Failure } from "../text/failure.ts";
+import { quoted } from "../text/printable.ts";
+import { phrasesIn, sameName, valueMeant } from "./corrections.ts";
+import { nearestNames } from "./look-alike.ts";
+import type { NewRule } from "./overlay-edit.ts";
+import { ACTIONS, type Action } from "./rules.ts";
+
+// A rule as a person types it. `rules add` and /style both come here, so they take the same words.
+
+/** The options of both, as they were typed. */
+export interface RuleOptions {
+  in?: string[];
+  action?: string;
+  files?: string[];
+  message?: string;
+  style?: string;
+  scope?: string;
+}
+
+export const RULE_OPTIONS = ["in", "action", "files", "message", "style", "scope"] as const;
+
+/** `what` names the list, as in "a kind of text". A slip is refused with the nearest name, and never saved as a guess. */
+export function nameMeant<Name extends string>(word: string, names: readonly Name[], what: string): Name {
+  const same = sameName(word, names);
+  if (same) return same;
+  const [nearest] = nearestNames(word, [...names]);
+  const fix = nearest ? `Did you mean ${quoted(nearest)}?` : `Give one of ${names.join(", ")}.`;
+  throw new Failure(`${quoted(word)} is not ${what}. ${fix}`, 2);
+}
+
+export const kindsMeant = (typed: string[]): RuleKind[] =>
+  unique(typed.flatMap((list) => list.split(",")).map((word) => nameMeant(word.trim(), RULE_KINDS, "a kind of text")));
+
+interface RulesAsked {
+  rules: NewRule[];
+  /** What the user should know of them. */
+  notes: string[];
+}
+
+/** Words that were quoted one by one are phrases of their own. Bare words are one phrase, up to each comma. */
+export function phrasesMeant(words: string[]): { phrases: string[]; joined?: string } {
+  const typed = words.join(" ");
+  if (isPattern(typed) && !words.every(isPattern)) return { phrases: [typed] };
+  if (words.every(isPattern) || words.some((word) => /\s/.test(word))) return { phrases: words.flatMap(phrasesIn) };
+  if (phrasesIn(typed)[0] !== typed) return { phrases: phrasesIn(typed) };
+  const parts = typed.split(/,(?!\d)/).flatMap((part) => part.trim() || []);
+  const phrases = parts.length > 1 ? parts : [typed];
+  return { phrases, joined: phrases.length === 1 && words.length > 1 ? typed : undefined };
+}
+
+function notesOn(names: string[]): string[] {
+  const english = names.filter((name) => habitNamed(name)?.knowsOnlyEnglish || name === "imperative");
+  const onEnglish = english.length > 0 ? [`The check for ${english.join(", ")} knows only English.`] : [];
+  return [...onEnglish, ...names.flatMap((name) => habitNamed(name)?.note ?? [])];
+}
+
+function valuesMeant({ name, takes }: AnyCheck, words: string[]): { values: unknown[]; notes: string[] } {
+  if (takes.form === "phrases") {
+    const { phrases, joined } = phrasesMeant(words);
+    const note = `${quoted(joined ?? "")} is one phrase. To ${name === "must" ? "ask for" : "ban"} each word, put commas between them.`;
+    return { values: phrases.map((phrase) => [phrase]), notes: joined ? [note] : [] };
+  }
+  const spell = (word: string, names: readonly string[]): string => nameMeant(word, names, `a value of ${name}`);
+  const typed = takes.form === "words" && words.some(isPattern) ? words : words.join(" ").trim();
+  const value = valueMeant(name, typed, spell);
+  return { values: [value], notes: Array.isArray(value) ? notesOn(value) : [] };
+}
+
+/** One rule for each kind and each phrase. The schema has yet to see them. */
+export function rulesAskedBy(typedCheck: string, words: string[], options: RuleOptions): RulesAsked {
+  const check = checkNamed(nameMeant(typedCheck, CHECK_NAMES, "a check")) as AnyCheck;
+  const action = options.action === undefined ? undefined : nameMeant(options.action, ACTIONS, "an action");
+  const usual = options.files ? KINDS.filter(isInFile) : check.kinds.slice(0, 1);
+  const kinds = options.in ? kindsMeant(options.in) : usual;
+  // Commas inside braces belong to the glob.
+  const files = options.files?.flatMap((list) => list.split(/,(?![^{]*\})/).map((glob) => glob.trim()));
+  const { values, notes } = valuesMeant(check, words);
+  // With several kinds, an action is for those that can block.
+  const blocks = (kind: RuleKind): boolean => kind === ALL || isPublished(kind);
+  const actionFor = (kind: RuleKind): Action | undefined => (blocks(kind) || !kinds.some(blocks) ? action : undefined);
+  const rules = kinds.flatMap((kind) =>
+    values.map((value) => ({
+      kind,
+      check: check.name,
+      value,
+      more: { files, action: actionFor(kind), message: options.message },
+    })),
+  );
+  return { rules, notes };
+}
