@@ -29,7 +29,7 @@ export async function shellFor(
   { cwd = "/", env, input, timeoutMs }: RunOptions = {},
 ): Promise<Shell<false>> {
   // Loading zx costs three starts of Node, and most commands run no program.
-  const { $ } = await import("zx/core");
+  const [{ $ }, { spawn }] = await Promise.all([import("zx/core"), import("node:child_process")]);
   return $({
     // zx's default, bash, reads ~/.bashrc when its input comes from Node.
     shell: "/bin/sh",
@@ -40,6 +40,12 @@ export async function shellFor(
     cwd,
     env: env ?? safeEnvironment(context),
     input,
+    // A program may end before it reads its input, and zx would let that error end onstyle.
+    spawn: ((...args: Parameters<typeof spawn>) => {
+      const child = spawn(...args);
+      child.stdin?.on("error", () => undefined);
+      return child;
+    }) as typeof spawn,
     stdio: [input ? "pipe" : "ignore", "pipe", "pipe"],
     // zx's `timeout` needs ps, which many containers lack. A signal ends the whole process group.
     detached: timeoutMs !== undefined,
