@@ -195,7 +195,8 @@ test("the manual's CI job runs on what the page for teams sets up", async () => 
 
 pinnedTest("each arm's words are given by kind", async () => {
   const calls = [{ name: "Bash", input: { command: 'git commit --allow-empty -m "Add three words"' } }];
-  const { box } = await hostBox({ "proj/a": "" }, { install: false, fallback: { calls, text: "All done." } });
+  const files = { "proj/a": "", "home/.gitconfig": "[user]\nname = t\nemail = t@example.com\n" };
+  const { box } = await hostBox(files, { install: false, fallback: { calls, text: "All done." } });
   await box.git("init -q && git add -A && git commit -qm start");
   const { passes } = await box.json(["compare", ...ONCE, "--allow", "Bash(git commit *)"]);
   expect(passes.map(({ words }) => words)).toEqual(Array(2).fill({ reply: 2, commit: 3 }));

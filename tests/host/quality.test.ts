@@ -122,7 +122,7 @@ test("each arm is held to the challenger's reply rules, and --no-judge asks no j
   ]);
   expect(comparisons[1].breaks).toEqual([{ rule: "max-lines", style: 0, baseline: 1 }]);
   expect([headline, api.exchanges.length]).toEqual([
-    expect.stringContaining("rules in 1 of 1 replies (Default 0 of 1)"),
+    expect.stringContaining("rules in 1 of 1 turns (Default 0 of 1)"),
     3,
   ]);
 });

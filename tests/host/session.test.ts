@@ -77,7 +77,7 @@ tmuxTest("a built-in's reply rules: feedback twice, then one word to the user, i
     feedbacks.push(occurrences(api.last(), "The last reply broke"));
   }
   expect(feedbacks).toEqual([0, 1, 2, 2]);
-  expect(occurrences(await see(pane, "3 replies in a row"), "replies in a row")).toBe(1);
+  expect(occurrences(await see(pane, "3 turns in a row"), "turns in a row")).toBe(1);
 });
 
 test.runIf(isCurrent)("a switch that no file shows is believed from the transcript", async () => {

@@ -66,6 +66,8 @@ export interface Text extends Location {
   text: string;
   /** Some or all of it cannot be read, such as a value that only the shell knows. What is left can still break a rule. */
   isPartial?: boolean;
+  /** Nothing shows whether it was left. If it breaks a rule, it is unchecked. */
+  isInDoubt?: boolean;
   /** A commit's or pull request's trailers and footer. They are no prose, so only a ban on their words applies. */
   trailers?: string;
   /** What its lines said before an edit changed them. Claude is not blamed for that. */
@@ -87,6 +89,7 @@ export const unreadable = (kind: TextKind, location: Partial<Text> = {}): Text =
   ...location,
 });
 
-export const isUnreadable = ({ text, isPartial }: Text): boolean => Boolean(isPartial) && !text.trim();
+export const isUnreadable = ({ text, trailers, isPartial }: Text): boolean =>
+  Boolean(isPartial) && !text.trim() && !trailers;
 
 export const nounFor = (kind: TextKind): string => (kind === "aside" ? "message" : KIND_WORDS[kind].noun);

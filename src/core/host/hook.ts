@@ -22,6 +22,8 @@ export interface HookInput {
   tool?: string;
   toolInput: JsonRecord;
   toolResponse: JsonRecord;
+  /** What a tool printed, where it failed. */
+  toolError?: string;
   file?: string;
 }
 
@@ -47,6 +49,7 @@ export const hookInputOf = (values: JsonRecord, sessionOtherwise = "unknown"): H
   tool: asString(values.tool_name),
   toolInput: asRecord(values.tool_input),
   toolResponse: asRecord(values.tool_response),
+  toolError: asString(values.error),
   file: asString(values.file_path),
 });
 

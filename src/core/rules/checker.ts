@@ -85,6 +85,14 @@ export function checkerWith(rules: TextRule[], tools: Tools): Checker {
     const { broken = [], doubts = [] } = prose
       ? findingsIn(text, prose, tests, { ...tools, promptLanguage }, tools)
       : {};
+    if (text.isInDoubt && broken.length > 0)
+      return {
+        text,
+        prose,
+        hasRules,
+        broken: [],
+        doubts: [{ why: `Nothing shows whether the ${nounFor(kind)} was left.` }],
+      };
     return { text, prose, hasRules, broken, doubts: hasRules ? [...doubtAbout(text, prose), ...doubts] : [] };
   };
 }

@@ -13,7 +13,7 @@ import {
   write,
   writeText,
 } from "./state.ts";
-import { FROM_DISK, UNSEEN, unmatched } from "./words.ts";
+import { UNSEEN, unmatched, withoutFileText } from "./words.ts";
 import { WRITERS } from "./writers.ts";
 
 // What one program does, given its words and its input. Each function gives what the program prints.
@@ -39,18 +39,21 @@ const MAKES_FOLDERS = /^(mkdir|cp|mv|rsync|git|gh|tar|unzip|cargo|npm|npx|uv|pyt
 /** These only read the files that they are given. */
 const CHANGES_NO_FILE = /^(git|gh|glab|wc|head|tail|grep|test|\[)$/;
 
-/** As `xargs` and `find -exec` do it. With no slot, the path goes last. */
-const filled = (words: string[], slot: string | undefined, path: string): string[] =>
-  slot ? words.map((word) => word.replaceAll(slot, () => path)) : [...words, path];
+/** Puts a path in the place of its slot, as `xargs -I` and `find -exec` do. */
+const filled = (words: string[], slot: string, path: string): string[] =>
+  words.map((word) => word.replaceAll(slot, () => path));
 
 function runXargs(words: string[], parsed: Arguments, shell: Shell, input: string, runScript: RunScript): string {
   const slot = valuesOf(parsed, "I J i replace")[0]?.replace(/^$/, "{}");
-  const isPlain = !/[\ufffe"'\\]/.test(input) && !hasAny(parsed, "a arg-file d delimiter");
+  const isPlain = !/[\ufffe"'\\]/.test(input) && !hasAny(parsed, "a arg-file d delimiter L l max-lines");
   const paths = isPlain ? input.split(slot || input.includes(UNSEEN) ? "\n" : /\s+/).filter(Boolean) : [UNSEEN];
   // A line that is only partly known may hold several paths.
   const known = paths.map((path) => (/\s/.test(path) && path.includes(UNSEEN) ? UNSEEN : path));
-  if (slot) for (const path of known) runProgram(filled(words, slot, path), shell, UNSEEN, runScript);
-  else runProgram([...words, ...known], shell, UNSEEN, runScript);
+  const atOnce = slot ? 1 : Math.max(Number(valuesOf(parsed, "n max-args")[0]) || known.length, 1);
+  for (let at = 0; at === 0 || at < known.length; at += atOnce) {
+    const some = known.slice(at, at + atOnce);
+    runProgram(slot ? filled(words, slot, some.join()) : [...words, ...some], shell, UNSEEN, runScript);
+  }
   return UNSEEN;
 }
 
@@ -78,11 +81,11 @@ function runFind(words: string[], shell: Shell, runScript: RunScript): string {
   return words.some((word) => /^-(exec|ok|printf)/.test(word)) ? UNSEEN : paths.join("\n");
 }
 
-/** A script that cannot be seen may write anything. */
-function runGiven(script: string, shell: Shell, runScript: RunScript): string {
-  if (script.trim() !== UNSEEN && !script.includes(FROM_DISK)) return runScript(script, shell);
-  write(shell, UNSEEN);
-  return UNSEEN;
+/** A line of a script that cannot be seen may write anything. */
+function runGiven(given: string, shell: Shell, runScript: RunScript): string {
+  const script = withoutFileText(given);
+  if (/^[ \t]*\uffff/m.test(script)) write(shell, UNSEEN);
+  return runScript(script, shell);
 }
 
 function runShell(args: string[], shell: Shell, input: string, runScript: RunScript): string {
@@ -110,10 +113,10 @@ function runTee(args: string[], shell: Shell, input: string): string {
 
 /** A program that may write files, or that the listener may know. */
 function runOther(name: string, args: string[], shell: Shell, input: string): string {
-  WRITERS.get(name)?.(shell, matched(shell, args));
+  WRITERS.get(name)?.(shell, matched(shell, args.map(withoutFileText)));
   const read: Started["read"] = (path, folders = []) =>
     readOrInput({ ...shell, cwds: [folders.reduce(logicalPath, pathIn(shell, "."))] }, path, input);
-  shell.listener.onStart?.({ name, args: args.map(unmatched), cwd: pathIn(shell, "."), read });
+  shell.listener.onStart?.({ name, args: args.map(unmatched), cwd: pathIn(shell, "."), output: shell.output, read });
   if (!CHANGES_NO_FILE.test(name)) for (const arg of args) shell.files.set(pathIn(shell, arg), UNSEEN);
   return UNSEEN;
 }
@@ -135,12 +138,12 @@ export function runProgram([path = "", ...args]: string[], shell: Shell, input: 
     case "trap":
     case "eval": {
       const script = unmatched(name === "trap" ? (args[0] ?? "") : args.join(" "));
-      return script.includes(FROM_DISK) ? UNSEEN : runScript(script, name === "trap" ? forked(shell) : shell);
+      return runScript(withoutFileText(script), name === "trap" ? forked(shell) : shell);
     }
     case "read":
     case "unset":
       // With -d '' it takes all of its input.
-      for (const variable of args) shell.variables.set(variable, args.join().includes("-d,,") ? input : UNSEEN);
+      for (const variable of args) shell.variables.set(variable, args.join().includes("-d,,") ? input.trim() : UNSEEN);
       return "";
     case "cd":
     case "pushd":

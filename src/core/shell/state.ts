@@ -13,11 +13,15 @@ export interface Disk {
   textOf(path: string): string | undefined;
 }
 
+/** Where a program's output goes. A pipe also hides whether the program failed. */
+export type Output = "shown" | "redirected" | "piped";
+
 /** A program as the shell would start it. */
 export interface Started {
   name: string;
   args: string[];
   cwd: string;
+  output: Output;
   /** The text of a file, or of standard input for `-`. `folders` are changed into first. */
   read(path: string, folders?: string[]): string;
 }
@@ -33,6 +37,10 @@ export interface Listener {
   /** A script of sed or Perl changes a file in place. */
   onEdit?(path: string, script: string, before: string | undefined): void;
   onRemove?(path: string): void;
+  /** A file or a folder is copied. A move is a copy and a removal. */
+  onCopy?(source: string, destination: string): void;
+  /** What follows may be skipped, as after `&&`. */
+  onCondition?(): void;
 }
 
 /** What is known at one point of a command. A fork has its own folders and variables, and shares the rest. */
@@ -40,6 +48,7 @@ export interface Shell {
   /** Every folder that it may be in, as a `cd` can fail or be skipped. The likeliest is first. */
   cwds: string[];
   variables: Map<string, string>;
+  output: Output;
   disk: Disk;
   listener: Listener;
   /** The text of the files that the command itself has written. */
@@ -123,18 +132,25 @@ export function makeFolder(shell: Shell, path: string): void {
 export const pathIn = ({ cwds: [cwd = UNSEEN] }: Shell, path: string): string => logicalPath(cwd, unmatched(path));
 
 function knownText({ files, disk }: Shell, path: string): string | undefined {
-  const text = files.get(path) ?? (NOT_TYPED.test(path) ? undefined : disk.textOf(path)?.replace(/^/, FROM_DISK));
-  return text === UNSEEN ? undefined : text;
+  const text = files.get(path) ?? (NOT_TYPED.test(path) ? undefined : disk.textOf(path));
+  return text === UNSEEN ? undefined : text?.replaceAll(FROM_DISK, "");
 }
 
-export const textOfFile = (shell: Shell, path: string): string => knownText(shell, pathIn(shell, path)) ?? UNSEEN;
+export function textOfFile(shell: Shell, path: string): string {
+  const text = knownText(shell, pathIn(shell, path));
+  return text === undefined ? UNSEEN : FROM_DISK + text + FROM_DISK;
+}
+
+/** A file that is copied into itself doubles each time. */
+const MAX_KEPT = 1_000_000;
 
 export function writeText(shell: Shell, path: string, text: string, appends: boolean): void {
   const file = pathIn(shell, path);
   if (file.startsWith("/dev/")) return;
   const before = knownText(shell, file);
   shell.listener.onText?.(file, text, before, appends);
-  shell.files.set(file, appends ? (before ?? UNSEEN) + text : text);
+  const after = appends ? (before ?? UNSEEN) + text : text;
+  shell.files.set(file, after.length > MAX_KEPT ? UNSEEN : after);
 }
 
 export function editText(shell: Shell, path: string, script: string): void {

@@ -25,8 +25,10 @@ const runScript: RunScript = (script, shell) => visit(parse(script), shell);
 
 /** Follows what may or may not run, and keeps what holds either way. */
 function perhaps(shell: Shell, follow: (branch: Shell) => unknown): string {
-  const branch = forked(shell);
+  const branch = { ...forked(shell), files: new Map(shell.files) };
+  shell.listener.onCondition?.();
   follow(branch);
+  for (const [path, text] of branch.files) if (text !== shell.files.get(path)) shell.files.set(path, UNSEEN);
   for (const [name, value] of branch.variables)
     shell.variables.set(name, value === (shell.variables.get(name) ?? value) ? value : UNSEEN);
   moveTo(shell, [...shell.cwds, ...branch.cwds]);
@@ -36,8 +38,8 @@ function perhaps(shell: Shell, follow: (branch: Shell) => unknown): string {
 const expanderOf = (shell: Shell): Expander => ({
   variables: shell.variables,
   substitute(part) {
-    const output = visitChildren(part, forked(shell));
-    if (part.type === "CommandExpansion") return part.script ? output.replace(/(?<!\n)\n+$/, "") : UNSEEN;
+    const output = visitChildren(part, { ...forked(shell), output: "redirected" });
+    if (part.type === "CommandExpansion") return part.script ? output.replace(/(?<!\n)\n+(\ufffe?)$/, "$1") : UNSEEN;
     if (part.type !== "ProcessSubstitution") return UNSEEN;
     const path = `/dev/fd/${63 + shell.files.size}`;
     shell.files.set(path, output);
@@ -59,6 +61,7 @@ function redirected(
   run: (input: string) => string,
 ): string {
   let input = piped;
+  let goesElsewhere = false;
   const outputs: [path: string, appends: boolean][] = [];
   for (const redirect of redirects) {
     if (redirect.type === "HereDoc") {
@@ -70,16 +73,21 @@ function redirected(
     if (operator === "<<<") input = `${unmatched(words.join(" "))}\n`;
     else if (operator === "<") input = textOfFile(shell, words.join(" "));
     const copiesDescriptor = operator === ">&" && /^(\d+-?|-)$/.test(target?.value ?? "");
-    if (!operator.includes(">") || copiesDescriptor) continue;
+    if (!operator.includes(">")) continue;
     const isOutput = descriptor?.type !== "FileDescriptor" || descriptor.value === 1;
+    goesElsewhere ||= isOutput;
+    if (copiesDescriptor) continue;
     for (const path of matched(shell, words)) {
       write(shell, path);
       if (isOutput) outputs.push([pathIn(shell, path), operator.endsWith(">>")]);
     }
   }
+  const { output: outer } = shell;
+  if (outputs.length > 0 && outer === "shown") shell.output = "redirected";
   const output = run(input);
+  shell.output = outer;
   for (const [path, appends] of outputs) writeText(shell, path, output, appends);
-  return outputs.length > 0 ? "" : output;
+  return goesElsewhere ? "" : output;
 }
 
 function runCommand(node: Command, shell: Shell, piped: string): string {
@@ -93,6 +101,7 @@ function runCommand(node: Command, shell: Shell, piped: string): string {
   for (const prefix of node.prefix) if (prefix.type === "Assignment") visit(prefix, own);
   const body = shell.functions.get(words[0] ?? "");
   const output = redirected(node.redirects, shell, piped, (input) => {
+    own.output = shell.output;
     if (body) return visit(body, own, input);
     return node.name || node.redirects.length > 0 ? runProgram(words, own, input, runScript) : "";
   });
@@ -100,7 +109,10 @@ function runCommand(node: Command, shell: Shell, piped: string): string {
   return output;
 }
 
-/** A `cd` may fail or be skipped. It is sure where its folder was named earlier, or is there and nothing comes first. */
+/**
+ * A `cd` may fail or be skipped, and the shell then stays where it was. It is taken to work where an earlier command
+ * named its folder, or where it opens the chain and its folder exists.
+ */
 function visitChain({ command }: Statement, shell: Shell, input: string): string {
   const [steps, operators] = command.type === "AndOr" ? [command.commands, command.operators] : [[command], []];
   // Where the shell is if a step failed.
@@ -115,6 +127,7 @@ function visitChain({ command }: Statement, shell: Shell, input: string): string
       output += perhaps(shell, (branch) => visit(step, branch, input));
       continue;
     }
+    if (index > 0) shell.listener.onCondition?.();
     output += visit(step, shell, input);
     const isSure = (cwd: string): boolean =>
       before.includes(cwd) ||
@@ -142,10 +155,10 @@ function visit(node: SyntaxNode, shell: Shell, input = UNSEEN): string {
     case "Statement":
       return visitChain(node, node.background ? forked(shell) : shell, input);
     case "Pipeline":
-      return node.commands.reduce(
-        (piped, command) => visit(command, node.commands.length > 1 ? forked(shell) : shell, piped),
-        input,
-      );
+      return node.commands.reduce((piped, command, index, { length }) => {
+        const output = index < length - 1 ? "piped" : shell.output;
+        return visit(command, length > 1 ? { ...forked(shell), output } : shell, piped);
+      }, input);
     case "Subshell":
       return visitChildren(node, forked(shell), input);
     case "CommandExpansion":
@@ -197,10 +210,12 @@ export interface Surroundings {
 /** What a script in a file or any other program writes is not seen. Throws on a command that is too deep or too long. */
 export function followCommand(command: string, { cwd, disk, env }: Surroundings, listener: Listener): void {
   // Only paths are taken from the environment. Any other value could be a secret, which an objection would quote.
-  const paths = Object.entries({ TMPDIR: "/tmp", ...env }).filter(([, value]) => value?.startsWith("/"));
+  const set = Object.entries({ TMPDIR: "/tmp", ...env }).filter(([, value]) => value);
+  const variables = set.map(([name, value]): [string, string] => [name, value?.startsWith("/") ? value : UNSEEN]);
   runScript(command, {
     cwds: [cwd],
-    variables: new Map([...paths, ["PWD", cwd]]),
+    variables: new Map([...variables, ["PWD", cwd]]),
+    output: "shown",
     disk,
     listener,
     files: new Map(),

@@ -5,9 +5,11 @@ import type { Word, WordPart } from "unbash";
 
 /** Stands for what only running the command would tell. */
 export const UNSEEN = "\uffff";
-/** Opens the text of a file that the command reads. It is never taken for a path, which a refusal would then quote. */
+/** Stands on both sides of the text of a file that the command reads. */
 export const FROM_DISK = "\ufffe";
 export const NOT_TYPED = /[\ufffe\uffff]/;
+/** A file's text is never taken for a path or a command. It may have changed, and a refusal would quote it. */
+export const withoutFileText = (text: string): string => text.replace(/\ufffe[^\ufffe]*\ufffe?/g, UNSEEN);
 /** Marks the glob characters that were not quoted. */
 const WILD = "\0";
 

@@ -25,7 +25,11 @@ function transfer(kind: "copy" | "move" | "link", shell: Shell, args: string[]):
     const name = options.has("parents") ? source : fileName(source.replace(/\/+$/, ""));
     const destination = intoFolder ? `${target}/${name}` : target;
     const isTree = kind !== "link" && isFolder(shell, source);
-    if (kind === "move") alter(shell, source);
+    // Once the command has run, only the names show that `mv a.md docs` meant a folder.
+    const likeliest =
+      !intoFolder && name.includes(".") && !fileName(target).includes(".") ? `${target}/${name}` : destination;
+    if (kind !== "link") shell.listener.onCopy?.(pathIn(shell, source), pathIn(shell, likeliest));
+    if (kind === "move") remove(shell, source);
     (isTree ? makeFolder : write)(shell, destination);
     if (
       kind === "move" ? isTree || NOT_TYPED.test(source) : kind === "copy" && hasAny(parsed, "r R a recursive archive")

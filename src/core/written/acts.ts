@@ -28,23 +28,30 @@ function recordedChanges(call: Call): Change[] {
   return asArray(asRecord(asRecord(call.result).bashEditDiff).files).flatMap((entry) => {
     const { filePath, hunks } = asRecord(entry);
     const file = withSlashes(asString(filePath) ?? "");
-    return asArray(hunks).map((hunk) => typedPart({ file, ...fromHunk(hunk) }, commandOf(call)));
+    return asArray(hunks).map((hunk) => ({ file, ...fromHunk(hunk) }));
   });
 }
+
+const fileOf = (act: Act): string => (act.did === "change" ? act.change.file : "file" in act ? act.file : "");
 
 /** What a command did, given what following it showed. Where that failed, all that it may have published is unreadable. */
 export function actsOfCommand(call: Call, followed: Act[] | undefined): Act[] {
   const acts = followed ?? mayPublish(commandOf(call)).map((kind): Act => ({ did: "publish", kind, body: UNSEEN }));
   const recorded = recordedChanges(call);
+  const typed = recorded.map((change) => typedPart(change, commandOf(call)));
+  const named = new Set(acts.map(fileOf));
   // The record names files by their real paths, and the command may not.
-  const names = new Set(recorded.map(({ file }) => fileName(file)));
+  const tellsOf = (act: Act, { file }: Change): boolean =>
+    named.has(file) ? file === fileOf(act) : fileName(file) === fileName(fileOf(act));
+  const partlyTyped = recorded.filter(({ added }, index) => added.size !== typed[index]?.added.size);
   const isRecorded = (act: Act): boolean =>
-    act.did === "change" ? names.has(fileName(act.change.file)) : "file" in act && names.has(fileName(act.file));
+    recorded.some((change) => tellsOf(act, change)) &&
+    !(act.did === "obscure" && partlyTyped.some((change) => tellsOf(act, change)));
   const lost: Act[] = followed || !mayChangeText(commandOf(call)) ? [] : [{ did: "obscure", file: UNSEEN }];
   return [
     ...acts.filter((act) => !isRecorded(act)),
     ...lost,
-    ...recorded.map((change): Act => ({ did: "change", change })),
+    ...typed.map((change): Act => ({ did: "change", change })),
   ];
 }
 

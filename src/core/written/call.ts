@@ -17,10 +17,14 @@ export interface Call {
   cwd: string;
 }
 
-export const callOf = ({ tool = "", toolInput, toolResponse, cwd }: HookInput, cwdOtherwise: string): Call => ({
+export const callOf = (
+  { tool = "", toolInput, toolResponse, toolError, cwd }: HookInput,
+  cwdOtherwise: string,
+): Call => ({
   tool,
   input: toolInput,
   result: toolResponse,
+  failure: toolError,
   cwd: cwd ?? cwdOtherwise,
 });
 
@@ -65,28 +69,39 @@ export interface Publication {
   target?: string;
   hash?: string;
   isMerge?: boolean;
-  /** Its command failed, and nothing shows whether it was made. */
+  /** The files that its text was read from. */
+  files?: string[];
+  /** Its program prints nothing that shows it was made. */
+  isSilent?: boolean;
+  /** Nothing shows whether it stands. */
   isInDoubt?: boolean;
 }
 
 /** One thing that a call does to the texts of its turn. */
 export type Act =
   | ({ did: "publish" } & Publication)
-  | { did: "undo"; commits: number; target: string }
+  | { did: "undo"; commits: number; target: string; isInDoubt?: boolean }
   | { did: "change"; change: Change }
   /** A file was changed in a way that cannot be read. `script` is what changed it, where that is known. */
   | { did: "obscure"; file: string; script?: string }
-  /** Lines that are not known were taken out of a file. */
+  /** Lines that are not known may have been taken out of a file, or of the files in a folder. */
   | { did: "unsettle"; file: string }
+  | { did: "copy"; source: string; file: string }
   | { did: "remove"; file: string };
 
 /** The kinds that a command may publish, by its words alone. Most name none, and are then never parsed. */
 export function mayPublish(command: string): Kind[] {
-  const commits = /\bgit\b/.test(command) && /\s(commit|merge|reset)\b/.test(command);
+  const commits = /\b(git|gh)\b/.test(command) && /\s(commit|merge|reset)\b/.test(command);
   const posts = /\b(gh|glab)\b/.test(command) && /\s(pr|mr|issue|api)\s/.test(command);
   return [...(commits ? ["commit" as const] : []), ...(posts ? (["pull-request", "review"] as const) : [])];
 }
 
+const CHANGES_TEXT = [
+  /(?<![2=-])>(?![&=]|\s*\/dev\/null)/,
+  /\b(tee|rm|unlink|mv|cp|patch|write\w*|appendFile\w*)\b|\bfile=/,
+  /\b(sed|perl)\b.* (-\w*i|--in-place)/,
+  /\bgit (apply|restore|checkout)\b/,
+];
+
 /** Whether a command may put text in a file or take it out, by its words alone. */
-export const mayChangeText = (command: string): boolean =>
-  /(?<![2=-])>(?![&=]|\s*\/dev\/null)|\b(tee|rm|unlink|write\w*)\b|\b(sed|perl)\b.* (-\w*i|--in-place)/.test(command);
+export const mayChangeText = (command: string): boolean => CHANGES_TEXT.some((sign) => sign.test(command));

@@ -14,6 +14,8 @@ export interface Change {
   firstLine?: number;
   /** `text` is all that the file held after the edit. */
   isWhole?: boolean;
+  /** `text` is a part of a line, and nothing shows what stands around it. */
+  isFragment?: boolean;
   /** The new lines by where they start in `text`, in order. A line that only moved, or was indented, is not new. */
   added: Map<number, string>;
   /** The lines that went, without their indents. */

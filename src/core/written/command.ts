@@ -2,12 +2,11 @@ import { unique } from "../checks/check.ts";
 import { type Listener, logicalPath, type Started } from "../shell/state.ts";
 import { followCommand } from "../shell/walk.ts";
 import { FROM_DISK, UNSEEN } from "../shell/words.ts";
-import { asRecord, asString } from "../text/json.ts";
 import { type Act, type Call, commandOf, parsedInTime, type Sources } from "./call.ts";
 import { compared, replacedIn, rewritten, tidy, withSlashes } from "./changes.ts";
 import { forgeActs } from "./forge.ts";
 import { gitActs } from "./git.ts";
-import { trimmed } from "./messages.ts";
+import { perhapsSkipped, settledPublication } from "./outcome.ts";
 import { sedSteps } from "./sed.ts";
 
 // What a Bash command writes and publishes. It is walked once, for the write rules and the texts together.
@@ -16,8 +15,17 @@ import { sedSteps } from "./sed.ts";
 const INTERPRETER = /^(python[\d.]*|node|bun|deno|ruby|perl)$/;
 const NAMED_FILE = /(?<=["'])[\w@./-]+\.\w{1,8}(?=["'])/g;
 
+const WRITES_A_FILE = /\.(write(_text|File\w*)?|appendFile\w*)\(|\bfile=(?!sys\.)/;
+const PATCHED_FILE = /^\+\+\+ (?:b\/)?(\S+)/gm;
+
+const PUBLISHERS = new Map([
+  ["git", gitActs],
+  ["gh", forgeActs],
+  ["glab", forgeActs],
+]);
+
 const plainly = (text: string | undefined): string | undefined =>
-  text === undefined || text.includes(UNSEEN) ? undefined : tidy(text.replaceAll(FROM_DISK, ""));
+  text === undefined || text.includes(UNSEEN) ? undefined : tidy(text);
 
 function actOnText(file: string, written: string, before: string | undefined, appends: boolean): Act {
   if (written.includes(FROM_DISK) || (written.includes(UNSEEN) && !/[^\s\uffff]/.test(written)))
@@ -31,43 +39,43 @@ function actsOfEdit(file: string, script: string, before: string | undefined): A
   const steps = sedSteps(script);
   if (!steps) return [{ did: "obscure", file, script }];
   const old = plainly(before);
-  const isExact = steps.every((step) => step.isLiteral && step.old);
+  // Without the flag g, only a line's first match is replaced.
+  const isTwiceInALine = (words: string): boolean =>
+    (old ?? "").split("\n").some((line) => line.split(words).length > 2);
+  const isExact = steps.every((step) => step.isLiteral && step.old && (step.isGlobal || !isTwiceInALine(step.old)));
   const whole = isExact && old !== undefined ? replacedIn(old, steps) : undefined;
   if (whole) return [{ did: "change", change: { file, ...whole } }];
   // What it took out is not known, and may have been something that the turn had written.
   const takesOut: Act[] = steps.some((step) => step.old) ? [{ did: "unsettle", file }] : [];
   return [
     ...takesOut,
-    ...steps.map((step): Act => ({ did: "change", change: { file, ...compared(step.old, step.fresh) } })),
+    ...steps.map(
+      (step): Act => ({ did: "change", change: { file, isFragment: true, ...compared(step.old, step.fresh) } }),
+    ),
   ];
 }
 
 function actsOfScript({ name, args, cwd, read }: Started): Act[] {
   const script = INTERPRETER.test(name) ? [...args, read("-")].join("\n") : "";
-  const files = /\.write(_text|File\w*)?\(/.test(script) ? (script.match(NAMED_FILE) ?? []) : [];
+  const files = WRITES_A_FILE.test(script) ? (script.match(NAMED_FILE) ?? []) : [];
   return unique([...files]).map((file) => ({ did: "obscure", file: logicalPath(cwd, file), script }));
 }
 
-/** A program that reuses a message publishes no new text. */
-function publishedBy(program: Started): Act[] {
-  if (program.name === "git") return gitActs(program);
-  return program.name === "gh" || program.name === "glab" ? forgeActs(program) : [];
+function actsOfPatch({ name, args, cwd, read }: Started): Act[] {
+  const patch = name === "patch" || (name === "git" && args[0] === "apply") ? read("-") : "";
+  return [...patch.matchAll(PATCHED_FILE)].map(([, file = ""]) => ({ did: "obscure", file: logicalPath(cwd, file) }));
 }
 
-/** git prints this line for each commit that it makes. */
-const MADE_COMMIT = /^\[[^\]\n]* ([\da-f]{7,40})\] (.*)/gm;
-
-/** Adds what the command's output says of a publication. Undefined where it was never made. */
-function settled(act: Act, { result, failure }: Call): Act | undefined {
-  if (act.did !== "publish") return act;
-  const output = failure ?? asString(asRecord(result).stdout) ?? "";
-  const opening = trimmed(act.body ?? "").split(/[\n\uffff]/, 1)[0] ?? "";
-  const made = [...output.matchAll(MADE_COMMIT)].find(([, , subject]) => subject?.startsWith(opening.trim()));
-  if (act.kind === "commit" && made) return { ...act, hash: made[1], isInDoubt: false };
-  if (failure === undefined) return { ...act, isInDoubt: false };
-  // gh and glab print the address of what they made.
-  if (act.kind !== "commit") return /\/(pull|merge_requests|issues)\/\d+/.test(failure) ? act : undefined;
-  return act.isInDoubt ? act : undefined;
+function actsOfPublisher(program: Started, call: Call): Act[] {
+  const files: string[] = [];
+  const read: Started["read"] = (path, folders) => {
+    files.push(logicalPath(program.cwd, path));
+    return program.read(path, folders);
+  };
+  const acts = PUBLISHERS.get(program.name)?.({ ...program, read }) ?? [];
+  return acts.flatMap((act) =>
+    act.did === "publish" ? (settledPublication({ ...act, files }, call, program.output) ?? []) : act,
+  );
 }
 
 export interface FollowedCommand {
@@ -81,15 +89,22 @@ export function followCall(call: Call, sources: Sources): FollowedCommand | unde
   const command = commandOf(call);
   const writes = new Map<string, boolean>();
   const acts: Act[] = [];
+  let mayBeSkipped = false;
+  const add = (...more: Act[]): void =>
+    void acts.push(...more.map((act) => (mayBeSkipped ? perhapsSkipped(act, sources) : act)));
   const listener: Listener = {
     onWrite: (path, creates) => writes.set(path, creates || (writes.get(path) ?? false)),
-    onStart: (program) => acts.push(...publishedBy(program), ...actsOfScript(program)),
-    onText: (...written) => acts.push(actOnText(...written)),
-    onEdit: (...edit) => acts.push(...actsOfEdit(...edit)),
-    onRemove: (file) => acts.push({ did: "remove", file }),
+    onStart: (program) => add(...actsOfPublisher(program, call), ...actsOfScript(program), ...actsOfPatch(program)),
+    onText: (...written) => add(actOnText(...written)),
+    onEdit: (...edit) => add(...actsOfEdit(...edit)),
+    onRemove: (file) => add({ did: "remove", file }),
+    onCopy: (source, file) => add({ did: "copy", source, file }),
+    onCondition() {
+      mayBeSkipped = call.failure !== undefined;
+    },
   };
   return parsedInTime(command, sources, () => {
     followCommand(command, { ...sources, cwd: withSlashes(call.cwd) }, listener);
-    return { writes, acts: acts.flatMap((act) => settled(act, call) ?? []) };
+    return { writes, acts };
   });
 }

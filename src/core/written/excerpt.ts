@@ -7,18 +7,22 @@ export type Excerpt = Pick<Text, "text" | "line" | "before">;
 /** A word, or one character of a script without spaces, or one symbol. */
 const TOKEN = /[A-Za-z0-9\u00c0-\u1fff]+|[^\s!-~]/g;
 
+/** A common word is in most lines, and a rarer one finds the match. */
+const LINES_FOR_A_WORD = 20;
+
 /** The old lines that were reworded, and not replaced: some new line has at least half of each one's words. */
 function reworded(oldLines: string[], newLines: string[]): string[] {
   if (oldLines.length === 0) return [];
-  const holders = new Map<string, number[]>();
-  for (const [index, line] of newLines.entries())
-    for (const token of new Set(line.match(TOKEN))) entryOf(holders, token, () => []).push(index);
-  return oldLines.filter((line) => {
+  const holders = new Map<string, Set<string>[]>();
+  for (const line of newLines) {
     const tokens = new Set(line.match(TOKEN));
-    const shared = new Map<number, number>();
-    for (const token of tokens)
-      for (const index of holders.get(token) ?? []) shared.set(index, (shared.get(index) ?? 0) + 1);
-    return [...shared.values()].some((count) => count * 2 >= tokens.size);
+    for (const token of tokens) entryOf(holders, token, () => []).push(tokens);
+  }
+  return oldLines.filter((line) => {
+    const tokens = [...new Set(line.match(TOKEN))];
+    const hasHalf = (other: Set<string>): boolean =>
+      tokens.filter((token) => other.has(token)).length * 2 >= tokens.length;
+    return tokens.some((token) => holders.get(token)?.slice(0, LINES_FOR_A_WORD).some(hasHalf));
   });
 }
 

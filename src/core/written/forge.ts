@@ -9,6 +9,7 @@ import type { Act } from "./call.ts";
 /** The options that take a value. */
 const GH =
   "t title b body F body-file B base H head assignee l label m milestone p project reviewer R repo T template add-label remove-label add-reviewer add-assignee";
+const GH_MERGE = "t subject b body F body-file A author-email match-head-commit R repo";
 const GLAB =
   "t title d description m message a assignee l label milestone reviewer R repo s source-branch b target-branch";
 const API = "X method f raw-field F field H header input q jq t template hostname cache p preview";
@@ -71,14 +72,22 @@ export function forgeActs(program: Started): Act[] {
   // To `close` and `reopen`, -c takes a comment. To `review` it only says what kind of review it is.
   const closes = args.includes("close") || args.includes("reopen");
   const more = args.includes("review") ? "" : closes ? " c comment r reason" : " a r";
-  const parsed = parseArguments(args, name === "gh" ? GH + more : GLAB);
-  const [group = "", action = "", target] = parsed.operands;
+  // To `merge`, -m and -r say how, and take no value.
+  const valued = args[1] === "merge" ? GH_MERGE : GH + more;
+  const parsed = parseArguments(args, name === "gh" ? valued : GLAB);
+  const [group = "", action = "", named = ""] = parsed.operands;
+  // It may be named by its number, its address or its branch.
+  const target = /(?:^#?|\/(?:pull|merge_requests|issues)\/)(\d+)\b/.exec(named)?.[1];
   if (group === "api") return apiActs(program);
   if (!/^(pr|mr|issue)$/.test(group) || hasAny(parsed, "dry-run help h")) return [];
   const files = name === "gh" ? valuesOf(parsed, "F body-file").map((file) => read(file)) : [];
   if (/^(comment|review|note|close|reopen)$/.test(action)) {
     const bodies = [...valuesOf(parsed, name === "glab" ? "m message" : closes ? "c comment" : "b body"), ...files];
     return reviewsOf(bodies.slice(-1), target, hasAny(parsed, "edit-last"));
+  }
+  if (name === "gh" && action === "merge") {
+    const [title, body] = [valuesOf(parsed, "t subject").at(-1), [...valuesOf(parsed, "b body"), ...files].at(-1)];
+    return [{ did: "publish", kind: "commit", title, body, isSilent: true, isMerge: title === undefined }];
   }
   if (group === "issue" || !/^(create|new|edit|update)$/.test(action)) return [];
   const bodies = [...valuesOf(parsed, name === "gh" ? "b body" : "d description"), ...files];

@@ -12,7 +12,7 @@ const HEADER = /^(?:\s*(?:\/\*[\s\S]*?\*\/|<!--[\s\S]*?-->|"""[\s\S]*?"""|(?:\/\
 const MARK = new RegExp(
   String.raw`^[\s/*#<!"-]*(?:${[
     "@generated\\b|auto-generated>",
-    String.raw`(?:(?:warning|note):? )?(?:(?:this )?(?:file|code) (?:is |was |has been )?)?(?:auto-?|automatically )?generated\b.*\bdo not (?:edit|modify)`,
+    String.raw`(?:(?:warning|note):? )?(?:(?:this )?(?:file|code) (?:is |was |has been )?)?(?:auto-?|automatically )?generated(?= ?[^\w\s]| (?:by|from|with|using|via|file|code|source|and|on|at|in|for|automatically|do)\b).*\bdo not (?:edit|modify)`,
     String.raw`do not (?:edit|modify)\b.*generated`,
     String.raw`(?:this (?:file|code) (?:is|was|has been) )?(?:auto-?|automatically )generated(?:\W*$|[.,!] | (?:by|from|with|using|file)\b)`,
   ].join("|")})`,

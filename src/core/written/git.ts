@@ -1,5 +1,6 @@
 import { type Arguments, hasAny, parseArguments, valuesOf } from "../shell/arguments.ts";
 import { logicalPath, type Started } from "../shell/state.ts";
+import { UNSEEN } from "../shell/words.ts";
 import type { Act } from "./call.ts";
 import { isGitsOwnFile, trimmed, withoutGitComments } from "./messages.ts";
 
@@ -30,24 +31,33 @@ export function gitActs({ args, cwd, read }: Started): Act[] {
   const folders = valuesOf(git, "C");
   const target = folders.reduce(logicalPath, cwd);
   if (action === "reset") return [{ did: "undo", commits: commitsUndoneBy(rest), target }];
+  if (action === "restore" || action === "checkout") {
+    const restored = parseArguments(rest, "b B s source");
+    const files =
+      hasAny(restored, "b B") || (hasAny(restored, "S staged") && !hasAny(restored, "W worktree"))
+        ? []
+        : restored.operands;
+    return files.map((file) => ({ did: "unsettle", file: logicalPath(target, file) }));
+  }
   // To `git commit`, -s is a sign-off and takes no value.
   const commit = parseArguments(rest, action === "commit" ? COMMIT.replace(" s ", " ") : COMMIT);
   if ((action !== "commit" && action !== "merge") || hasAny(commit, "dry-run help h")) return [];
   const file = valuesOf(commit, "F file").at(-1);
   const paragraphs = [...valuesOf(commit, "m message"), ...(file ? [read(file, folders)] : [])];
-  if (paragraphs.length === 0) return [];
   const trailers = valuesOf(commit, "trailer").map((trailer) => trailer.replace(/^([\w-]+)[=:] */, "$1: "));
-  const message = [...paragraphs, trailers.join("\n")].map(trimmed).join("\n\n");
-  const body = stripsComments(git, commit, file) ? withoutGitComments(message) : message;
-  const isInDoubt = hasAny(commit, "q quiet") || action === "merge";
+  const isReused = paragraphs.length === 0;
+  // A commit with no new text, such as a fixup, is still the one that a later amendment changes.
+  if (isReused && trailers.length === 0 && (action === "merge" || hasAny(commit, "amend"))) return [];
+  const kept = isReused && trailers.length > 0 ? [UNSEEN] : [];
+  const message = [...kept, ...paragraphs, trailers.join("\n")].map(trimmed).join("\n\n");
   return [
     {
       did: "publish",
       kind: "commit",
-      body,
+      body: stripsComments(git, commit, file) ? withoutGitComments(message) : message,
       target,
-      replaces: hasAny(commit, "amend"),
-      isInDoubt,
+      replaces: hasAny(commit, "amend") && !isReused,
+      isSilent: hasAny(commit, "q quiet") || action === "merge",
       isMerge: action === "merge",
     },
   ];

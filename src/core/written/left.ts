@@ -1,15 +1,14 @@
 import { type Kind, type Text, unreadable } from "../checks/kinds.ts";
 import { syntaxOf } from "../comments/syntax.ts";
 import { UNSEEN } from "../shell/words.ts";
-import { entryOf } from "../text/maps.ts";
-import { isInside } from "../text/path.ts";
 import { type Act, parsedInTime, type Sources } from "./call.ts";
 import type { Change } from "./changes.ts";
 import { commentsIn } from "./comments.ts";
+import { statesAfter } from "./file-states.ts";
 import { isGenerated } from "./generated.ts";
 import { isMarkdown, markdownIn } from "./markdown.ts";
 import { withGaps } from "./messages.ts";
-import { followedBy, inContext } from "./net-change.ts";
+import { inContext } from "./net-change.ts";
 import { publishedTexts } from "./published.ts";
 
 // The comments and documents that some acts leave in files.
@@ -18,12 +17,6 @@ import { publishedTexts } from "./published.ts";
 const LOOKS_LIKE_COMMENT = /^\s*(\/\/+|\/\*+|#+|--|;+|%+|\(\*) ?[A-Za-z\u00c0-\ud7ff]+ /m;
 /** Files that have no comments, whatever their lines look like. */
 const HOLDS_NO_CODE = /\.(txt|json|jsonl|csv|tsv|rst|adoc|log|patch|diff|svg|snap|golden|out)$|\/(LICENSE|\w*MSG)$/i;
-
-interface FileState {
-  changes: Change[];
-  /** Something was written that cannot be read. */
-  isObscured?: boolean;
-}
 
 const kindIn = (name: string): "markdown" | "comment" => (isMarkdown(name) ? "markdown" : "comment");
 
@@ -43,6 +36,8 @@ function textsIn(change: Change, sources: Sources): Text[] {
       ? [unreadable(kind, place)]
       : [];
   const excerpts = parsedInTime(text, sources, () => (syntax ? commentsIn(change, syntax) : markdownIn(change)));
+  // Words that were put into a line may have gone into a comment.
+  if (change.isFragment && excerpts?.length === 0) return [{ kind, ...place, text, isInDoubt: true }];
   return excerpts?.map((one) => ({ kind, ...place, ...one, ...withGaps(one.text) })) ?? [unreadable(kind, place)];
 }
 
@@ -53,35 +48,15 @@ function mayAddProse(file: string, script: string | undefined): boolean {
   return mark !== undefined && (script === undefined || script.includes(UNSEEN) || mark.test(script));
 }
 
-function statesAfter(acts: Act[], sources: Sources): Map<string, FileState> {
-  const files = new Map<string, FileState>();
-  for (const act of acts) {
-    if (act.did === "publish" || act.did === "undo") continue;
-    if (act.did === "remove") {
-      for (const file of files.keys()) if (isInside(act.file, file)) files.delete(file);
-      continue;
-    }
-    const file = act.did === "change" ? act.change.file : act.file;
-    const state = entryOf(files, file, (): FileState => ({ changes: [] }));
-    if (act.did === "change") {
-      state.changes = followedBy(state.changes, act.change);
-      continue;
-    }
-    // What the turn had written there may have been corrected, or may still stand.
-    const hadProse = state.changes.some((change) => textsIn(change, sources).length > 0);
-    state.isObscured ||= hadProse || (act.did === "obscure" && mayAddProse(file, act.script));
-    state.changes = [];
-  }
-  return files;
-}
-
 function fileTexts(acts: Act[], sources: Sources, kinds: readonly Kind[]): Text[] {
-  return [...statesAfter(acts, sources)].flatMap(([file, { changes, isObscured }]) => {
-    if (sources.isHostFile(file)) return [];
+  const states = statesAfter(acts, sources, (change) => textsIn(change, sources).some(({ isInDoubt }) => !isInDoubt));
+  return [...states].flatMap(([file, { changes, unreadScripts, isUnsettled, isBackup }]) => {
+    if (isBackup || sources.isHostFile(file)) return [];
     // A command that could not be followed may have written either kind.
     if (file === UNSEEN) return [unreadable("comment"), unreadable("markdown")];
     const wanted = changes.filter(({ readAs = file }) => kinds.includes(kindIn(readAs)));
     const texts = inContext(wanted, () => sources.fileNow(file)).flatMap((change) => textsIn(change, sources));
+    const isObscured = isUnsettled || unreadScripts.some((script) => mayAddProse(file, script));
     return isObscured ? [...texts, unreadable(kindIn(file), placeOfFile(file, sources))] : texts;
   });
 }

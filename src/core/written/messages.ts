@@ -37,7 +37,7 @@ const asInTemplate = (line: string): string => line.trim().replace(/^([-*] )\[[x
 
 /** Trailers end a message, and its first line is never one. The lines of a template are not Claude's words. */
 export function messageText(
-  { kind, title, body, hash, isMerge, replaces }: Publication,
+  { kind, title, body, hash, isMerge, replaces, isInDoubt }: Publication,
   templates: string[],
 ): Text | undefined {
   const whole = [title ?? "", body ?? ""].map(trimmed).filter(Boolean).join("\n\n");
@@ -63,6 +63,7 @@ export function messageText(
     kind,
     text,
     isPartial: whole.includes(UNSEEN) || undefined,
+    isInDoubt,
     trailers: gapped(own(true)) || undefined,
     whole: gapped(whole),
     subject: hasSubject ? firstLine : undefined,

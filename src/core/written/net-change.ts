@@ -24,7 +24,7 @@ const addedLines = (changes: Change[]): string[] => changes.flatMap(({ added }) 
 export function followedBy(earlier: Change[], next: Change): Change[] {
   if (earlier.length === 0) return [next];
   const own = counted(addedLines(earlier));
-  // What Claude wrote earlier in the turn is no excuse for the line that takes its place.
+  // A reworded line is excused what its old wording had. That holds only for lines from before the turn.
   const foreign = next.removed.filter((line) => !takeFrom(own, line));
   const removed = [...new Set([...earlier.flatMap((change) => change.removed), ...foreign])];
   if (next.isWhole) {

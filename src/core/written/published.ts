@@ -1,4 +1,4 @@
-import { type Text, unreadable } from "../checks/kinds.ts";
+import type { Text } from "../checks/kinds.ts";
 import { UNSEEN } from "../shell/words.ts";
 import { isInside } from "../text/path.ts";
 import type { Act, Publication, Sources } from "./call.ts";
@@ -18,19 +18,21 @@ export function publishedTexts(acts: Act[], { templates }: Sources): Text[] {
     return at < 0 ? undefined : standing.splice(at, 1)[0];
   };
   for (const act of acts) {
-    if (act.did === "undo") for (let left = act.commits; left > 0 && takeLatest("commit", act.target); left--);
+    if (act.did === "undo") {
+      const undone = standing.filter((one) => one.kind === "commit" && isSameTarget(one, act.target));
+      for (const one of undone.reverse().slice(0, act.commits))
+        standing.splice(standing.indexOf(one), 1, ...(act.isInDoubt ? [{ ...one, isInDoubt: true }] : []));
+    }
     if (act.did !== "publish") continue;
-    const isRetry = standing.findLast(({ kind }) => kind === act.kind)?.isInDoubt;
-    const earlier = act.replaces || isRetry ? takeLatest(act.kind, act.target) : undefined;
+    const earlier = act.replaces ? takeLatest(act.kind, act.target) : undefined;
+    if (earlier && act.isInDoubt) standing.push({ ...earlier, isInDoubt: true });
     const { title = earlier?.title, body = earlier?.body } = act;
     // A command that is tried again gives the same text, and so does each round of a loop.
     const twin = standing.findIndex(
       (one) => one.kind === act.kind && isSameTarget(one, act.target) && one.title === title && one.body === body,
     );
-    if (twin >= 0 && body !== UNSEEN) standing.splice(twin, 1);
+    if (twin >= 0 && body !== UNSEEN && (title || body)) standing.splice(twin, 1);
     standing.push({ ...act, title, body });
   }
-  return standing.flatMap((one) =>
-    one.isInDoubt ? unreadable(one.kind) : (messageText(one, one.kind === "pull-request" ? templates() : []) ?? []),
-  );
+  return standing.flatMap((one) => messageText(one, one.kind === "pull-request" ? templates() : []) ?? []);
 }

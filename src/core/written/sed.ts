@@ -18,6 +18,7 @@ const textOf = (written: string): string =>
 export interface SedStep extends Replacement {
   /** It replaces these very words, wherever they stand. */
   isLiteral: boolean;
+  isGlobal: boolean;
 }
 
 /** Undefined for a script that does more than substitute and insert. */
@@ -28,6 +29,7 @@ export function sedSteps(script: string): SedStep[] | undefined {
     old: old.replace(/\\(\W)/g, "$1"),
     fresh: textOf(fresh ?? line ?? ""),
     isEverywhere: true,
+    isGlobal: flags === "g",
     isLiteral: line !== undefined || (!address && /^g?$/.test(flags) && !/[*[^$]|\\[\w({|+?]|&/.test(old)),
   }));
 }

@@ -47,7 +47,7 @@ function withResult(call: PastCall, { is_error, content }: JsonRecord, result: u
 /** The calls in these lines that may have written prose, each with its result. One that was refused is left out. */
 export function* callsIn(fd: number, lines: Located[]): Generator<PastCall> {
   const waiting = new Map<string, PastCall>();
-  /** Nothing shows that a command with no result was refused. An edit with none tells too little. */
+  /** A command with no result is taken to have run. An edit is left out, since only its result shows what it replaced. */
   function* unanswered(): Generator<PastCall> {
     for (const call of waiting.values()) if (call.tool === "Bash" && mayMatter(call)) yield call;
     waiting.clear();

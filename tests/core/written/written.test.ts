@@ -18,7 +18,7 @@ async function by(tool, input, result?, files = {}) {
   const sources = sourcesOf(files);
   if (tool === "Bash") sources.disk = { ...sources.disk, textOf: sources.fileNow };
   const texts = textsLeftBy(await actsOf({ tool, input, result, cwd: "/p" }, sources, KINDS), sources, KINDS);
-  return texts.map(({ commit, ...text }) => text);
+  return texts.map(({ commit, path, subject, whole, isTitleOnly, ...text }) => text);
 }
 const placed = (texts) => texts.map(({ line, text }) => [line, text]);
 const inNew = async (file_path, content) => (await by("Write", { file_path, content })).map(({ text }) => text);

@@ -8,8 +8,10 @@ function working(id) {
   const edit = { file_path: "/p/a.ts", old_string: "a()", new_string: "// Calls it twice.\na(); a()" };
   session.call("Edit", edit, { error: "No match." });
   session.call("Edit", edit, { result: { originalFile: "// Old.\n\na()" } });
-  session.call("Write", { file_path: "/p/body.md", content: "It is better." });
-  session.call("Bash", { command: 'git commit -m "Fix it"; git commit -m "$M"; gh pr create -t Fix -F /p/body.md' });
+  session.call("Write", { file_path: "/home/dev/proj/body.md", content: "It is better." });
+  session.call("Bash", {
+    command: 'git commit -m "Fix it"; git commit -m "$M"; gh pr create -t Fix -F /home/dev/proj/body.md',
+  });
   return session.reply(1, { text: "Yes. Good catch." }).reply(1, { text: "Done." });
 }
 

@@ -88,6 +88,14 @@ describe("what a shell command visibly writes", () => {
     ["cd /elsewhere && cat list | xargs rm", "anywhere"],
     ["find /elsewhere -exec cat {} + | xargs rm", "anywhere"],
     ["cd /elsewhere && ls /* | xargs rm", "anywhere"],
+    ['eval "$(cat b.txt); rm a.txt"; trap "kill $(cat b.txt); touch n" EXIT', "a.txt n"],
+    ["{ ./one; ./two; } | bash", "anywhere"],
+    ['f() { echo Looking >&2; echo dir; }; touch "$(f)/n"', "dir/n"],
+    ["echo /elsewhere/a > l; ./generate; xargs rm < l", "l anywhere"],
+    ["touch ${SECRET:-dir}/n; touch ${UNSET:-dir}/m", "anywhere dir/m"],
+    ["echo n m | xargs -n1 cp a.txt", "n m"],
+    ["read -r -d '' D <<< dir; touch \"$D/n\"", "dir/n"],
+    ['echo host/secret > /elsewhere/f; cp "$(cat /elsewhere/f)" dir/', "dir/…"],
     ["touch dir/{1..3}; cp a.txt{,.bak}", "dir/… a.txt.bak"],
   ])("%s", (command, expected) => {
     expect(writes(command).join(" ")).toBe(expected);
