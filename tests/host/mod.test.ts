@@ -92,6 +92,17 @@ describe.runIf(hostHas("anyCase"))("with mods", () => {
     await session.end();
   });
 
+  test("a starter is pinned without a copy, in a session and by run", async () => {
+    const { converse, box, api } = await modBox({});
+    const session = converse();
+    await session.say("/style terse-ssh");
+    expect(await session.say("one")).toContain("at most 15 lines");
+    await session.end();
+    await box.onstyle(["run", "plain", "--", "-p", "two"]);
+    expect(counts(api.last(), "Write for a busy colleague", "30 words in a sentence")).not.toContain(0);
+    expect(box.has("home/.claude/output-styles")).toBe(false);
+  });
+
   test("the pin of run goes with its own claude, and not to one that this starts in another style", async () => {
     const { box, api } = await modBox(files());
     const inner = `claude -p --settings '{"outputStyle":"Plain"}' INNER_PROMPT </dev/null`;

@@ -91,3 +91,46 @@ test("a slip is told during its turn, before any tool, and then sparingly", asyn
   const told = occurrences(await ask(scripted({ narration: "Let me look.", calls }), ALLOW), 'it used "Let me"');
   expect([1, 2]).toContain(told);
 });
+
+test("each check is told, broken and fed back", async () => {
+  const rules = [
+    "commit: { subject: [conventional], max-subject: 10, no: [attribution] }",
+    "pull-request: { must: [Test plan] }",
+    "review: { max-sentence: 3 }",
+    "{ comment: { max-words: 0 }, files: [src/**] }",
+    "all: { no: [dashes] }",
+    "reply: { no: [offers] }",
+  ];
+  const { box, ask } = await hostBox(
+    { "home/.claude/onstyle.yaml": `styles: { "*": { rules: [${rules.join(", ")}] } }` },
+    { mod: false },
+  );
+  const calls = [
+    bash("git commit -m 'Added a long subject' -m 'Co-Authored-By: Claude <noreply@anthropic.com>'"),
+    bash("gh pr create -t Fix -b 'It works \u2014 mostly'"),
+    bash("gh pr comment 7 -b 'One two three four.'"),
+    { name: "Write", input: { file_path: box.path("proj/src/a.py"), content: "# A word.\n" } },
+  ];
+  await ask(scripted({ calls, text: "Want me to add a test?" }), ALLOW);
+  const request = await ask("next", ["--continue"]);
+  const told = [
+    "type(optional scope)",
+    "10 characters in the subject",
+    'always include "Test plan"',
+    "3 words in a sentence",
+    "write none at all",
+    "Write two sentences",
+    "offer nothing more",
+  ];
+  const fedBack = [
+    "is not a Conventional Commit",
+    "subject of 20 characters",
+    "named Claude as an author",
+    'lacked "Test plan"',
+    "joined clauses with a dash",
+    "sentence of 4 words",
+    "allows none",
+    "closed with an offer",
+  ];
+  expect([...told, ...fedBack].filter((words) => !request.includes(words))).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import { type Check, type Test, unique } from "./check.ts";
-import type { Habit, Wording } from "./habits/habit.ts";
-import { announcing, flattery, offers } from "./habits/talk.ts";
-import { arrows, attribution, contrast, dashes, history, intensifiers } from "./habits/wording.ts";
+import type { Habit, Wording } from "./habit.ts";
+import { announcing, flattery, offers } from "./habits-of-talk.ts";
+import { arrows, attribution, contrast, dashes, history, intensifiers } from "./habits-of-wording.ts";
 import { KINDS } from "./kinds.ts";
 
 // The check `no`, which bans a kind of formatting or a habit.

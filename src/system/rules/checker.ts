@@ -2,6 +2,7 @@ import type { Aids } from "../../core/checks/check.ts";
 import type { Text } from "../../core/checks/kinds.ts";
 import { type Prose, readProse } from "../../core/checks/prose.ts";
 import { type CheckedText, type Checker, checkerWith } from "../../core/rules/checker.ts";
+import { pathsMatching } from "../../core/rules/globs.ts";
 import { followsPrompt, rulesFor, type TextRule } from "../../core/style/rules.ts";
 import { ignoresCase } from "../platform.ts";
 import { sharingOneDeadline, within } from "./deadline.ts";
@@ -26,8 +27,7 @@ const loadLanguages = async (): Promise<Aids["languagesOf"]> =>
 
 export async function checkerOf(rules: TextRule[]): Promise<Checker> {
   const runaways = new Set<RegExp>();
-  const globs = rules.some(({ files }) => files) ? await import("../../core/rules/globs.ts") : undefined;
-  const coverage = new Map(rules.map((rule) => [rule, rule.files && globs?.pathsMatching(rule.files, ignoresCase())]));
+  const coverage = new Map(rules.map((rule) => [rule, rule.files && pathsMatching(rule.files, ignoresCase())]));
   return checkerWith(rules, {
     proseOf,
     covers: (rule, path) => coverage.get(rule)?.(path) ?? true,

@@ -1,6 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { withoutRule, withRule } from "../../../src/core/style/overlay-edit.ts";
 import { parseOverlay } from "../../../src/core/style/overlay-schema.ts";
-import { Box, launcher, styleFile } from "../../support/box.ts";
+import { textRulesOf } from "../../../src/core/style/rules.ts";
+import { Box, launcher, rounds, SEED, styleFile } from "../../support/box.ts";
 
 const FILE = "home/.claude/onstyle.yaml";
 const rules = (box, ...words) => box.onstyle(["rules", ...words]);
@@ -47,8 +50,15 @@ test.concurrent.each([
 
 test.concurrent.each([
   ["styles: [", "avoid x", "Correct that first"],
-  ["", "language Klingon", "one of am"],
-  ["", "max-words 0", "above 0"],
+  ["", "language Klingon", "English, French"],
+  ["", "max-lines 0", "above 0"],
+  ["", "max-sentense 20", 'Did you mean "max-sentence"?'],
+  ["", "no anouncing", 'Did you mean "announcing"?'],
+  ["", "subject imperitive", 'Did you mean "imperative"?'],
+  ["", "avoid x --in comit,reply", 'Did you mean "commit"?'],
+  ["", "avoid x --in commit --action denny", 'Did you mean "deny"?'],
+  ["", "subject conventional --in reply", "commit"],
+  ["", "avoid x --in commit --files src/**", "files"],
   ["", "avoid /(/", "invalid"],
   ["", "no ,", "a list of emoji"],
   ['styles: { "*": { rules: [reply: &c { max-words: 5 }] }, a: { rules: [commit: *c] } }', "max-words 9", "by hand"],
@@ -77,23 +87,103 @@ test.concurrent.each([
   expect(await listed(box)).toEqual(saved.map((rule, index) => `${index + 1} replies: ${rule}`));
 });
 
-test.concurrent.each([
-  ["avoid \"Let me\", \u201cI'll go\u201d or 'so'", [["Let me", "I'll go", "so"]]],
-  ['avoid the "best" way', [['the "best" way']]],
-  ["avoid WIP --in commit", []],
-])("/style %s saves %j", async (detail, avoided) => {
-  const box = new Box({ [FILE]: "" });
+async function slashStyle(box, detail) {
   const question = { event: "style", detail, session: "s", dir: box.proj, cwd: box.proj, reported: "default" };
   const { stdout } = await box.run(launcher("mod"), {
     input: JSON.stringify({ ...question, transcript: box.path("s.jsonl"), version: "2.1.358", hearsHooks: true }),
   });
-  const saved = parseOverlay("f", box.read(FILE)).entries.flatMap(([, { rules }]) =>
-    rules.reply.map(({ avoid }) => avoid),
-  );
-  expect([saved, stdout]).toEqual([
-    avoided,
-    expect.stringContaining(avoided.length > 0 ? "Saved" : "onstyle rules add"),
-  ]);
+  return JSON.parse(stdout).text;
+}
+
+test.concurrent.each([
+  [
+    "avoid \"Let me\", \u201cI'll go\u201d or 'so'",
+    ['replies: without "Let me"', 'replies: without "I\'ll go"', 'replies: without "so"'],
+  ],
+  ['avoid the "best" way', ['replies: without "the "best" way"']],
+])("/style %s saves %j", async (detail, saved) => {
+  const box = new Box();
+  expect(await slashStyle(box, detail)).toContain("Saved");
+  expect(await listed(box)).toEqual(saved.map((rule, index) => `${index + 1} ${rule}`));
+});
+
+test.concurrent.each([
+  ["avoid robust, seamless --in all", "all: { avoid: [robust] }", "all: { avoid: [seamless] }"],
+  ["no announcing flattery", "reply: { no: [announcing, flattery] }"],
+  ["max-words 0 --in narration,comment", "narration: { max-words: 0 }", "comment: { max-words: 0 }"],
+  ["subject conventional imperative --action deny", "commit: { subject: [conventional, imperative] }", "action: deny"],
+  ["must Test plan --in pr", "pull-request: { must: [Test plan] }"],
+  [
+    "max-words 9 --in comment --files src/**,!src/old/**",
+    "comment: { max-words: 9 }",
+    'files: [src/**, "!src/old/**"]',
+  ],
+])("rules add and /style both save %s", async (typed, ...lines) => {
+  const [shell, session] = [new Box(), new Box()];
+  await rules(shell, "add", ...typed.split(" "));
+  await slashStyle(session, typed);
+  expect(session.read(FILE)).toBe(shell.read(FILE));
+  for (const line of lines) expect(shell.read(FILE).replace(/[ "']/g, "")).toContain(line.replace(/[ "]/g, ""));
+});
+
+test.concurrent("add says what a user would not expect", async () => {
+  const said = (words) => slashStyle(new Box(), words);
+  expect(await said("avoid robust seamless")).toContain('"robust seamless" is one phrase');
+  expect(await said("no announcing dashes")).toContain("for announcing knows only English");
+  expect(await said("no attribution --in commit")).toContain('"attribution": { "commit": ""');
+  expect(await said("help")).toMatch(/rules remove.*max-sentence.*announcing.*review/s);
+});
+
+test.concurrent("remove takes several numbers or the phrase, and changes only their lines", async () => {
+  const lines = [
+    "# Mine.",
+    "styles:",
+    "    '*':",
+    "        rules:",
+    "          - reply: {max-words:   90}   # short",
+    "          - commit: {no: [emoji]}",
+    "",
+    "          - reply: {avoid: ['Let me', 'delve']}",
+    "          - comment: {no: [history]}",
+    "",
+  ];
+  const box = new Box({ [FILE]: lines.join("\n") });
+  expect((await rules(box, "remove", "2", "9")).stderr).toContain("There is no rule 9");
+  expect((await rules(box, "remove", "delv")).stderr).toContain('Did you mean "delve"?');
+  expect(box.read(FILE)).toBe(lines.join("\n"));
+  await slashStyle(box, "rules remove let me");
+  await rules(box, "remove", "2", "4");
+  expect(await listed(box)).toEqual(["1 replies: at most 90 words", '2 replies: without "delve"']);
+  expect(
+    box
+      .read(FILE)
+      .split("\n")
+      .filter((line) => !line.includes("delve")),
+  ).toEqual([...lines.slice(0, 5), "", ""]);
+});
+
+test("a rule that is added and removed leaves the file as it was", () => {
+  const layout = fc.record({
+    indent: fc.constantFrom("  ", "    "),
+    end: fc.constantFrom("\n", "\r\n"),
+    rule: fc.constantFrom("reply: {no: [bold]}  # why", "commit:   { max-words: 5 }", "{ markdown: { avoid: 'x' } }"),
+    after: fc.constantFrom("", "# The end.\n", "voices: {a:   b}\n"),
+  });
+  const roundTrip = ({ indent, end, rule, after }, phrase) => {
+    const text = `styles:\n${indent}'*':\n${indent.repeat(2)}rules:\n${indent.repeat(2)}- ${rule}\n${after}`.replaceAll(
+      "\n",
+      end,
+    );
+    const added = withRule(text, "*", { kind: "review", check: "avoid", value: [`a${phrase}z`], more: {} });
+    expect(
+      textRulesOf(parseOverlay("f", added).entries[0][1].rules).find((one) => one.kind === "review").avoid,
+    ).toEqual([`a${phrase}z`]);
+    expect(withoutRule(added, "*", 2)).toBe(text);
+  };
+  fc.assert(fc.property(layout, fc.stringMatching(/^[a-z:#,'{}&é-]{0,8}$/), roundTrip), {
+    seed: SEED,
+    numRuns: rounds(60),
+  });
 });
 
 test.concurrent("of two languages the later holds, and add says when a rule will not hold yet", async () => {
@@ -132,7 +222,7 @@ test.concurrent("rules test tries each kind, here with the starter", async () =>
   const box = new Box({ "proj/a.go": 'var s = "as requested"\n\n// It now correctly adds.\n' });
   const tried = (...words) => box.json(["rules", "test", "--style", "plain", ...words]);
   expect(await tried("--in", "comment", "a.go")).toMatchObject({
-    broken: [{ rule: "avoid" }],
+    broken: [{ rule: "history" }],
     feedback: expect.stringContaining("a.go:3"),
   });
   expect((await tried("--in", "comment", "src/gone.go")).error.message).toContain("cannot be read");

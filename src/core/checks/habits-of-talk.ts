@@ -1,5 +1,5 @@
-import { isMessage, type TextKind } from "../kinds.ts";
 import { anywhere, type Habit, isConversation, openingASentence } from "./habit.ts";
+import { isMessage, type TextKind } from "./kinds.ts";
 
 // The habits of talking to the user: before the work, about their words, and after the answer.
 

@@ -1,4 +1,4 @@
-import { isMessage, type TextKind } from "../kinds.ts";
+import { isMessage, type TextKind } from "./kinds.ts";
 
 /** One way of showing a habit. */
 export interface Wording {

@@ -1,5 +1,5 @@
-import { isPublished, type TextKind } from "../kinds.ts";
 import { anywhere, type Habit, isConversation } from "./habit.ts";
+import { isPublished, type TextKind } from "./kinds.ts";
 
 // The habits of wording, which show in any kind of text.
 
