@@ -47,7 +47,7 @@ export function listDocument(resolution: Resolution, styles: Listed[], starters:
     table([{ title: "  Style" }, { title: "Origin" }, { title: "Description", flexible: true }], rows),
     loadsNothing(resolution) &&
       paragraph(`The setting ${quoted(resolution.configured)} loads nothing. \`onstyle why\` has the fix.`, "red"),
-    paragraph(`Starters for \`onstyle new\`: ${starters.join(", ")}`, "dim"),
+    paragraph(`Starters to show, use or copy: ${starters.join(", ")}`, "dim"),
   ];
 }
 

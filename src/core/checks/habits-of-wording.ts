@@ -13,7 +13,7 @@ export const contrast: Habit = {
   wordings: () => [
     {
       pattern:
-        /(?<=[\w\ufffc)])(?:,| ?\u2014) ?not (?!(?:sure|yet|even|necessarily|always|all|including|that|to mention|really|quite|currently|\w+ed|\w+ing)\b)(?=[\w\ufffc])/gi,
+        /(?<=[\w\ufffc)])(?:,| ?\u2014) ?not (?!(?:sure|yet|even|necessarily|always|all|both|only|including|that|to mention|really|quite|currently|\w+ed|\w+ing)\b)(?=[\w\ufffc])/gi,
     },
     anywhere(String.raw`not (?!only\b)(?:just |merely |simply |because |an? |the |about )[^.,;:\n]{1,40},? but(?! also)(?= (?:an?|the|because|about|rather)\b)
       (?:is|are|was)(?:n't| not) [^.,;:\n]{1,50}(?:[,;.]| ?\u2014) ?(?:it's|it is|they're)(?= (?:an?|the|about|just)\b)`),
@@ -26,7 +26,7 @@ export const contrast: Habit = {
     "It waits rather than failing.",
     "This isn't a bug. It's a limit.",
   ],
-  counterExamples: ["It does not leak.", "It failed, not sure why.", "It is slow but it works."],
+  counterExamples: ["It does not leak.", "It failed, not sure why.", "Give one, not both.", "It is slow but it works."],
 };
 
 export const intensifiers: Habit = {
