@@ -1,4 +1,4 @@
-import { isMessage, type TextKind } from "./kinds.ts";
+import { isMessage, type Kind, type TextKind } from "./kinds.ts";
 
 /** One way of showing a habit. */
 export interface Wording {
@@ -17,6 +17,8 @@ export interface Habit {
   knowsOnlyEnglish: boolean;
   /** It is also looked for in a commit's or pull request's trailers. */
   readsTrailers?: boolean;
+  /** The kinds that it is saved for where the user names none. */
+  usualKinds?: Kind[];
   /** What the user should know when they ban it. */
   note?: string;
   /** Made on first use, since most hooks need only the sentence. */

@@ -1,5 +1,5 @@
 import { anywhere, type Habit, isConversation, openingASentence } from "./habit.ts";
-import { isMessage, type TextKind } from "./kinds.ts";
+import type { TextKind } from "./kinds.ts";
 
 // The habits of talking to the user: before the work, about their words, and after the answer.
 
@@ -12,7 +12,7 @@ const STEPS =
 /** Words in -ing that open a statement, and no step. */
 const NOT_A_STEP = String.raw`(?:no|some|any|every)thing|(?:dur|str|interest|warn|miss|exist|remain|accord|follow|match|work|pass|fail|pend|outstand|regard|assum|consider|includ|tim|meaning|end|lead|trail|underly|br|think)ing\b`;
 /** With one of these the word in -ing is the subject of a statement, as in "Running it twice is safe". */
-const HAS_A_VERB = String.raw`[^.,:;\n\u2014]* (?:is|are|was|were|would|will|can|makes|means|shows|gives|fails|works|does|has)\b`;
+const HAS_A_VERB = String.raw`[^.,:;\n\u2014]{0,200} (?:is|are|was|were|would|will|can|makes|means|shows|gives|fails|works|does|has)\b`;
 
 const beforeACall = (kind: TextKind): boolean => kind === "narration";
 
@@ -21,7 +21,7 @@ export const announcing: Habit = {
   instead: "Do not say what you are about to do: make the call, and report what it found.",
   knowsOnlyEnglish: true,
   wordings: () => [
-    anywhere(`let me(?! know)
+    anywhere(String.raw`(?<!(?:n't|\bnot|\bwill|\bwould|\bto|\bthat|\bwhich) )let me(?! know)
       now,? (?:let's|I'll|I will|I need to)
       (?:I'll|I will) (?:now|first|start by|begin by)`),
     anywhere(
@@ -39,7 +39,8 @@ export const announcing: Habit = {
       \w+(?: \w+)? next(?=[.:]$)`,
       beforeACall,
     ),
-    openingASentence(`(?:now|next|first|then|finally),? (?:also |just |to )?(?:${STEPS})`, isMessage),
+    // In a reply these are steps for the user to take.
+    openingASentence(`(?:now|next|first|then|finally),? (?:also |just |to )?(?:${STEPS})`, beforeACall),
     openingASentence(
       String.raw`(?:now|next)(?! I (?:have|see|understand|can see|know)| it\b| there\b| all\b| we have|${HAS_A_VERB})
       (?:now |also |just |re-)?(?!${NOT_A_STEP})[a-z]{2,}ing(?!${HAS_A_VERB})
@@ -61,6 +62,7 @@ export const announcing: Habit = {
     "Running it twice is safe.",
     "Now it passes.",
     "Nothing changed.",
+    "The sandbox won't let me write there.",
   ],
 };
 
@@ -91,23 +93,23 @@ export const flattery: Habit = {
 };
 
 /** To ask leave before one of these is no offer. */
-const RISKY = String.raw`[^.?\n]*\b(?:delet|remov|drop|force|push|deploy|publish|releas|overwrit|reset|revert|rebas|merg|migrat|wip|kill|discard|destroy|purg|truncat|restart|production|commit|amend|squash|close)`;
+const RISKY = String.raw`(?: (?:re-?)?run \ufffc|[^.?\n]{0,200}\b(?:(?:delet|remov|forc|push|deploy|publish|releas|overwrit|revert|rebas|merg|migrat|wip|kill|discard|destroy|purg|truncat|restart|amend|squash|clos)(?:e|ing)?|drop(?:ping)?|reset(?:ting)?|commit(?:ting)?|migrations?|production|terraform)\b)`;
 
 export const offers: Habit = {
   fact: "closed with an offer",
   instead: "Stop when the answer is complete, and offer nothing more; still ask before a risky step.",
   knowsOnlyEnglish: true,
   wordings: () => [
-    anywhere(String.raw`(?:want|would you like|do you want|would you prefer) me to(?!${RISKY})(?=[^\n]*\?)
+    anywhere(String.raw`(?:want|would you like|do you want|would you prefer) me to(?!${RISKY})(?=[^\n]{0,400}\?)
       (?:just )?say the word(?!${RISKY})
       if you(?:'d| would)? (?:like|want|prefer),? I(?: can| could|'ll)(?!${RISKY})
-      I (?:can|could)(?!${RISKY}) [^.\n]* if you(?:'d| would)? (?:like|want|prefer|wish)
+      I (?:can|could)(?!${RISKY}) [^.\n]{0,200} if you(?:'d| would)? (?:like|want|prefer|wish)
       is there anything else
       hope (?:this|that) helps`),
     anywhere(
       String.raw`(?:let me know|tell me) (?:if|whether) you(?!${RISKY})
       (?:shall|should) I (?:also|go ahead|continue|proceed)(?!${RISKY})
-      (?<!(?:what|which|how|where)\b[^.?\n]{0,40})would you like(?! me to)(?!${RISKY})(?=[^\n]*\?)
+      (?<!(?:what|which|how|where)\b[^.?\n]{0,40})would you like(?! me to)(?!${RISKY})(?=[^\n]{0,400}\?)
       (?:I'm|I'd be|I am) happy to(?!${RISKY})
       feel free to (?:ask|reach out)`,
       isConversation,
@@ -115,10 +117,15 @@ export const offers: Habit = {
     openingASentence(`happy to(?!${RISKY})`, isConversation),
   ],
   examples: [
-    "Want me to add a test?",
+    "Want me to add a dropdown?",
     "Say the word and I will do the rest.",
     "Let me know if you need more.",
     "I can split it up if you like.",
   ],
-  counterExamples: ["Want me to delete the old branch?", "Shall I force-push it?", "Which port would you like?"],
+  counterExamples: [
+    "Want me to delete the old branch?",
+    "Shall I force-push it?",
+    "Want me to run `rm -rf build`?",
+    "Which port would you like?",
+  ],
 };

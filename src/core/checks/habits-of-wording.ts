@@ -92,7 +92,7 @@ export const history: Habit = {
     anywhere(
       String.raw`no longer (?!exists)\w+s
       previously(?=,| (?:it|this|we|the|these|they)\b)|(?:was|were|we|this) previously
-      (?:this|it|we) used to|used to be
+      (?<=^|[.,;:(] ?|\b(?:but|and|because|as|since|where) )(?:this|it|we) used to|used to be
       (?:is|are) now (?:handled|done|stored|called|passed|removed|computed|set by|in)
       now (?:uses|returns|handles|takes|accepts|supports|includes|lives)
       (?:before|after|with|without) (?:this|the) (?:fix|change|refactor)
@@ -101,7 +101,7 @@ export const history: Habit = {
       notAChangeLog,
     ),
     anywhere(
-      String.raw`no longer (?!(?:be|than|exists?|valid|available|reachable|referenced|needed by|in use|running|active|present|\w+s)\b)\w+`,
+      String.raw`no longer(?<!\b(?:when|once|if|until|that|which)\b[^.,\n]{0,60}) (?!(?:be|than|exists?|valid|available|reachable|referenced|needed by|in use|running|active|present|\w+s)\b)\w+`,
       (kind) => notAChangeLog(kind) && notADocument(kind),
     ),
   ],
@@ -109,12 +109,15 @@ export const history: Habit = {
     "It now correctly adds the tax.",
     "It no longer retries.",
     "Previously it waited.",
+    "We used to wait here.",
     "Renamed, as requested.",
   ],
   counterExamples: [
     "It adds the tax.",
     "Skip a file that no longer exists.",
     "It is used to sort the list.",
+    "Free it when it is no longer used.",
+    "The key we used to sign it.",
     "Reuse a previously saved key.",
   ],
 };
@@ -124,6 +127,7 @@ export const attribution: Habit = {
   instead: "Leave out Claude's co-author trailer, footer and session link.",
   knowsOnlyEnglish: false,
   readsTrailers: true,
+  usualKinds: ["commit", "pull-request"],
   note: 'Claude Code adds these itself. To stop them at the source, put "attribution": { "commit": "", "pr": "", "sessionUrl": false } in ~/.claude/settings.json.',
   wordings: () => [
     {

@@ -26,9 +26,12 @@ const BLOCK_END = "\n\ufffa";
 /** Marks bold text until quotations are out. */
 const BOLD = "\ufff9";
 
-const URL = /\b(?:[a-z]{2,10}:\/\/|www\.)[^\s<>\u3000-\u9fff\uff00-\uffef]+/gi;
+const URL = /\b(?:[a-z]{2,10}:\/\/|www\.)[^\s<>\u3000-\u9fff\uff00-\uffef]+(?<![.,;:!?])/gi;
 const QUOTATION =
   /(?<![\w"])"[^\s"][^"\n]{0,999}"|“[^“”\n]{1,999}”|„[^„“”\n]{1,999}[“”]|”[^\s”][^“”\n]{0,999}”|»[^\s«»][^«»\n]{0,999}«|『[^『』\n]{1,999}』|«[^«»\n]{1,999}»|「[^「」\n]{1,999}」/g;
+/** A quotation may hold the stop that ends its sentence. */
+const gapFor = (quotation: string, at: number, text: string): string =>
+  /[.!?]. [A-Z]$/.test(text.slice(at + quotation.length - 2, at + quotation.length + 2)) ? `${GAP}.` : GAP;
 const MARKUP = /[`*_[<~\\]/;
 /** `__init__` and a path with two double stars are not meant as bold. */
 const NAME_OR_GLOB = /^__[a-z]\w*__$|^\*\*\/.*\/\*\*$/;
@@ -100,7 +103,7 @@ export function readProse(markdown: string, trailers?: string): Prose {
   }
 
   const tokens = lexer.blockTokens(source);
-  const marked = blocks(tokens).replace(URL, GAP).replace(QUOTATION, GAP);
+  const marked = blocks(tokens).replace(URL, GAP).replace(QUOTATION, gapFor);
   const inBlocks = marked.replaceAll(BOLD, "");
   const text = inBlocks.replaceAll(BLOCK_END, "\n");
   const times = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -114,7 +117,7 @@ export function readProse(markdown: string, trailers?: string): Prose {
     text,
     plain: plainText(text),
     // A line of a comment that opens with a tag, such as @param, is a paragraph too.
-    paragraphs: plainText(inBlocks.replace(/(?<![:.!?]) *\n(?![\ufffa@]) */g, " ").replaceAll(BLOCK_END, "\n")),
+    paragraphs: plainText(inBlocks.replace(/(?<![:.!? ]) *\n(?![\ufffa@]) */g, " ").replaceAll(BLOCK_END, "\n")),
     trailers: trailers && plainText(trailers),
     lines: times(/[^\s\ufffc][^\n]*/g),
     words: countWords(text),

@@ -10,7 +10,7 @@ const WITH_SUBJECT: Kind[] = ["commit", "pull-request"];
 
 /** Tools write these, and commitlint passes them too. */
 const AUTOMATIC =
-  /^(Merge (pull request|(remote-tracking )?branch(es)?|tag|commit|\S+ into)\b|Merged (PR\b|.+ in(to)? )|[Rr](evert|eapply) |(fixup|squash|amend)! |Auto(matic merge|-merged))/;
+  /^(Merge (pull request #|((remote-tracking )?branch(es)?|tag|commit) (['"]|\S+$|\S+ (into|of) )|\S+ into \S+$)|Merged (PR\b|.+ in(to)? )|[Rr](evert|eapply) |(fixup|squash|amend)! |Auto(matic merge|-merged))/;
 
 /** The types that commitlint's conventional preset knows. */
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
@@ -27,7 +27,7 @@ const VERBS =
 
 /** Only a form that is plainly something else counts, so a noun or another language passes. */
 const NOT_IMPERATIVE = new RegExp(
-  String.raw`^(?!(?:\w*eed|embed|shed|shred|(?:br|p|r|s|spr|str|sw)ing)\b)(?:[a-z-]{2,}(?:ed|ing)|(?:${VERBS})(?:s|es|ies)|made|built|(?:re)?wrote|got|did|took|kept|ran|this|the|i|we)(?![\w./(-])`,
+  String.raw`^(?!(?:[\w-]*(?:eed|embed)|shed|shred|(?:br|p|r|s|spr|str|sw)ing)\b)(?:[a-z-]{2,}(?:ed|ing)|(?:${VERBS})(?:s|es|ies)|made|built|(?:re)?wrote|got|did|took|kept|ran|this|the|i|we)(?![\w./(-])`,
   "i",
 );
 

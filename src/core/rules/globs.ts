@@ -41,9 +41,12 @@ function compiled(globs: string[], ignoresCase: boolean): Globs {
   };
 }
 
-/** Tests paths from the project's root. A glob that starts with `!` leaves paths out. */
+/** Tests paths from the project's root. A folder stands for its files, and a glob that starts with `!` leaves paths out. */
 export function pathsMatching(globs: string[], ignoresCase: boolean): (path: string) => boolean {
-  const { fold, matches } = compiled(globs, ignoresCase);
+  const { fold, matches } = compiled(
+    globs.flatMap((glob) => (/[*/]$/.test(glob) ? glob : [glob, `${glob}/`])),
+    ignoresCase,
+  );
   return (path) => matches(fold(path));
 }
 

@@ -75,7 +75,7 @@ function redirected(
     const copiesDescriptor = operator === ">&" && /^(\d+-?|-)$/.test(target?.value ?? "");
     if (!operator.includes(">")) continue;
     const isOutput = descriptor?.type !== "FileDescriptor" || descriptor.value === 1;
-    goesElsewhere ||= isOutput;
+    goesElsewhere ||= isOutput && !(copiesDescriptor && target?.value === "1");
     if (copiesDescriptor) continue;
     for (const path of matched(shell, words)) {
       write(shell, path);

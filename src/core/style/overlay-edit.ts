@@ -96,9 +96,11 @@ export function withoutPart(text: string, style: string, position: number, check
     ) ?? -1;
   const list = checks?.items[at]?.value;
   if (!checks || at < 0) return text;
+  // Another check of the rule may have the same entry.
+  const again = (edited: string): string => withoutPart(edited, style, position, check, entry);
   if (entry !== undefined && isSeq(list) && list.items.length > 1)
-    return withoutItem(text, list, list.items.findIndex(isEntry));
-  return checks.items.length > 1 ? withoutItem(text, checks, at) : withoutRule(text, style, position);
+    return again(withoutItem(text, list, list.items.findIndex(isEntry)));
+  return checks.items.length > 1 ? again(withoutItem(text, checks, at)) : withoutRule(text, style, position);
 }
 
 function withAppended(text: string, style: string, rule: NewRule): string {
@@ -109,7 +111,8 @@ function withAppended(text: string, style: string, rule: NewRule): string {
 
 /**
  * A limit or a language takes the place of an earlier one for the same texts. A ban is a rule of its own, unless it is
- * there already. With another action or message, the check moves out of its old rule into a new one.
+ * there already. With another action or message, the check moves out of its old rule into a new one, and keeps
+ * whichever of the two was not given.
  */
 export function withRule(text: string, style: string, rule: NewRule): string {
   const { kind, check, value, more } = rule;
@@ -119,7 +122,7 @@ export function withRule(text: string, style: string, rule: NewRule): string {
     const keys = isMap(item) ? asRecord(item.toJS(reached.document)) : {};
     if (!held || String(keys.files) !== String(more.files)) return [];
     const isSame = (["action", "message"] as const).every((name) => (more[name] ?? keys[name]) === keys[name]);
-    return { position: index + 1, held, isSame, entries: [asRecord(keys[kind])[check]].flat().map(meaningOf) };
+    return { position: index + 1, held, keys, isSame, entries: [asRecord(keys[kind])[check]].flat().map(meaningOf) };
   });
   const entries = Array.isArray(value) ? value.map(String) : undefined;
   // The last goes first, so that the positions of the others still hold.
@@ -128,7 +131,9 @@ export function withRule(text: string, style: string, rule: NewRule): string {
   );
   if (moved) {
     const entry = entries?.find((one) => moved.entries.includes(meaningOf(one)));
-    return withRule(withoutPart(text, style, moved.position, check, entry), style, rule);
+    const { action = moved.keys.action, message = moved.keys.message } = more;
+    const kept = { ...rule, value: entry ? [entry] : value, more: { ...more, action, message } as NewRule["more"] };
+    return withRule(withRule(withoutPart(text, style, moved.position, check, entry), style, kept), style, rule);
   }
   if (entries) {
     const fresh = entries.filter((one) => !holders.some((holder) => holder.entries.includes(meaningOf(one))));

@@ -4,11 +4,12 @@ import { habitNamed } from "../checks/no.ts";
 import { isPattern } from "../checks/patterns.ts";
 import { type AnyCheck, CHECK_NAMES, checkNamed } from "../checks/table.ts";
 import { Failure } from "../text/failure.ts";
+import { groupBy } from "../text/maps.ts";
 import { quoted } from "../text/printable.ts";
 import { phrasesIn, sameName, valueMeant } from "./corrections.ts";
 import { nearestNames } from "./look-alike.ts";
 import type { NewRule } from "./overlay-edit.ts";
-import { ACTIONS, type Action } from "./rules.ts";
+import { ACTIONS } from "./rules.ts";
 
 // A rule as a person types it. `rules add` and /style both come here, so they take the same words.
 
@@ -46,7 +47,11 @@ interface RulesAsked {
 export function phrasesMeant(words: string[]): { phrases: string[]; joined?: string } {
   const typed = words.join(" ");
   if (isPattern(typed) && !words.every(isPattern)) return { phrases: [typed] };
-  if (words.every(isPattern) || words.some((word) => /\s/.test(word))) return { phrases: words.flatMap(phrasesIn) };
+  if (words.every(isPattern) || words.some((word) => /\s/.test(word))) {
+    // The shell leaves the comma of `"Let me", "I will"` on the first phrase.
+    const own = words.map((word, index) => (index < words.length - 1 ? word.replace(/,$/, "") : word));
+    return { phrases: own.filter(Boolean).flatMap(phrasesIn) };
+  }
   if (phrasesIn(typed)[0] !== typed) return { phrases: phrasesIn(typed) };
   const parts = typed.split(/,(?!\d)/).flatMap((part) => part.trim() || []);
   const phrases = parts.length > 1 ? parts : [typed];
@@ -71,25 +76,34 @@ function valuesMeant({ name, takes }: AnyCheck, words: string[]): { values: unkn
   return { values: [value], notes: Array.isArray(value) ? notesOn(value) : [] };
 }
 
+type Part = [kinds: RuleKind[], value: unknown];
+
+const blocks = (kind: RuleKind): boolean => kind === ALL || isPublished(kind);
+
+/** A habit that belongs to other kinds, as attribution does to commits, becomes a rule of its own. */
+function byUsualKinds({ name }: AnyCheck, value: unknown, usual: RuleKind[]): Part[] {
+  if (name !== "no" || !Array.isArray(value)) return [[usual, value]];
+  return [...groupBy(value, (entry): RuleKind[] => habitNamed(entry)?.usualKinds ?? usual)];
+}
+
 /** One rule for each kind and each phrase. The schema has yet to see them. */
 export function rulesAskedBy(typedCheck: string, words: string[], options: RuleOptions): RulesAsked {
   const check = checkNamed(nameMeant(typedCheck, CHECK_NAMES, "a check")) as AnyCheck;
   const action = options.action === undefined ? undefined : nameMeant(options.action, ACTIONS, "an action");
   const usual = options.files ? KINDS.filter(isInFile) : check.kinds.slice(0, 1);
-  const kinds = options.in ? kindsMeant(options.in) : usual;
   // Commas inside braces belong to the glob.
   const files = options.files?.flatMap((list) => list.split(/,(?![^{]*\})/).map((glob) => glob.trim()));
   const { values, notes } = valuesMeant(check, words);
-  // With several kinds, an action is for those that can block.
-  const blocks = (kind: RuleKind): boolean => kind === ALL || isPublished(kind);
-  const actionFor = (kind: RuleKind): Action | undefined => (blocks(kind) || !kinds.some(blocks) ? action : undefined);
-  const rules = kinds.flatMap((kind) =>
-    values.map((value) => ({
-      kind,
-      check: check.name,
-      value,
-      more: { files, action: actionFor(kind), message: options.message },
-    })),
+  const rootOnly = files?.find((glob) => /^\*[^*/]+$/.test(glob));
+  if (rootOnly) notes.push(`${quoted(rootOnly)} covers only the root folder. ${quoted(`**/${rootOnly}`)} covers all.`);
+  const named = options.in && kindsMeant(options.in);
+  const parts = values.flatMap((value): Part[] => (named ? [[named, value]] : byUsualKinds(check, value, usual)));
+  const rules = parts.flatMap(([kinds, value]) =>
+    kinds.map((kind) => {
+      // With several kinds, an action is for those that can block.
+      const own = blocks(kind) || !parts.some(([some]) => some.some(blocks)) ? action : undefined;
+      return { kind, check: check.name, value, more: { files, action: own, message: options.message } };
+    }),
   );
   return { rules, notes };
 }

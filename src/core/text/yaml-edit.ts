@@ -88,13 +88,19 @@ export const withValue = (text: string, node: Node, value: unknown): string =>
 export function withoutItem(text: string, { items, flow }: Collection, index: number): string {
   const [start, end] = rangeOf(items[index]);
   if (flow) {
-    const commaAfter = /^\s*,[ \t]*/.exec(text.slice(end))?.[0] ?? "";
-    const commaBefore = commaAfter ? "" : (/,[ \t]*$/.exec(text.slice(lineStart(text, start), start))?.[0] ?? "");
-    return spliced(text, start - commaBefore.length, end + commaAfter.length);
+    const rest = text.slice(end);
+    const between = /^(?:\s|#.*\n|#.*\r\n)*/.exec(rest)?.[0] ?? "";
+    const commaAfter = /^,[ \t]*/.exec(rest.slice(between.length))?.[0] ?? "";
+    if (commaAfter)
+      return spliced(text, start, end + between.length + commaAfter.length, between.includes("#") ? between : "");
+    const commaBefore = /,[ \t]*$/.exec(text.slice(lineStart(text, start), start))?.[0] ?? "";
+    return spliced(text, start - commaBefore.length, end);
   }
   // A list's dash may stand on a line of its own, above its item.
-  const dash = isPair(items[index]) ? start : text.slice(0, start).search(/^[ \t]*-\s*(#.*\s*)*$(?![\s\S])/m);
-  const [from, to] = [lineStart(text, dash < 0 ? start : dash), afterLineOf(text, end)];
+  let from = lineStart(text, start);
+  if (!isPair(items[index]))
+    while (from > 0 && !/^[ \t]*-/.test(text.slice(from, start))) from = lineStart(text, from - 1);
+  const to = afterLineOf(text, end);
   const lines = text.slice(from, to);
   const [indent, newline] = [/^ */.exec(lines)?.[0], lines.includes("\r\n") ? "\r\n" : "\n"];
   const comments = [...new Lexer().lex(lines)].filter((token) => token.startsWith("#"));

@@ -11,6 +11,9 @@ const GIT = "C c git-dir work-tree namespace config-env";
 const COMMIT =
   "m message F file C c reuse-message reedit-message fixup squash author date t template trailer cleanup pathspec-from-file s strategy X";
 
+/** git adds this trailer for `-s`, with a name that the command does not show. */
+const SIGN_OFF = "Signed-off-by: Name <address>";
+
 /** git strips its own # lines only where it is told to, or opens an editor. A file that it prepared has them too. */
 function stripsComments(git: Arguments, commit: Arguments, file = ""): boolean {
   const configured = valuesOf(git, "c").findLast((setting) => setting.startsWith("commit.cleanup="));
@@ -48,6 +51,7 @@ export function gitActs({ args, cwd, read }: Started): Act[] {
   const isReused = paragraphs.length === 0;
   // A commit with no new text, such as a fixup, is still the one that a later amendment changes.
   if (isReused && trailers.length === 0 && (action === "merge" || hasAny(commit, "amend"))) return [];
+  if (!isReused && hasAny(commit, action === "commit" ? "s signoff" : "signoff")) trailers.push(SIGN_OFF);
   const kept = isReused && trailers.length > 0 ? [UNSEEN] : [];
   const message = [...kept, ...paragraphs, trailers.join("\n")].map(trimmed).join("\n\n");
   return [

@@ -1,5 +1,6 @@
 import { RULE_KINDS } from "../../core/checks/kinds.ts";
 import { BANNABLE } from "../../core/checks/no.ts";
+import { isPattern } from "../../core/checks/patterns.ts";
 import { CHECK_NAMES } from "../../core/checks/table.ts";
 import { phrasesIn } from "../../core/style/corrections.ts";
 import { nearestNames } from "../../core/style/look-alike.ts";
@@ -58,27 +59,32 @@ export function ruleRequestIn(typed: string, styles: Style[] = []): RuleRequest 
 
 /** A quote opens only at the start of a word, so an apostrophe needs no care, and a pattern keeps its backslashes. */
 const WORD = /(?:--\w+=)?(?:"[^"]*"|\u201c[^\u201d]*\u201d|'.*?')(?=[\s,]|$),?|\S+/g;
+const OPTION = /^--([a-z]+)(?:=(.*))?$/s;
 const unquoted = (word: string): string => word.replace(/^["'\u201c](.*)["'\u201d]$/s, "$1");
 
 /** Quotes stay on the words, where they tell a phrase from a list of words. */
 function wordsAndOptions(typed: string): [words: string[], options: RuleOptions] {
   const [words, options]: [string[], RuleOptions] = [[], {}];
   const rest = typed.match(WORD) ?? [];
+  const isValueNext = (): boolean => rest.length > 0 && !OPTION.test(rest[0] ?? "");
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    const [, typedName, attached] = /^--([a-z]+)(?:=(.*))?$/s.exec(word) ?? [];
+    const [, typedName, attached] = OPTION.exec(word) ?? [];
     if (!typedName) {
       words.push(word);
       continue;
     }
     const name = nameMeant(typedName, RULE_OPTIONS, "an option of /style");
-    let value = attached ?? rest.shift();
-    if (!value) throw new Failure(`--${name} needs a value. /style help has examples.`);
-    while (value.endsWith(",") && rest.length > 0 && name !== "message") value += rest.shift();
-    if (name === "in" || name === "files") options[name] = [...(options[name] ?? []), unquoted(value)];
-    else options[name] = unquoted(value);
+    const values = [attached ?? rest.shift() ?? ""];
+    if (!values[0]) throw new Failure(`--${name} needs a value. /style help has examples.`);
+    // Once the rule's own words have come, all that follows an option is its value.
+    while (isValueNext() && (words.length > 0 || values.at(-1)?.endsWith(","))) values.push(rest.shift() ?? "");
+    if (name === "in" || name === "files")
+      options[name] = [...(options[name] ?? []), ...values.map((value) => unquoted(value.replace(/,$/, "")))];
+    else options[name] = unquoted(values.join(" "));
   }
   const areAllQuoted = phrasesIn(words.join(" "))[0] !== words.join(" ");
-  return [areAllQuoted ? [words.join(" ")] : words, options];
+  const patternOrWord = (word: string): string => (isPattern(unquoted(word)) ? unquoted(word) : word);
+  return [areAllQuoted ? [words.join(" ")] : words.map(patternOrWord), options];
 }
 
 function listOfRules({ context, settings, inForce }: Here): string {
@@ -96,6 +102,8 @@ export async function answerOnRules(here: Here, { action, rest }: RuleRequest): 
   const [words, options] = wordsAndOptions(typed);
   if (words.length === 0)
     throw new Failure(`/style ${check || `rules ${action}`} needs more words. /style help has examples.`);
+  if (action === "remove" && Object.keys(options).length > 0)
+    throw new Failure("/style rules remove takes no options. Give the rule's number, which /style rules shows.");
   const { addRules, removeRules } = await import("../../system/rules/edit.ts");
   return (action === "add" ? addRules(here, check, words, options) : removeRules(here, words)).summary;
 }

@@ -114,17 +114,18 @@ export function addRules(here: Here, check: string, words: string[], options: Ru
 type Removal = ListedRule & { entry?: string };
 
 function removalsMeant(listed: ListedRule[], words: string[]): Removal[] {
-  const numbers = words.flatMap((word) => word.split(",")).filter(Boolean);
-  if (numbers.length > 0 && numbers.every((word) => /^\d+$/.test(word)))
-    return unique(numbers.map(Number)).map((number) => {
-      const found = listed.find((one) => one.number === number);
-      if (!found) throw new Failure(`There is no rule ${number}. \`onstyle rules list\` shows the numbers.`, 2);
-      return found;
-    });
   const holding = (entry: string): Removal[] =>
     listed.flatMap((rule) =>
       rule.entries.some((one) => meaningOf(one) === meaningOf(entry)) ? { ...rule, entry } : [],
     );
+  const numbers = words.flatMap((word) => word.split(",")).filter(Boolean);
+  if (numbers.length > 0 && numbers.every((word) => /^\d+$/.test(word)))
+    return unique(numbers.map(Number)).flatMap((number) => {
+      // A number that is no rule's may be a banned phrase.
+      const found = listed.find((one) => one.number === number) ?? holding(String(number))[0];
+      if (!found) throw new Failure(`There is no rule ${number}. \`onstyle rules list\` shows the numbers.`, 2);
+      return found;
+    });
   const whole = words.join(" ");
   return (holding(whole).length > 0 ? [whole] : phrasesMeant(words).phrases).flatMap((entry) => {
     const found = holding(entry);

@@ -186,7 +186,7 @@ describe("commands", () => {
     "git commit -m One -m 'Two'",
     'git add . && git -c a=b commit -amOne --message="Two" -- -m x; git push',
     "rtk git merge --no-ff -m One -m Two topic",
-    "git commit -s --cleanup=strip -m One -m '# no' -m Two",
+    "git commit -n --cleanup=strip -m One -m '# no' -m Two",
     "git commit -F - <<-EOF\n\tOne\n\n\tTwo\n\tEOF",
     "printf '%s\\n\\n' One Two | git commit --file=-",
     "git -C sub commit -F m.txt",

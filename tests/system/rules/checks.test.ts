@@ -33,6 +33,7 @@ test.each([
   ["history", "It no longer retries.", "comment markdown reply"],
   ["history", "Version 1 is no longer supported.", "comment reply"],
   ["announcing", "I'll send it tomorrow.", "narration"],
+  ["announcing", "First, install Node.", "narration"],
   ["flattery", "Of course, it may fail.", "narration reply review"],
 ])("%s finds %j only where it is a habit", async (name, text, kinds) => {
   const { reply: rules } = parseRules([{ all: { no: [name] } }]);
@@ -48,11 +49,11 @@ test.concurrent.each([
   [
     "subject: [conventional]",
     ["feat(cli)!: add a flag", "Merge branch 'a'", 'Revert "x"', "fixup! Add"],
-    ["Add a flag", "feature: add", "fix:add"],
+    ["Merge tag parsing with the lexer", "Add a flag", "feature: add", "fix:add"],
   ],
   [
     "subject: [imperative]",
-    ["Add a flag", "fix: embed it", "Speed it up"],
+    ["Add a flag", "fix: embed it", "Speed it up", "Pre-seed the cache"],
     ["Added a flag", "fix(a): adds one", "ABC-1 Adding one"],
   ],
   ["subject: [lower-case]", ["add a flag", "fix: GitHub is down"], ["Add a flag", "fix: Add one"]],
@@ -61,7 +62,11 @@ test.concurrent.each([
   ["must: [Signed-off-by]", ["Add\n\nSigned-off-by: A <a@b.c>"], ["Add"]],
   [
     "max-sentence: 3",
-    ["One two three. Four five six\n\n- a b c\n- d e f"],
+    [
+      'It said "stop now." Then it went.',
+      "See https://a.b/c. Then run it.",
+      "One two three. Four five six\n\n- a b c\n- d e f",
+    ],
     ["Add\n\nOne two\nthree four.", "Use e.g. two more"],
   ],
   [
@@ -122,7 +127,7 @@ test.concurrent.each([
   expect(context?.includes("allows none") ?? false).toBe(holds);
 });
 
-test.concurrent("a starter is shown and used without a copy, and a style of that name comes first", async () => {
+test.concurrent("a starter is shown and used by its name, and a style of that name comes first", async () => {
   const box = new Box();
   expect((await box.json(["show", "plain"])).rulesNote).toContain("30 words in a sentence");
   expect(box.has("home/.claude/output-styles")).toBe(false);
@@ -130,4 +135,21 @@ test.concurrent("a starter is shown and used without a copy, and a style of that
   expect(await box.json(["why"])).toMatchObject({ style: "plain" });
   const own = new Box({ "home/.claude/output-styles/plain.md": styleFile("reminder: MINE") });
   expect((await own.onstyle(["show", "plain"])).stdout).toContain("MINE");
+});
+
+test.concurrent.each([
+  ["git commit -s -m Add", ""],
+  ["git commit -m Add", "must"],
+  ["echo Add >&1 | git commit -F -", "must"],
+])("a rule that asks for a sign-off sees %s", async (command, expected) =>
+  expect(await brokenBy(withRules("commit: { must: [Signed-off-by] }"), command)).toBe(expected),
+);
+
+test.concurrent("a folder among a rule's files stands for all that is in it", async () => {
+  const box = withRules('{ comment: { max-words: 0 }, files: [src, "!src/old"] }', {
+    "proj/src/a.ts": "// A word.",
+    "proj/src/old/a.ts": "// A word.",
+  });
+  const brokenIn = async (file) => (await box.json(["rules", "test", "--in", "comment", file])).broken.length;
+  expect([await brokenIn("src/a.ts"), await brokenIn("src/old/a.ts")]).toEqual([1, 0]);
 });

@@ -71,6 +71,7 @@ test.concurrent.each([
 
 test.concurrent.each([
   [[["avoid", "Let me", "Great question"]], ['without "Let me"', 'without "Great question"']],
+  [[["avoid", "Let me,", "I will"]], ['without "Let me"', 'without "I will"']],
   [[["avoid", "1:30"]], ['without "1:30"']],
   [
     [
@@ -100,6 +101,10 @@ test.concurrent.each([
     "avoid \"Let me\", \u201cI'll go\u201d or 'so'",
     ['replies: without "Let me"', 'replies: without "I\'ll go"', 'replies: without "so"'],
   ],
+  ['avoid x --files "a/**", "b/**" --in comment', ['comments in a/**, b/**: without "x"']],
+  ["avoid z --in commit reply", ['commits: without "z"', 'replies: without "z"']],
+  ["avoid y --message Keep it plain", ['replies: without "y"']],
+  ['subject "/^A-1 /" imperative', ["commits: subject /^A-1 /, imperative"]],
   ['avoid the "best" way', ['replies: without "the "best" way"']],
 ])("/style %s saves %j", async (detail, saved) => {
   const box = new Box();
@@ -112,6 +117,12 @@ test.concurrent.each([
   ["no announcing flattery", "reply: { no: [announcing, flattery] }"],
   ["max-words 0 --in narration,comment", "narration: { max-words: 0 }", "comment: { max-words: 0 }"],
   ["subject conventional imperative --action deny", "commit: { subject: [conventional, imperative] }", "action: deny"],
+  [
+    "no dashes attribution",
+    "reply: { no: [dashes] }",
+    "commit: { no: [attribution] }",
+    "pull-request: { no: [attribution] }",
+  ],
   ["must Test plan --in pr", "pull-request: { must: [Test plan] }"],
   [
     "max-words 9 --in comment --files src/**,!src/old/**",
@@ -131,6 +142,8 @@ test.concurrent("add says what a user would not expect", async () => {
   expect(await said("avoid robust seamless")).toContain('"robust seamless" is one phrase');
   expect(await said("no announcing dashes")).toContain("for announcing knows only English");
   expect(await said("no attribution --in commit")).toContain('"attribution": { "commit": ""');
+  expect(await said("no bold --files *.md")).toContain('"**/*.md" covers all');
+  expect(await said("rules remove x --scope project")).toContain("takes no options");
   expect(await said("help")).toMatch(/rules remove.*max-sentence.*announcing.*review/s);
 });
 
@@ -260,4 +273,27 @@ test.concurrent("a rule that can never fire, or has no room to be told, is refus
   const phrases = Array.from({ length: 9 }, (_, index) => `${index} ${"x".repeat(990)}`);
   expect((await rules(box, "add", "avoid", ...phrases)).stderr).toContain("too long to tell");
   expect(box.has(FILE)).toBe(false);
+});
+
+test.concurrent("a new message keeps the rule's action, and a new action its message", async () => {
+  const box = new Box({ [FILE]: 'styles: { "*": { rules: [{ commit: { no: [emoji] }, action: deny }] } }' });
+  const saved = () => textRulesOf(parseOverlay("f", box.read(FILE)).entries[0][1].rules);
+  await rules(box, "add", "no", "emoji", "bold", "--in", "commit", "--message", "Hi");
+  expect(saved()).toMatchObject([
+    { no: ["emoji"], action: "deny", message: "Hi" },
+    { no: ["bold"], action: undefined, message: "Hi" },
+  ]);
+  await rules(box, "add", "no", "emoji", "--in", "commit", "--action", "warn");
+  expect(saved().at(-1)).toMatchObject({ no: ["emoji"], action: "warn", message: "Hi" });
+});
+
+test.concurrent.each([
+  ["2024", "- reply: { avoid: ['2024', x] }"],
+  ["emoji", "- reply: { no: [emoji], avoid: [emoji, x] }"],
+  ["y", "- reply: { avoid: [y # Why.\n        , x] }"],
+  ["2", `- ${"#".repeat(60)}\n      reply: { avoid: [x] }\n    -\n      # Why.\n      reply: { no: [bold] }`],
+])("remove %s from %j", async (word, lines) => {
+  const box = new Box({ [FILE]: `styles:\n  "*":\n    rules:\n    ${lines}\n` });
+  expect(await rules(box, "remove", word)).toMatchObject({ status: 0 });
+  expect(await listed(box)).toEqual(['1 replies: without "x"']);
 });
