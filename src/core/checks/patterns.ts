@@ -36,14 +36,16 @@ const LETTER = `[${SPACED_LETTERS}]`;
 const IS_LETTER = new RegExp(LETTER, "i");
 
 /** "just" is not in "adjust". Scripts without spaces have no word edges to respect. */
-export function phrasePattern(phrase: string): RegExp {
+export function phraseFinder(phrase: string): (text: string) => Span[] {
   const escaped = literally(plainText(phrase))
     .replace(/\s+/g, "\\s+")
     // Turkish pairs its two i's otherwise than the `i` flag does.
     .replace(/[iIİı]/g, (letter) => ("iİ".includes(letter) ? "[iİ]" : "[Iı]"));
   const before = IS_LETTER.test(phrase.charAt(0)) ? `(?<!${LETTER})` : "";
   const after = IS_LETTER.test(phrase.slice(-1)) ? `(?!${LETTER})` : "";
-  return new RegExp(before + escaped + after, "gi");
+  const [anywhere, asWords] = [new RegExp(escaped, "i"), new RegExp(before + escaped + after, "gi")];
+  // The class of letters takes a millisecond to compile, and most phrases are in no text.
+  return (text) => (anywhere.test(text) ? spansOf(asWords, text) : []);
 }
 
 export const spansOf = (pattern: RegExp, text: string): Span[] =>

@@ -2,7 +2,7 @@ import { plainText } from "../text/letters.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { type Asked, type Check, type Test, tooSlow, unique } from "./check.ts";
 import { KINDS } from "./kinds.ts";
-import { isPattern, patternIn, phrasePattern, spansOf } from "./patterns.ts";
+import { isPattern, patternIn, phraseFinder } from "./patterns.ts";
 import { counterOf } from "./search.ts";
 
 /** A pattern tells the model little, so where its rule has a message, that is told in its place. */
@@ -31,12 +31,14 @@ export const avoid: Check<string[]> = {
 /** What a text must have may well be a heading, a link or a trailer, so it is looked for in all that was written. */
 function requirementOf(entry: string): Test {
   const pattern = patternIn(entry);
-  const phrase = pattern ?? phrasePattern(entry);
+  const findPhrase = phraseFinder(entry);
   return {
     value: entry,
     allowed: 0,
     count({ plain }, { find }, { text, whole = text, isPartial, isTitleOnly }) {
-      const finds = [plain, plainText(whole)].map((searched) => (pattern ? find : spansOf)(phrase, searched));
+      const finds = [plain, plainText(whole)].map((searched) =>
+        pattern ? find(pattern, searched) : findPhrase(searched),
+      );
       // The part that is not known may have it.
       if (isPartial || isTitleOnly || finds.some((spans) => spans?.length)) return 0;
       return finds.includes(undefined) ? tooSlow(entry) : 1;

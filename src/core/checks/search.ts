@@ -1,7 +1,7 @@
 import { GAP } from "../text/letters.ts";
 import type { Aids, Doubt, Span } from "./check.ts";
 import { tooSlow } from "./check.ts";
-import { patternIn, phrasePattern, spansOf } from "./patterns.ts";
+import { patternIn, phraseFinder } from "./patterns.ts";
 import type { Prose } from "./prose.ts";
 
 // Finds a phrase or a pattern in what a text says in its own words.
@@ -38,9 +38,9 @@ export function counterOf(
   entry: string,
 ): (prose: Pick<Prose, "plain" | "trailers">, aids: Pick<Aids, "find">) => number | Doubt {
   const pattern = patternIn(entry);
-  const phrase = pattern ?? phrasePattern(entry);
+  const findPhrase = phraseFinder(entry);
   return ({ plain, trailers }, aids) => {
-    const find: Find = (text) => (pattern ? aids.find(pattern, text) : spansOf(phrase, text));
+    const find: Find = (text) => (pattern ? aids.find(pattern, text) : findPhrase(text));
     const counts = [plain, ...(trailers ? [`${plain}\n\n${trailers}`] : [])].map((text) => countIn(text, find));
     return counts.every((count) => count !== undefined) ? Math.max(...counts) : tooSlow(entry);
   };

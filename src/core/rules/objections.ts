@@ -4,7 +4,7 @@ import type { Answer } from "../host/hook.ts";
 import type { Action } from "../style/rules.ts";
 import { shortHash } from "../text/hash.ts";
 import { GAP } from "../text/letters.ts";
-import { groupBy } from "../text/maps.ts";
+import { entryOf, groupBy } from "../text/maps.ts";
 import { printable, quoted } from "../text/printable.ts";
 import type { CheckedText } from "./checker.ts";
 import { factsIn, fileAndLine, MAX_TRIES } from "./feedback.ts";
@@ -50,7 +50,11 @@ const objectionTo = ({ text: { kind, file = "", text, trailers = "" } }: Checked
   text: shortHash(`${file} ${text}${trailers}`),
 });
 
-const isSameText = (one: Objection, other: Objection): boolean => one.about === other.about && one.text === other.text;
+function isNewTo(heard: Objection[]): (checked: CheckedText) => boolean {
+  const keyOf = ({ about, text }: Objection): string => `${about} ${text}`;
+  const keys = new Set(heard.map(keyOf));
+  return (checked) => !keys.has(keyOf(objectionTo(checked)));
+}
 
 function openingOf({ text }: Text, typed: string): string {
   const start = [...text.slice(0, 1000).replaceAll(GAP, "...").trim().replace(/\s+/g, " ")];
@@ -75,18 +79,20 @@ function triesAt(kind: TextKind, heard: Objection[]): number {
 
 /** Never blocks. It names each text once, and gives up on a kind after some tries. */
 function afterEdit(texts: CheckedText[], { typed, heard = [] }: Occasion): Outcome {
-  const fresh = texts.filter((one) => isBroken(one) && !heard.some((old) => isSameText(old, objectionTo(one))));
-  const triesBefore = ({ text }: CheckedText): number => triesAt(text.kind, heard);
+  const fresh = texts.filter(isBroken).filter(isNewTo(heard));
+  const tries = new Map<TextKind, number>();
+  const triesBefore = ({ text: { kind } }: CheckedText): number => entryOf(tries, kind, () => triesAt(kind, heard));
   const told = fresh.filter((one) => triesBefore(one) < MAX_TRIES);
   const givenUp = fresh.filter((one) => triesBefore(one) === MAX_TRIES);
   const mended = [...groupBy(texts, ({ text }) => text.kind)].flatMap(([about, own]) =>
     score(own).followed && triesAt(about, heard) > 0 ? { about } : [],
   );
+  const call = shortHash(typed);
   const text = `${listOf(told, typed)}\nThe edit was made. Correct only the text that you added.`;
   const notice = `${listOf(givenUp.slice(0, 1), typed)} The model has had ${MAX_TRIES} tries in a row, and hears no more until such a text keeps the rules.`;
   return {
     answer: { text: told.length > 0 ? text : undefined, notices: givenUp.length > 0 ? [notice] : [] },
-    objections: [...mended, ...fresh.map((one) => ({ ...objectionTo(one), call: shortHash(typed) }))],
+    objections: [...mended, ...fresh.map((one) => ({ ...objectionTo(one), call }))],
   };
 }
 
@@ -94,9 +100,9 @@ function beforeCommand(texts: CheckedText[], { typed, heard = [], turn = "", can
   const isRetry = ({ text }: CheckedText): boolean =>
     heard.findLast(({ about }) => about === text.kind)?.sentBackIn === turn;
   // The very same message may come again later, as after a failed pre-commit hook or at the user's word.
-  const wasHeard = (one: CheckedText): boolean => heard.some((old) => isSameText(old, objectionTo(one)));
+  const isNew = isNewTo(heard);
   // Where nothing can be remembered, each try would look like the first, and the command would never run.
-  const isFirstTry = (one: CheckedText): boolean => canRemember && !isRetry(one) && !wasHeard(one);
+  const isFirstTry = (one: CheckedText): boolean => canRemember && !isRetry(one) && isNew(one);
   const offences = texts.filter(isBroken);
   const asks = (action: Action | undefined, some = offences): boolean =>
     some.some(({ broken }) => broken.some((one) => one.action === action));

@@ -1,4 +1,5 @@
 import type { Aids } from "../../core/checks/check.ts";
+import { unique } from "../../core/checks/check.ts";
 import type { Text } from "../../core/checks/kinds.ts";
 import { type Prose, readProse } from "../../core/checks/prose.ts";
 import { type CheckedText, type Checker, checkerWith } from "../../core/rules/checker.ts";
@@ -44,7 +45,8 @@ export async function checkerOf(rules: TextRule[]): Promise<Checker> {
 /** Holds texts to rules. Those that no rule is for are left out. */
 export async function checkTexts(texts: Text[], rules: TextRule[], promptLanguage?: string): Promise<CheckedText[]> {
   const check = await checkerOf(rules);
-  const covered = texts.filter(({ kind }) => rulesFor(kind, rules).length > 0);
+  const kinds = unique(texts.map(({ kind }) => kind)).filter((kind) => rulesFor(kind, rules).length > 0);
+  const covered = texts.filter(({ kind }) => kinds.includes(kind));
   return sharingOneDeadline(READING_MS, () => covered.map((text) => check(text, promptLanguage))).filter(
     ({ hasRules }) => hasRules,
   );

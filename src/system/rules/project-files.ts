@@ -2,6 +2,7 @@ import { relative, resolve } from "node:path";
 import { winningLayer } from "../../core/host/layers.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { asString } from "../../core/text/json.ts";
+import { entryOf } from "../../core/text/maps.ts";
 import { isInside, withHome } from "../../core/text/path.ts";
 import { MAX_CHARACTERS, type ProjectFiles } from "../../core/written/call.ts";
 import { withSlashes } from "../../core/written/changes.ts";
@@ -57,13 +58,16 @@ export function projectFilesOf(
 ): ProjectFiles {
   const root = folder.startsWith("/") ? projectRoot(folder) : withSlashes(folder);
   let templates: string[] | undefined;
+  // A long history names the same files again and again.
+  const paths = new Map<string, string>();
+  function fromRoot(file: string): string {
+    if (/^\w:/.test(file)) return relative(`/${root}`, `/${file}`);
+    const path = physicalPath(resolve(folder, file));
+    return relative(rootFor(path, realPath(root)), speltLike(root, path));
+  }
   return {
     isHostFile: hostFileTest(context, settings),
-    pathInProject(file) {
-      if (/^\w:/.test(file)) return relative(`/${root}`, `/${file}`);
-      const path = physicalPath(resolve(folder, file));
-      return relative(rootFor(path, realPath(root)), speltLike(root, path));
-    },
+    pathInProject: (file) => entryOf(paths, file, () => fromRoot(file)),
     templates() {
       templates ??= templatesIn(root);
       return templates;
