@@ -30,8 +30,8 @@ export interface Habit {
 
 const SENTENCE_START = String.raw`(?<=^(?:- )?|[.!?:;] |[\u2014\u2013] ?)`;
 
-/** Alternatives, written with a line for each. They match in any case. */
-const anyOf = (lines: string): string => `(?:${lines.trim().replace(/\s*\n\s*/g, "|")})`;
+/** A pattern's alternatives, written over several lines. */
+export const anyOf = (lines: string): string => `(?:${lines.trim().replace(/\s*\n\s*/g, "|")})`;
 
 export const anywhere = (lines: string, only?: Wording["only"]): Wording => ({
   pattern: new RegExp(String.raw`\b${anyOf(lines)}(?!\w)`, "gim"),

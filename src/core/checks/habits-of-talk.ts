@@ -1,13 +1,13 @@
-import { anywhere, type Habit, isConversation, openingASentence } from "./habit.ts";
+import { anyOf, anywhere, type Habit, isConversation, openingASentence } from "./habit.ts";
 import type { TextKind } from "./kinds.ts";
 
 // The habits of talking to the user: before the work, about their words, and after the answer.
 
-const STEPS =
-  `add|amend|analy[sz]e|apply|build|capture|check|clean|commit|compare|confirm|create|debug|delete|drop|edit|examine|explore
+const STEPS = anyOf(`
+  add|amend|analy[sz]e|apply|build|capture|check|clean|commit|compare|confirm|create|debug|delete|drop|edit|examine|explore
   fetch|find|fix|implement|inspect|install|investigate|launch|lint|look|make|mark|move|open|push|read|rebase|rebuild|refactor
   regenerate|remove|rename|replace|reproduce|restore|revert|review|rewrite|re-?run|run|search|see|set up|stage|start|test|trace|try
-  update|use|verify|wire|write`.replace(/\s*\n\s*/g, "|");
+  update|use|verify|wire|write`);
 
 /** Words in -ing that open a statement, and no step. */
 const NOT_A_STEP = String.raw`(?:no|some|any|every)thing|(?:dur|str|interest|warn|miss|exist|remain|accord|follow|match|work|pass|fail|pend|outstand|regard|assum|consider|includ|tim|meaning|end|lead|trail|underly|br|think)ing\b`;
@@ -33,14 +33,14 @@ export const announcing: Habit = {
       String.raw`let's
       (?:I'll|I will|we'll)(?! not| never)
       I(?: also| still| just)? (?:need|want|have) to
-      I should (?:also |first )?(?:${STEPS})
+      I should (?:also |first )?${STEPS}
       I'm (?:now |also )?(?!seeing|getting|hitting|missing)\w+ing
-      time to (?:${STEPS})
+      time to ${STEPS}
       \w+(?: \w+)? next(?=[.:]$)`,
       beforeACall,
     ),
     // In a reply these are steps for the user to take.
-    openingASentence(`(?:now|next|first|then|finally),? (?:also |just |to )?(?:${STEPS})`, beforeACall),
+    openingASentence(`(?:now|next|first|then|finally),? (?:also |just |to )?${STEPS}`, beforeACall),
     openingASentence(
       String.raw`(?:now|next)(?! I (?:have|see|understand|can see|know)| it\b| there\b| all\b| we have|${HAS_A_VERB})
       (?:now |also |just |re-)?(?!${NOT_A_STEP})[a-z]{2,}ing(?!${HAS_A_VERB})

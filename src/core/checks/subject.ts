@@ -1,6 +1,7 @@
 import { GAP, plainText } from "../text/letters.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { type Check, strictest, type Test, tooSlow, unique } from "./check.ts";
+import { anyOf } from "./habit.ts";
 import type { Kind, Text } from "./kinds.ts";
 import { patternIn } from "./patterns.ts";
 
@@ -20,14 +21,14 @@ const CONVENTIONAL = new RegExp(String.raw`^(${TYPES.join("|")})(\([^()\n]+\))?!
 const PREFIX =
   /^(?:(?:[\w./@,-]+(?:\([^()]*\))?!?:|\[[^\]]*\]:?|[A-Z]+-\d+|:\w+:|[^\s!-~\u00c0-\u1fff\u3040-\ud7af]+) +)*/;
 
-const VERBS =
-  `add|adjust|allow|appl(?=ies)|avoid|bump|change|clean|convert|correct|create|delete|disable|drop|enable|ensure|extract|fix
+const VERBS = anyOf(`
+  add|adjust|allow|appl(?=ies)|avoid|bump|change|clean|convert|correct|create|delete|disable|drop|enable|ensure|extract|fix
   handle|implement|improve|introduce|keep|make|merge|migrate|move|prevent|reduce|refactor|remove|rename|replace|resolve|restore|revert
-  rewrite|set|show|simplif(?=ies)|skip|stop|support|switch|update|upgrade|use`.replace(/\s*\n\s*/g, "|");
+  rewrite|set|show|simplif(?=ies)|skip|stop|support|switch|update|upgrade|use`);
 
 /** Only a form that is plainly something else counts, so a noun or another language passes. */
 const NOT_IMPERATIVE = new RegExp(
-  String.raw`^(?!(?:[\w-]*(?:eed|embed)|shed|shred|(?:br|p|r|s|spr|str|sw)ing)\b)(?:[a-z-]{2,}(?:ed|ing)|(?:${VERBS})(?:s|es|ies)|made|built|(?:re)?wrote|got|did|took|kept|ran|this|the|i|we)(?![\w./(-])`,
+  String.raw`^(?!(?:[\w-]*(?:eed|embed)|shed|shred|(?:br|p|r|s|spr|str|sw)ing)\b)(?:[a-z-]{2,}(?:ed|ing)|${VERBS}(?:s|es|ies)|made|built|(?:re)?wrote|got|did|took|kept|ran|this|the|i|we)(?![\w./(-])`,
   "i",
 );
 

@@ -2,7 +2,16 @@ import type { Kind } from "../checks/kinds.ts";
 import { UNSEEN } from "../shell/words.ts";
 import { asArray, asRecord, asString } from "../text/json.ts";
 import { fileName } from "../text/path.ts";
-import { type Act, type Call, commandOf, EDITING_TOOLS, mayChangeText, mayPublish, type Sources } from "./call.ts";
+import {
+  type Act,
+  type Call,
+  commandOf,
+  EDITING_TOOLS,
+  fileOf,
+  mayChangeText,
+  mayPublish,
+  type Sources,
+} from "./call.ts";
 import { type Change, changesOf, fromHunk, withSlashes } from "./changes.ts";
 
 // The one way from a tool call to what it did.
@@ -31,8 +40,6 @@ function recordedChanges(call: Call): Change[] {
     return asArray(hunks).map((hunk) => ({ file, ...fromHunk(hunk) }));
   });
 }
-
-const fileOf = (act: Act): string => (act.did === "change" ? act.change.file : "file" in act ? act.file : "");
 
 /** What a command did, given what following it showed. Where that failed, all that it may have published is unreadable. */
 export function actsOfCommand(call: Call, followed: Act[] | undefined): Act[] {

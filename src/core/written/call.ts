@@ -89,6 +89,9 @@ export type Act =
   | { did: "copy"; source: string; file: string }
   | { did: "remove"; file: string };
 
+/** Empty for an act that is about no file. */
+export const fileOf = (act: Act): string => (act.did === "change" ? act.change.file : "file" in act ? act.file : "");
+
 /** The kinds that a command may publish, by its words alone. Most name none, and are then never parsed. */
 export function mayPublish(command: string): Kind[] {
   const commits = /\b(git|gh)\b/.test(command) && /\s(commit|merge|reset)\b/.test(command);

@@ -1,4 +1,5 @@
 import { UNSEEN } from "../shell/words.ts";
+import { literally } from "../text/letters.ts";
 import { entryOf } from "../text/maps.ts";
 import { fileName, isInside } from "../text/path.ts";
 import type { Act, Sources } from "./call.ts";
@@ -20,9 +21,8 @@ interface FileState {
 /** Whether a file is at this path or under it. The path may hold a glob, or parts that are not known. */
 function isAt(path: string, file: string): boolean {
   if (!/[*\uffff]/.test(path) || fileName(path) === UNSEEN) return isInside(path, file);
-  const parts = path
-    .replace(/[.+?^${}()|[\]\\]/g, "\\$&")
-    .replace(/\*+/g, "[^/]*")
+  const parts = literally(path)
+    .replace(/(\\\*)+/g, "[^/]*")
     .replace(/\uffff+/g, ".*");
   return new RegExp(`^${parts}(/|$)`).test(file);
 }

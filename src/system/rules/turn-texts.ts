@@ -1,6 +1,6 @@
 import { type Kind, type Text, WRITTEN_KINDS } from "../../core/checks/kinds.ts";
 import { actsOf } from "../../core/written/acts.ts";
-import type { Act, ProjectFiles } from "../../core/written/call.ts";
+import { type Act, fileOf, type ProjectFiles } from "../../core/written/call.ts";
 import { textsLeftBy } from "../../core/written/left.ts";
 import type { PastTurn } from "../history/turns.ts";
 import { sourcesAfter } from "./sources.ts";
@@ -9,11 +9,9 @@ import { sourcesAfter } from "./sources.ts";
 
 /** Later commands may name a file that the turn wrote, as `git commit -F` does. */
 function noteFiles(files: Map<string, string>, acts: Act[]): void {
-  for (const act of acts) {
-    const change = act.did === "change" ? act.change : undefined;
-    if (change?.isWhole) files.set(change.file, change.text);
-    else files.delete(change?.file ?? ("file" in act ? act.file : ""));
-  }
+  for (const act of acts)
+    if (act.did === "change" && act.change.isWhole) files.set(act.change.file, act.change.text);
+    else files.delete(fileOf(act));
 }
 
 /** What a turn's calls left, with those of its subagents. `isNew` leaves out the calls that a fork copied. */
