@@ -35,7 +35,13 @@ export async function* auditCases(seed: number): AsyncGenerator<Row> {
     const box = await installedBox();
     writeCorpus(box.path("home/.claude"), bytes, sessions, seed);
     const report = { "first report": { command: `${ONSTYLE} report --json`, prepare: () => forget(box, "history") } };
-    yield* await race(box, `audit, ${size}`, { command: `${ONSTYLE} audit --json`, expect: '"phrases"' }, report, 5);
+    yield* await race(
+      box,
+      `audit, ${size}`,
+      { command: `${ONSTYLE} audit --json`, expect: '"narrationShare"' },
+      report,
+      5,
+    );
     for (const [name, header] of Object.entries(RULES)) {
       box.write({ "proj/draft.md": styleFile(header) });
       const audit = { command: `${ONSTYLE} audit --json --rules draft.md`, expect: '"max-words"' };

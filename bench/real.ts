@@ -24,7 +24,9 @@ export async function* realCases(folder: string): AsyncGenerator<Row> {
   const name = `${total.sessions} sessions`;
   yield* await race(box, `first report, ${name}`, { ...ours, prepare: () => forget(box, "history") }, peer, 7);
   yield* await race(box, `again, ${name}`, ours, peer, 7);
-  yield* await race(box, `audit, ${name}`, { command: `${ONSTYLE} audit --json`, expect: '"tics"' }, peer, 3);
+  yield* await race(box, `audit, ${name}`, { command: `${ONSTYLE} audit --json`, expect: '"narrationShare"' }, peer, 3);
+  const suggest = { command: `${ONSTYLE} rules suggest --json`, expect: '"broken"' };
+  yield* await race(box, `rules suggest, ${name}`, suggest, peer, 3);
 
   rmSync(projects);
   const original = transcriptNearest(STATUSLINE_BYTES, folder);

@@ -9,10 +9,11 @@ import { SIZES_FILE } from "../src/system/disk/damage.ts";
 const root = resolve(import.meta.dirname, "..");
 const staging = `${root}/dist.${process.pid}.tmp`;
 
-/** Commands that share a bundle: those that need no large library, and the rest. */
+/** Modules that share a bundle, as they would each bring the same libraries. */
 const SHARED: Record<string, string[]> = {
-  "cli.styles": ["styles", "completion", "statusline"],
-  "cli.setup": ["setup", "doctor", "rules", "rules-test", "tmux", "export"],
+  "cli.styles": ["cli/styles", "cli/completion", "cli/statusline"],
+  "cli.setup": ["cli/setup", "cli/doctor", "cli/rules", "cli/rules-test", "cli/tmux", "cli/export"],
+  "cli.audit": ["cli/audit", "cli/suggest", "features/mod/suggest"],
 };
 
 const bundles = new Map<string, string>([
@@ -26,11 +27,11 @@ const bundles = new Map<string, string>([
 ]);
 
 const sharedBundleOf = (source: string): string | undefined =>
-  Object.keys(SHARED).find((name) => SHARED[name]?.some((command) => source === `${root}/src/cli/${command}.ts`));
+  Object.keys(SHARED).find((name) => SHARED[name]?.some((module) => source === `${root}/src/${module}.ts`));
 
 function entryOf(source: string): BuildOptions {
-  const exports = SHARED[source]?.map((command) => `export * from "./${command}.ts";`);
-  return exports ? { stdin: { contents: exports.join(""), resolveDir: `${root}/src/cli` } } : { entryPoints: [source] };
+  const exports = SHARED[source]?.map((module) => `export * from "./${module}.ts";`);
+  return exports ? { stdin: { contents: exports.join(""), resolveDir: `${root}/src` } } : { entryPoints: [source] };
 }
 
 const splitAtImports: Plugin = {

@@ -23,8 +23,15 @@ export const printJson = (value: unknown): void =>
   print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`));
 
 /** Output that goes to a pipe is not wrapped, unless COLUMNS asks for it. */
-export function show(context: Context, document: Document, stream: NodeJS.WriteStream = process.stdout): void {
-  const columns = Math.max(20, stream.columns || Number(context.env.COLUMNS) || Infinity);
+export const columnsOf = (context: Context, stream: NodeJS.WriteStream, inPipe = Infinity): number =>
+  Math.max(20, stream.columns || Number(context.env.COLUMNS) || inPipe);
+
+export function show(
+  context: Context,
+  document: Document,
+  stream: NodeJS.WriteStream = process.stdout,
+  columns = columnsOf(context, stream),
+): void {
   stream.write(
     `${toTerminal(document, columns, painter(stream.isTTY && !context.env.NO_COLOR && context.env.TERM !== "dumb"))}\n`,
   );

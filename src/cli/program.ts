@@ -32,7 +32,7 @@ export const program = new Command("onstyle")
       printErrorObject(context, "usage", message.replace(/^error: /, ""), "Add --help to see the options.");
     process.exit(exitCode === 0 ? 0 : 2);
   })
-  .addHelpText("after", `\nExample:\n  onstyle rules add avoid "Let me"`);
+  .addHelpText("after", `\nExample:\n  onstyle rules suggest`);
 
 const bareCommand = (name: string, description: string, example: string, parent = program) =>
   parent
@@ -61,7 +61,7 @@ const commandOnHistory = (...words: Parameters<typeof bareCommand>) =>
 
 program.commandsGroup("Say how Claude writes:");
 
-const rules = bareCommand("rules", "work with a style's rules", "onstyle rules test projects/new/README.md");
+const rules = bareCommand("rules", "work with a style's rules", "onstyle rules suggest");
 addRulesCommands(context, rules, command);
 
 command("use", "choose the style", "onstyle use concise --scope user")
@@ -113,9 +113,10 @@ command(
 
 commandOnHistory(
   "audit",
-  "what the replies look like, and whether they follow the rules",
+  "how often each rule was broken, before the model was told of it and since",
   "onstyle audit --since 7d --rules draft.md",
 )
+  .option("--details", "also show each style's texts, drift and latest breaks")
   .option("--rules <style|file>", "hold every reply to these rules, in place of its own style's")
   .action(async (options) => (await import("./audit.ts")).audit(context, options));
 

@@ -24,5 +24,7 @@ export const keepSome = (message: string, names: string[]): Promise<string[]> =>
   );
 
 /** None is ticked at first, and none need be. */
-export const tickSome = (message: string, options: clack.Option<string>[]): Promise<string[]> =>
-  answerTo<string[]>(clack.multiselect({ ...LOOK, message, options, required: false }));
+export const tickSome = <Value>(message: string, groups: Record<string, clack.Option<Value>[]>): Promise<Value[]> =>
+  answerTo<Value[]>(
+    clack.groupMultiselect({ output: LOOK.output, message, options: groups, required: false, showInstructions: false }),
+  );

@@ -2,6 +2,7 @@ import { type Command, Option } from "@commander-js/extra-typings";
 import { RULE_KINDS } from "../core/checks/kinds.ts";
 import { BANNABLE } from "../core/checks/no.ts";
 import { CHECK_NAMES } from "../core/checks/table.ts";
+import { RULE_SCOPES } from "../core/style/rule-request.ts";
 import type { Context } from "../system/context.ts";
 import * as option from "./options.ts";
 
@@ -11,6 +12,15 @@ type Maker = (name: string, description: string, example: string, parent: Comman
 export function addRulesCommands(context: Context, rules: Command, command: Maker): void {
   const kind = (description: string) =>
     new Option("--in <kinds>", `${description}: ${RULE_KINDS.join(", ")}`).argParser(option.collect);
+
+  command("suggest", "offer rules from your CLAUDE.md and from what Claude writes", "onstyle rules suggest", rules)
+    .option("--yes", "save them all without asking")
+    .addOption(
+      new Option("--scope <scope>", "where to save them; by default a repository's rules stay in it").choices(
+        RULE_SCOPES,
+      ),
+    )
+    .action(async (options) => (await import("./suggest.ts")).suggest(context, options));
 
   command("add", "save a rule on how Claude writes", "onstyle rules add no announcing dashes --in all", rules)
     .argument("<check>", CHECK_NAMES.join(", "))

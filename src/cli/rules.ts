@@ -5,16 +5,10 @@ import { NO_STYLE } from "../core/style/style.ts";
 import { paragraph, problemBlock, problemLists } from "../render/document.ts";
 import { ruleListDocument } from "../render/rules.ts";
 import type { Context } from "../system/context.ts";
-import type { Here } from "../system/rules/edit.ts";
 import { ruleProblems } from "../system/rules/problems.ts";
-import { styleHere } from "../system/session/style-here.ts";
+import { hereOf, styleHere } from "../system/session/style-here.ts";
 import { resolveHere } from "../system/styles/find.ts";
 import { type Formats, present } from "./output.ts";
-
-async function hereOf(context: Context): Promise<Here> {
-  const settings = await resolveHere(context);
-  return { context, settings, inForce: (await styleHere(context, settings)).style };
-}
 
 export async function addRule(
   context: Context,

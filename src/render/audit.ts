@@ -1,209 +1,120 @@
+import type { Audit } from "../core/audit/auditor.ts";
 import { kindKey } from "../core/audit/kinds.ts";
-import type { BrokenTurn } from "../core/audit/latest.ts";
-import { type Audit, EARLY_TURNS, type Rate, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
-import { KINDS } from "../core/checks/kinds.ts";
-import { TRAITS, type Trait } from "../core/checks/no.ts";
+import { ENOUGH, type Period, type RuleFindings } from "../core/audit/rule-audit.ts";
+import type { WordsPerTurn } from "../core/audit/words.ts";
+import { KINDS, type Kind } from "../core/checks/kinds.ts";
 import { displayName } from "../core/style/style.ts";
-import { groupBy } from "../core/text/maps.ts";
-import { atLeast, fullCount, plural } from "../core/text/numbers.ts";
-import { localDay } from "../core/usage/filter.ts";
-import type { Records } from "./csv.ts";
-import { type Cell, type Document, fields, heading, numeric, paragraph, table, verbatim } from "./document.ts";
+import { followedPercent, fullCount, plural } from "../core/text/numbers.ts";
+import { truncate } from "../core/text/width.ts";
+import { auditDetails } from "./audit-details.ts";
+import { type Block, type Document, heading, numeric, paragraph, table } from "./document.ts";
+import { fittingOneScreen } from "./terminal.ts";
 
-const PHRASES_SHOWN = 2;
-const FACTS_SHOWN = 3;
-const COMMANDS_SHOWN = 3;
-const KIND_COUNTS = ["texts", "words", "checked", "followed"] as const;
-const STYLE = { title: "Style", flexible: true };
-const METHOD =
-  "A reply is a turn's last message. Lines and words are medians, without code. The styles met different work, so a difference need not be their effect.";
-const NO_RULES = "No style here has rules. Add one with `onstyle rules add`, or try a draft's with --rules FILE.";
-
-export const TRAIT_TITLES: Record<Trait, string> = {
-  emoji: "Emoji",
-  headings: "Headings",
-  bullets: "Bullets",
-  tables: "Tables",
-  bold: "Bold",
-  "em-dash": "Em dash",
-};
-
-/** Only none is 0%, and only all is 100%. */
-export const followedPercent = (share: number): string =>
-  `${share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100}%`;
+const STYLES_SHOWN = 3;
+const NAME_COLUMNS = 24;
+const TOO_FEW = "too few";
+const NO_CAUSE =
+  "Since means since onstyle told the model of the rule. The work differed too, so a change need not be the rule's effect.";
+const NO_RULES = "No style here has rules. To get some, run: onstyle rules suggest";
 
 export const auditTitle = ({ from, to }: Audit): string =>
   `Replies observed ${from === to ? `on ${from}` : `from ${from} to ${to}`}`;
 
-function shapes({ styles }: Audit): Document {
+function brokenCell(rule: RuleFindings, period: Period): string {
+  const { texts, broken, unchecked, turns } = rule[period];
+  if (texts >= ENOUGH) return `${followedPercent(broken / texts)} of ${fullCount(texts)}`;
+  if (texts > 0) return `${TOO_FEW}: ${broken}/${texts}`;
+  if (unchecked > 0) return "unchecked";
+  return period === "since" && turns === 0 ? "not told yet" : "no text";
+}
+
+function wordsCell({ turns, wordsPerTurn }: WordsPerTurn, kinds: readonly Kind[]): string {
+  if (!wordsPerTurn || turns < ENOUGH) return TOO_FEW;
+  return fullCount(kinds.reduce((sum, kind) => sum + wordsPerTurn[kindKey(kind)], 0));
+}
+
+/** In the kinds of text that the rule holds for. */
+function wordsBeside({ before, since, kinds }: RuleFindings): string {
+  const cells = [before, since].flatMap((period) => (period.turns > 0 ? wordsCell(period, kinds) : []));
+  return cells.includes(TOO_FEW) ? TOO_FEW : cells.join(" to ");
+}
+
+function rulesTable(rules: RuleFindings[], shown: number): Block | false {
+  const rows = rules
+    .slice(0, shown)
+    .map((rule) => [rule.rule, brokenCell(rule, "before"), brokenCell(rule, "since"), wordsBeside(rule)]);
+  const more = rules.length > shown ? [[`and ${fullCount(rules.length - shown)} more`]] : [];
+  const figures = ["Broken before", "Since", "Words a turn"].map(numeric);
+  return rules.length > 0 && table([{ title: "Rule", flexible: true }, ...figures], [...rows, ...more]);
+}
+
+/** A ban that only changed the wording leaves these as they were. Until a rule has been told, the rows are the styles. */
+function wordsTable({ before, since, styles }: Audit): Block {
+  const rows: [string, WordsPerTurn][] =
+    since.turns > 0
+      ? [
+          ["Before rules", before],
+          ["Since", since],
+        ]
+      : styles.slice(0, STYLES_SHOWN).map((style) => [displayName(style.name), style]);
+  const kinds = KINDS.filter((kind) => kind === "reply" || rows.some(([, row]) => row.wordsPerTurn?.[kindKey(kind)]));
+  const titles = kinds.map((kind) =>
+    kind === "pull-request" ? "PR" : kind.replace(/^./, (first) => first.toUpperCase()),
+  );
+  return table(
+    [{ title: "Words a turn", flexible: true }, ...titles.map(numeric)],
+    rows
+      .filter(([, { turns }]) => turns > 0)
+      .map(([name, row]) => [name, ...(row.turns < ENOUGH ? [TOO_FEW] : kinds.map((kind) => wordsCell(row, [kind])))]),
+  );
+}
+
+function followedLine({ styles }: Audit): Block | false {
+  const shares = styles.flatMap(({ name, rate }) =>
+    rate
+      ? `${truncate(displayName(name), NAME_COLUMNS)} ${fullCount(rate.followed)} of ${fullCount(rate.replies)}`
+      : [],
+  );
+  return shares.length > 0 && paragraph(`Turns that followed every rule: ${shares.slice(0, STYLES_SHOWN).join(", ")}.`);
+}
+
+function summary(audit: Audit, shown: number): Document {
+  const { rules, since, gaps } = audit;
   return [
-    table(
-      [STYLE, ...["Replies", "Lines", "Words", ...Object.values(TRAIT_TITLES)].map(numeric)],
-      styles
-        .filter(({ replies }) => replies > 0)
-        .map(({ name, replies, lines, words, traits }) => [
-          displayName(name),
-          ...[replies, lines.median, words.median].map(fullCount),
-          ...TRAITS.map((trait) => followedPercent(traits[traitKey(trait)] / replies)),
-        ]),
-    ),
-    paragraph(METHOD, "dim"),
+    rulesTable(rules, shown),
+    wordsTable(audit),
+    followedLine(audit),
+    rules.length > 0 && since.turns > 0 && paragraph(NO_CAUSE, "dim"),
+    rules.length === 0 && gaps.length === 0 && paragraph(NO_RULES),
   ];
 }
 
-const rateCells = ({ followed, replies, share, low, high }: Rate): Cell[] => [
-  `${fullCount(followed)}/${fullCount(replies)}`,
-  followedPercent(share),
-  `${followedPercent(low)} to ${followedPercent(high)}`,
+const gapBlocks = (gaps: string[]): Document => gaps.map((gap) => paragraph(gap, "yellow"));
+
+/** Every rule, and then each style on its own. */
+export const auditBody = (audit: Audit): Document => [
+  ...summary(audit, Infinity),
+  ...auditDetails(audit),
+  ...gapBlocks(audit.gaps),
 ];
 
-function localTime(time: string): string {
-  const date = new Date(time);
-  return `${localDay(date.getTime() / 1000)} ${date.toTimeString().slice(0, 5)}`;
+function oneScreen(audit: Audit): Document {
+  const { rules, gaps, styles } = audit;
+  const unchecked = styles.flatMap(({ kinds }) => Object.values(kinds)).reduce((sum, kind) => sum + kind.unchecked, 0);
+  const closing = [
+    gaps.length > 1 && `There are ${fullCount(gaps.length)} such problems.`,
+    unchecked > 0 && `${plural(unchecked, "text")} could not be checked.`,
+    "For more, add --details or --html FILE.",
+  ];
+  return fittingOneScreen(rules.length, (shown) => [
+    heading(auditTitle(audit)),
+    ...summary(audit, shown),
+    ...gapBlocks(gaps.slice(0, 1)),
+    paragraph(closing.filter(Boolean).join(" "), "dim"),
+  ]);
 }
 
-/** A long turn can break one rule in a hundred comments, so each kind gives only its first few. */
-function factsOf(broken: BrokenTurn["broken"]): string {
-  const shown = [...groupBy(broken, (one) => one.in).values()].flatMap((own) => own.slice(0, FACTS_SHOWN));
-  const more = broken.length > shown.length ? [`and ${fullCount(broken.length - shown.length)} more`] : [];
-  return [...shown.map(({ fact }) => fact), ...more].join("; ");
-}
-
-function rules({ rulesOf }: Audit, style: StyleFindings): Document {
-  const { name, rate, drift, afterFeedback, broken, latest, unchecked } = style;
-  const whose = rulesOf === null ? "its rules" : `the rules of ${displayName(rulesOf)}`;
-  const breaks = Object.entries(broken).sort(([, a], [, b]) => b - a);
-  const rates = Object.entries({
-    All: rate,
-    [`Early (1 to ${EARLY_TURNS})`]: drift.early,
-    [`Late (from ${EARLY_TURNS + 1})`]: drift.late,
-    "After a compaction": drift.afterCompaction,
-    "After feedback": afterFeedback,
-  });
-  return [
-    heading(`${displayName(name)}, under ${whose} (observed)`),
-    rate !== null &&
-      table(
-        [{ title: "Turns" }, ...["Followed", "Share", "95% interval"].map(numeric)],
-        rates.flatMap(([label, part]) => (part ? [[label, ...rateCells(part)]] : [])),
-      ),
-    unchecked > 0 &&
-      paragraph(`Unchecked: ${plural(unchecked, "turn")} broke no rule, but left a text that could not be checked.`),
-    fields([
-      ["Breaks", breaks.map(([rule, count]) => `${rule} ${fullCount(count)}`).join(", ")],
-      ...latest.map(({ session, time, turn, broken: facts }, index): [Cell, string] => [
-        index === 0 ? "Latest" : "",
-        `${localTime(time)}, session ${session.slice(0, 8)}, turn ${turn}: ${factsOf(facts)}`,
-      ]),
-    ]),
-  ];
-}
-
-/** A shell would expand a `!` between double quotes. */
-const asArgument = (phrase: string): string =>
-  /[!$`"\\]/.test(phrase) ? `'${phrase.replaceAll("'", "'\\''")}'` : `"${phrase}"`;
-
-function habits({ narrationShare, messages, tics, suggestions }: Audit): Document {
-  const commands = suggestions
-    .slice(0, COMMANDS_SHOWN)
-    .map((phrase) => `onstyle rules add avoid ${asArgument(phrase)}`);
-  return [
-    narrationShare !== null &&
-      paragraph(
-        `${followedPercent(narrationShare)} of the words on screen were narration, written before a tool call.`,
-      ),
-    tics.length === 0
-      ? paragraph("No tic recurs across sessions.", "dim")
-      : table(
-          [{ title: "Tic", flexible: true }, ...["Messages", "Share", "Sessions"].map(numeric)],
-          tics.map((tic) => [
-            tic.isAvoided ? `${tic.text} (banned)` : tic.text,
-            ...[fullCount(tic.messages), followedPercent(tic.messages / messages), fullCount(tic.sessions)].map(
-              (figure) => atLeast(tic.isLowerBound, figure),
-            ),
-          ]),
-        ),
-    commands.length > 0 && paragraph("To ban one:", "dim"),
-    commands.length > 0 && verbatim(commands.join("\n")),
-  ];
-}
-
-function kinds({ styles }: Audit): Document {
-  const all = styles.flatMap(({ name, kinds }) => KINDS.map((kind) => ({ name, kind, ...kinds[kindKey(kind)] })));
-  const rows = all.filter(({ texts, unchecked }) => texts + unchecked > 0);
-  const hasRules = rows.some(({ checked }) => checked > 0);
-  const hasUnchecked = rows.some(({ unchecked }) => unchecked > 0);
-  const unreadable = all.reduce((sum, kind) => sum + kind.unreadable, 0);
-  const figures = [
-    "Texts",
-    "Words",
-    "Median",
-    ...(hasRules ? ["Followed"] : []),
-    ...(hasUnchecked ? ["Unchecked"] : []),
-  ];
-  return [
-    table(
-      [STYLE, { title: "Kind" }, ...figures.map(numeric), { title: "Phrases that recur", flexible: true }],
-      rows.map(({ name, kind, texts, words, medianWords, checked, followed, unchecked, phrases }) => [
-        displayName(name),
-        kind,
-        ...[texts, words, medianWords].map(fullCount),
-        ...(hasRules ? [checked > 0 ? followedPercent((followed ?? 0) / checked) : ""] : []),
-        ...(hasUnchecked ? [unchecked > 0 ? fullCount(unchecked) : ""] : []),
-        phrases
-          .slice(0, PHRASES_SHOWN)
-          .map(({ text }) => text)
-          .join("; "),
-      ]),
-    ),
-    unreadable > 0 &&
-      paragraph(
-        `Texts and Words leave out ${plural(unreadable, "text")} that the transcripts do not hold in a readable form.`,
-        "dim",
-      ),
-  ];
-}
-
-export function auditBody(audit: Audit): Document {
-  const checked = audit.styles.filter(({ rate, unchecked, latest }) => rate || unchecked + latest.length > 0);
-  const unruled = checked.reduce((sum, style) => sum + style.replies - style.checked - style.unchecked, 0);
-  return [
-    ...habits(audit),
-    ...kinds(audit),
-    ...shapes(audit),
-    ...checked.flatMap((style) => rules(audit, style)),
-    unruled > 0 && paragraph(`These shares leave out ${plural(unruled, "turn")} that had no rules.`, "dim"),
-    checked.length === 0 && audit.gaps.length === 0 && paragraph(NO_RULES, "dim"),
-    ...audit.gaps.map((gap) => paragraph(gap, "yellow")),
-  ];
-}
-
-export const auditDocument = (audit: Audit, whyEmpty: string): Document =>
-  audit.styles.length > 0
-    ? [heading(auditTitle(audit)), ...auditBody(audit)]
-    : [whyEmpty, ...audit.gaps].map((text) => paragraph(text));
-
-export function auditRecords({ styles }: Audit): Records {
-  const names = [...new Set(styles.flatMap(({ broken }) => Object.keys(broken)))].sort();
-  const columns = [
-    ...["style", "sessions", "replies", "medianLines", "medianWords", ...TRAITS.map(traitKey), "checked", "followed"],
-    ...["share", "low", "high", "early", "late", "afterCompaction", "afterFeedback"],
-    ...names.map((name) => `broken:${name}`),
-    ...KINDS.flatMap((kind) => KIND_COUNTS.map((count) => `${kindKey(kind)}:${count}`)),
-    ...["unchecked", ...KINDS.map((kind) => `${kindKey(kind)}:unchecked`)],
-  ];
-  const rows = styles.map(({ name, sessions, replies, checked, lines, words, drift, afterFeedback, ...style }) => ({
-    ...style.rate,
-    ...style.traits,
-    unchecked: style.unchecked,
-    ...{ style: name, sessions, replies, checked, medianLines: lines.median, medianWords: words.median },
-    ...Object.fromEntries(Object.entries({ ...drift, afterFeedback }).map(([part, rate]) => [part, rate?.share])),
-    ...Object.fromEntries(Object.entries(style.broken).map(([rule, count]) => [`broken:${rule}`, count])),
-    ...Object.fromEntries(
-      Object.entries(style.kinds).flatMap(([kind, counts]) =>
-        [...KIND_COUNTS, "unchecked" as const].map((count) => [`${kind}:${count}`, counts[count]]),
-      ),
-    ),
-  }));
-  return { columns, rows };
+export function auditDocument(audit: Audit, whyEmpty: string, hasDetails = false): Document {
+  if (audit.styles.length === 0) return [whyEmpty, ...audit.gaps].map((text) => paragraph(text));
+  return hasDetails ? [heading(auditTitle(audit)), ...auditBody(audit)] : oneScreen(audit);
 }

@@ -9,6 +9,9 @@ import { escapeHtml } from "./html.ts";
 const WIDTH = 380;
 const COLOURS = ["#4c78d8", "#e08a00", "#2fa36b", "#e0584f", "#9d6be0", "#2aa5b8", "#d567a5", "#8a8f98"];
 
+/** A chart tells no more lines or bars apart. */
+export const MAX_SERIES = COLOURS.length;
+
 export interface Range {
   label: string;
   /** A thin line spans `outer`, and a thick one `inner`. */

@@ -60,15 +60,15 @@ export function installDocument(places: Places, result: Installed): Document {
   const shown = isShown && sample.statusline && `The statusline will read like: ${sample.statusline}`;
   const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link), shown];
   const hasMod = result.mod === "plugin" || (result.mod === "seated" && !modNote(result.modState ?? "live"));
-  const switching = hasMod ? " There, /style NAME switches one session." : "";
+  const switching = hasMod ? " In Claude Code, /style NAME switches one session." : "";
+  const choice = style
+    ? `The style here is ${quoted(displayName(style))}.`
+    : `\`onstyle use Concise --scope ${scope}\` chooses a style.`;
   return [
     ...edits,
     ...notes.flatMap((note) => (note ? paragraph(note) : [])),
-    paragraph(
-      style
-        ? `Next: start claude. The style here is ${quoted(displayName(style))}.${switching}`
-        : `Next: onstyle use Concise --scope ${scope}, then start claude.${switching}`,
-    ),
+    paragraph(choice + switching),
+    paragraph("Next: onstyle rules suggest"),
   ];
 }
 

@@ -35,6 +35,9 @@ function followedLine({ followed, rules }: Overview): string[] {
   return [`${share} in ${RECENT_DAYS} days`, ...unchecked];
 }
 
+const mostBrokenLines = ({ mostBroken: most }: Overview): string[] =>
+  most ? [...linesOf(most.rule, 1), `most often, in ${plural(most.turns, "turn")}`] : [];
+
 function problemLines({ problems: [first, ...others], installed }: Overview): string[] {
   if (!first) return installed ? [] : ["onstyle's hooks are not installed"];
   return [...linesOf(first.message, 3), ...(others.length > 0 ? [`and ${fullCount(others.length)} more`] : [])];
@@ -47,6 +50,7 @@ export function overviewDocument(overview: Overview): Document {
   ];
   const after = [
     ...labelled("Followed", followedLine(overview)),
+    ...labelled("Broken", mostBrokenLines(overview)),
     ...labelled({ text: "Problem", tone: "red" }, problemLines(overview)),
     ...labelled({ text: "Next", tone: "cyan" }, [overview.next]),
     ...labelled("Commands", ["onstyle --help"]),

@@ -1,5 +1,3 @@
-import { type Audit, type AuditCounts, type StyleFindings, traitKey } from "../core/audit/style-audit.ts";
-import { TRAITS } from "../core/checks/no.ts";
 import type { Experiment, Run, Task } from "../core/comparison/experiment.ts";
 import { fullTextOf, isEven, pairsOf } from "../core/comparison/pairs.ts";
 import { type Comparison, type Result, strataOf } from "../core/comparison/result.ts";
@@ -10,15 +8,13 @@ import { groupBy } from "../core/text/maps.ts";
 import { fullCount } from "../core/text/numbers.ts";
 import type { Usage } from "../core/usage/tally.ts";
 import type { GroupUsage, Report } from "../features/report/report.ts";
-import { auditBody, auditTitle, followedPercent, TRAIT_TITLES } from "./audit.ts";
-import { type Point, type Range, ratioChart, spreadChart, trendChart } from "./charts.ts";
+import { auditPage } from "./audit-page.ts";
+import { MAX_SERIES, type Point, type Range, ratioChart, spreadChart, trendChart } from "./charts.ts";
 import { resultDocument } from "./compare.ts";
 import { detailsDocument, lostPoints } from "./compare-details.ts";
 import { type Document, fields, heading, paragraph, verbatim } from "./document.ts";
 import { escapeHtml, toHtml, toPage } from "./html.ts";
 import { type Look, reportBody, reportTitle } from "./report.ts";
-
-const CHARTED_STYLES = 8;
 
 const rangeOf = ({ name, tokensPerTurn: turn }: Usage): Range[] =>
   turn ? [{ label: displayName(name), outer: [turn.p10, turn.p90], inner: [turn.q1, turn.q3], centre: turn.mean }] : [];
@@ -28,7 +24,7 @@ const pointOf = ({ day = UNKNOWN_NAME, style = "", tokensPerTurn: turn }: GroupU
 
 /** `daily` has a row for each day and style. */
 function reportPage(report: Report, daily: GroupUsage[], look: Look): string {
-  const ranges = report.styles.slice(0, CHARTED_STYLES).flatMap(rangeOf);
+  const ranges = report.styles.slice(0, MAX_SERIES).flatMap(rangeOf);
   const series = ranges.map(({ label }) => label);
   const charts = [
     spreadChart(ranges, "By style. The dot is the mean, the bar the middle half of turns, the line the middle 80%."),
@@ -39,45 +35,6 @@ function reportPage(report: Report, daily: GroupUsage[], look: Look): string {
   const figures = [toHtml([heading("Output tokens a turn"), caveat]), `<div class="columns">${charts.join("")}</div>`];
   const totals = toHtml([heading("Totals"), ...reportBody(report, look)]);
   return toPage(reportTitle(report), ranges.length > 0 ? [...figures, totals] : [totals]);
-}
-
-const SHARES = { domain: [0, 1], tickFormat: followedPercent };
-
-/** One share, by style and by day. The bar of a style runs from nothing, unless it has an interval. */
-function section(
-  title: string,
-  all: StyleFindings[],
-  shareOf: (counts: AuditCounts) => number,
-  hasInterval = false,
-): string {
-  const styles = all.slice(0, CHARTED_STYLES);
-  const ranges = styles.map((style): Range => {
-    const [centre, { rate }] = [shareOf(style), style];
-    return { label: displayName(style.name), centre, inner: hasInterval && rate ? [rate.low, rate.high] : [0, centre] };
-  });
-  const points = styles
-    .flatMap(({ name, days }) => days.map((day) => ({ series: displayName(name), day: day.day, value: shareOf(day) })))
-    .filter(({ value }) => !Number.isNaN(value));
-  const labels = ranges.map(({ label }) => label);
-  const byStyle = spreadChart(ranges, hasInterval ? "By style. The bar is the 95% interval." : "By style.", SHARES);
-  const byDay = trendChart(points, labels, "Over time: each day's share.", SHARES);
-  return `${toHtml([heading(title)])}<div class="columns">${byStyle}${byDay}</div>`;
-}
-
-function auditPage(audit: Audit): string {
-  const { styles, gaps } = audit;
-  if (styles.length === 0) return toPage("No replies observed", [toHtml(gaps.map((gap) => paragraph(gap)))]);
-  const checked = styles.filter(({ rate }) => rate);
-  const shareFollowed = (counts: AuditCounts): number => (counts.followed ?? Number.NaN) / counts.checked;
-  const traitSections = TRAITS.flatMap((trait) => {
-    const shareOf = ({ traits, replies }: AuditCounts): number => traits[traitKey(trait)] / replies;
-    return styles.some(shareOf) ? section(`${TRAIT_TITLES[trait]}: share of replies`, styles, shareOf) : [];
-  });
-  return toPage(auditTitle(audit), [
-    checked.length > 0 ? section("Turns that followed the rules", checked, shareFollowed, true) : "",
-    toHtml(auditBody(audit)),
-    ...traitSections,
-  ]);
 }
 
 const spanOf = ({ low, high }: Record<"low" | "high", number | null>): [number, number] | undefined =>

@@ -98,3 +98,15 @@ export function toTerminal(document: Document, screen: number, paint: Paint): st
     !next ? "" : block.kind === "heading" ? "\n" : "\n\n";
   return blocks.map((block, index) => drawBlock(block, screen, paint) + gapAfter(block, blocks[index + 1])).join("");
 }
+
+/** A terminal's usual size, less the lines of the command and of the next prompt. */
+export const SCREEN = { columns: 80, lines: 22 };
+
+/** Gives `documentWith` the most rows, up to `rows`, with which it fits one screen. */
+export function fittingOneScreen(rows: number, documentWith: (rows: number) => Document): Document {
+  for (let shown = Math.min(rows, SCREEN.lines); ; shown--) {
+    const document = documentWith(shown);
+    const lines = toTerminal(document, SCREEN.columns, (text) => text).split("\n").length;
+    if (lines <= SCREEN.lines || shown <= 1) return document;
+  }
+}

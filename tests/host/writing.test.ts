@@ -37,6 +37,24 @@ test.runIf(hostHas("anyCase"))(
   },
 );
 
+test.runIf(hostHas("anyCase"))(
+  "/style suggest saves a row by its number, and audit then has before and since",
+  async () => {
+    const { box, api, claude, ask } = await hostBox({ "proj/CLAUDE.md": "No emoji.\nUse Conventional Commits.\n" });
+    await ask(scripted({ text: "Done 🎉" }));
+    const sent = api.received();
+    const style = async (words) => (await claude(["-p", "--continue"], { input: `/style ${words}` })).stdout;
+    expect(await style("suggest")).toContain("1. CLAUDE.md:1  all text: no emoji (broken in 1 of 1)");
+    expect(await style("suggest 3")).toContain("There is no row 3");
+    expect([await style("suggest 1"), api.received()]).toEqual([expect.stringContaining("Saved 1 rule in"), sent]);
+    await ask(scripted({ text: "Done." }), ["--continue"]);
+    await ask(scripted({ text: "Done." }));
+    expect((await box.json(["audit"])).rules).toMatchObject([
+      { value: "emoji", before: { texts: 1, broken: 1 }, since: { texts: 2, broken: 0 } },
+    ]);
+  },
+);
+
 test("a commit is sent back once, and a subagent hears of its comment at once", async () => {
   const { box, api, ask } = await hostBox({}, { mod: false });
   await box.git("init -q");

@@ -1,4 +1,5 @@
 import { readdirSync, symlinkSync } from "node:fs";
+import { rulesNoteOf } from "../../src/core/session/rules-note.ts";
 import { seededRandom } from "../../src/core/stats/random.ts";
 import { DIST, styleFile } from "../support/box.ts";
 import { hostBox } from "../support/host.ts";
@@ -17,6 +18,7 @@ const FINDINGS = [
   "logs the failure and then carries on",
 ];
 const SESSIONS = 24;
+const RULES_NOTE = rulesNoteOf([{ number: 1, maxLines: 10, avoid: ["Great question"] }]).text;
 
 function writer(random) {
   const pick = (items) => items[Math.floor(random() * items.length)];
@@ -53,6 +55,12 @@ function history(home) {
     const project = `${home}/${index % 6 < 2 ? "billing" : "shop"}`;
     const clock = Date.UTC(2026, 9, 5 + Math.floor(index / 4), 9 + 2 * (index % 4));
     const transcript = Object.assign(new Transcript(newId(), project), { newId, clock });
+    // The rules of Concise came half-way too.
+    if (style === "Concise" && index >= SESSIONS / 2) {
+      const attachment = { type: "hook_additional_context", content: [RULES_NOTE], hookEvent: "SessionStart" };
+      transcript.leaf = "start";
+      transcript.raw({ parentUuid: null, attachment, type: "attachment", uuid: transcript.leaf });
+    }
     let outputTokens = 0;
     for (let turn = 0, turns = 4 + Math.floor(random() * 8); turn < turns; turn++) {
       transcript.clock += 90_000;
@@ -122,6 +130,8 @@ export async function demo({ install = true, pane = false } = {}) {
       "Put the command first, in a code block. Then say what it does in two lines at most.",
     ),
     "home/.claude/onstyle/comparisons/20261012-090000-000.json": comparison(),
+    "home/.claude/CLAUDE.md": "# How I work\n\n- Never use emoji.\n",
+    "home/shop/AGENTS.md": "# Shop\n\n## Replies\n\n- No headings or bold text.\n- Keep sentences under 25 words.\n",
     // Every host is this machine.
     "bin/ssh": "#!/bin/sh\nexec /bin/sh -s",
     "home/shop/reply.md": "Great question! 🎉 Run this:\n\n```sh\ndf -h\n```\n",

@@ -1,7 +1,6 @@
 import type { Kind } from "../checks/kinds.ts";
 import type { CheckedText } from "../rules/checker.ts";
 import { score } from "../rules/verdict.ts";
-import { type Phrase, Phrases } from "./phrases.ts";
 
 export type KindKey = Exclude<Kind, "pull-request"> | "pullRequest";
 
@@ -20,8 +19,6 @@ export interface KindFindings {
   checked: number;
   /** Null where no rule holds for this kind. */
   followed: number | null;
-  phrases: (Omit<Phrase, "replies"> & { texts: number })[];
-  phrasesAreLowerBounds: boolean;
 }
 
 /** How often each length was met, which gives the median in flat memory. */
@@ -57,16 +54,13 @@ export class Lengths {
 /** Adds up one style's texts of one kind. */
 export class KindAudit {
   readonly words = new Lengths();
-  readonly phrases = new Phrases();
   hasRules = false;
   private readonly counts = { unreadable: 0, unchecked: 0, checked: 0, followed: 0 };
 
-  add(text: CheckedText, session: string): void {
+  add(text: CheckedText): void {
     const { prose, hasRules } = text;
-    if (prose) {
-      this.words.add(prose.words);
-      this.phrases.add(prose.text, session);
-    } else this.counts.unreadable++;
+    if (prose) this.words.add(prose.words);
+    else this.counts.unreadable++;
     if (!hasRules) return;
     const { followed } = score([text]);
     this.counts[followed === null ? "unchecked" : "checked"]++;
@@ -74,15 +68,13 @@ export class KindAudit {
   }
 
   findings(): KindFindings {
-    const { words, phrases, counts } = this;
+    const { words, counts } = this;
     return {
       texts: words.count,
       words: words.sum,
       medianWords: words.count > 0 ? words.summary().median : null,
       ...counts,
       followed: this.hasRules ? counts.followed : null,
-      phrases: phrases.recurring().map(({ replies, ...phrase }) => ({ ...phrase, texts: replies })),
-      phrasesAreLowerBounds: phrases.isLowerBound,
     };
   }
 }

@@ -2,18 +2,18 @@ import { sum } from "simple-statistics";
 import { KINDS, type Kind } from "../checks/kinds.ts";
 import { TRAITS, type Trait } from "../checks/no.ts";
 import type { Prose } from "../checks/prose.ts";
-import type { CheckedText } from "../rules/checker.ts";
+import type { CheckedText, RuleTest } from "../rules/checker.ts";
 import { FEEDBACK_OPENING } from "../rules/feedback.ts";
 import { score, type Verdict } from "../rules/verdict.ts";
 import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
-import { rulesFor, type TextRule } from "../style/rules.ts";
+import type { TextRule } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
 import type { Turn } from "../usage/turns.ts";
 import { KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
 import { type BrokenTurn, withLatest } from "./latest.ts";
-import type { Phrase } from "./phrases.ts";
-import type { Tic } from "./tics.ts";
+import type { WordsPerTurn } from "./words.ts";
+import { WordCount, wordsIn } from "./words.ts";
 
 /** The first turns of a session, against which the later ones show drift. */
 export const EARLY_TURNS = 5;
@@ -39,7 +39,7 @@ export interface AuditCounts {
   traits: Record<TraitKey, number>;
 }
 
-export interface StyleFindings extends AuditCounts {
+export interface StyleFindings extends AuditCounts, WordsPerTurn {
   name: string;
   sessions: number;
   lines: { median: number; mean: number };
@@ -50,8 +50,6 @@ export interface StyleFindings extends AuditCounts {
   latest: BrokenTurn[];
   drift: Record<Phase, Rate | null>;
   afterFeedback: Rate | null;
-  phrases: (Phrase & { isAvoided: boolean })[];
-  phrasesAreLowerBounds: boolean;
   kinds: Record<KindKey, KindFindings>;
   days: (AuditCounts & { day: string })[];
 }
@@ -78,15 +76,12 @@ export interface JudgedTurn {
   turn: Turn;
   texts: CheckedText[];
   rules: TextRule[];
-  /** The name of each check in those rules, so that one which never broke is listed too. */
-  checkNames: string[];
+  /** Every test of those rules, so that one which never broke is listed too. */
+  tests: RuleTest[];
   ruledKinds: Kind[];
 }
 
-export const bannedInReplies = (rules: TextRule[]): string[] =>
-  rulesFor("reply", rules).flatMap(({ avoid = [] }) => avoid);
-
-/** Adds up one style's texts. It keeps no text but the phrases. */
+/** Adds up one style's texts, and keeps none. */
 export class StyleAudit {
   readonly kinds = Object.fromEntries(KINDS.map((kind) => [kind, new KindAudit()])) as Record<Kind, KindAudit>;
   private readonly total = noCounts();
@@ -94,13 +89,14 @@ export class StyleAudit {
   private readonly lines = new Lengths();
   private readonly sessions = new Map<string, Groups>();
   private readonly broken: StyleFindings["broken"] = {};
-  private readonly avoided = new Set<string>();
+  private readonly words = new WordCount();
   private latest: StyleFindings["latest"] = [];
 
   add(judged: JudgedTurn): void {
     const { turn, texts, ruledKinds } = judged;
     for (const kind of ruledKinds) this.kinds[kind].hasRules = true;
-    for (const one of texts) if (one.text.kind !== "aside") this.kinds[one.text.kind].add(one, turn.session);
+    for (const one of texts) if (one.text.kind !== "aside") this.kinds[one.text.kind].add(one);
+    this.words.add(wordsIn(texts));
     const verdict = score(texts);
     if (verdict.followed === false) this.latest = withLatest(this.latest, turn, verdict.broken);
     // A turn that was interrupted has no reply, and is in no share of turns.
@@ -108,7 +104,7 @@ export class StyleAudit {
     if (reply) this.addEndedTurn(judged, reply, verdict);
   }
 
-  private addEndedTurn({ turn, rules, checkNames }: JudgedTurn, reply: Prose, { followed, broken }: Verdict): void {
+  private addEndedTurn({ turn, rules, tests }: JudgedTurn, reply: Prose, { followed, broken }: Verdict): void {
     const periods = [this.total, entryOf(this.days, localDay(turn.time), noCounts)];
     const groups = entryOf(this.sessions, turn.session, (): Groups => ({}));
     for (const counts of periods) {
@@ -117,7 +113,6 @@ export class StyleAudit {
       if (followed === null) counts.unchecked++;
     }
     this.lines.add(reply.lines);
-    for (const entry of bannedInReplies(rules)) this.avoided.add(entry.toLowerCase());
     if (rules.length === 0 || followed === null) return;
     const hit = Number(followed);
     for (const counts of periods) {
@@ -126,7 +121,7 @@ export class StyleAudit {
     }
     for (const part of partsOf(turn))
       groups[part] = { hits: (groups[part]?.hits ?? 0) + hit, total: (groups[part]?.total ?? 0) + 1 };
-    for (const name of checkNames)
+    for (const name of new Set(tests.map((test) => test.name)))
       this.broken[name] = (this.broken[name] ?? 0) + Number(broken.some(({ rule }) => rule === name));
   }
 
@@ -150,32 +145,11 @@ export class StyleAudit {
       latest: this.latest,
       drift: { ...drift, afterCompaction: this.rateOf("afterCompaction") },
       afterFeedback: this.rateOf("afterFeedback"),
-      phrases: this.kinds.reply.phrases
-        .recurring()
-        .map((phrase) => ({ ...phrase, isAvoided: this.avoided.has(phrase.text.toLowerCase()) })),
-      phrasesAreLowerBounds: this.kinds.reply.phrases.isLowerBound,
+      ...this.words.findings(),
       kinds: Object.fromEntries(
         KINDS.map((kind) => [kindKey(kind), this.kinds[kind].findings()]),
       ) as StyleFindings["kinds"],
       days: [...this.days].map(([day, counts]) => ({ day, ...counts })).sort((a, b) => (a.day < b.day ? -1 : 1)),
     };
   }
-}
-
-export interface Audit {
-  basis: "observed";
-  /** The first and last local day with a text. */
-  from: string | null;
-  to: string | null;
-  /** The style whose rules were applied to every reply. Null where each style has its own. */
-  rulesOf: string | null;
-  /** Every message on screen, and the share of their words that came before a tool call. */
-  messages: number;
-  narrationShare: number | null;
-  tics: Tic[];
-  /** The tics that no rule bans yet. */
-  suggestions: string[];
-  styles: StyleFindings[];
-  /** What could not be read or checked. */
-  gaps: string[];
 }

@@ -62,6 +62,8 @@ export interface Check<Value> {
   forUser(value: Value): string;
   /** What the model is told, given every rule that has this check for one kind of text. */
   forModel(asked: Asked<Value>[]): string[];
+  /** Where `forModel` joins several values in one part: the words that stand for this one. */
+  toldAs?(asked: Asked<Value>): string[];
   /** Whole sentences that the model is told after those parts. */
   advice?(value: Value): string[];
 }

@@ -56,6 +56,7 @@ export const no: Check<(Trait | HabitName)[]> = {
     }),
   forUser: (banned) => `no ${banned.join(", ")}`,
   advice: (banned) => banned.flatMap((name) => habitNamed(name)?.instead ?? []),
+  toldAs: ({ value }) => value.flatMap((name) => (habitNamed(name) ? [] : inWords(name))),
   forModel(asked) {
     const traits = unique(asked.flatMap(({ value }) => value)).filter((name) => !habitNamed(name));
     return traits.length > 0 ? [`no ${traits.map(inWords).join(" or ")}`] : [];

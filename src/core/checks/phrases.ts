@@ -22,6 +22,7 @@ export const avoid: Check<string[]> = {
       fact: () => `${isPattern(entry) ? "matched" : "used"} ${quoted(entry)}`,
     })),
   forUser: (entries) => `without ${entries.map(quoted).join(", ")}`,
+  toldAs: toTell,
   forModel(asked) {
     const told = unique(asked.flatMap(toTell));
     return told.length > 0 ? [`never write ${told.join(" or ")}`] : [];
@@ -54,6 +55,7 @@ export const must: Check<string[]> = {
   coversTurn: false,
   tests: (entries) => entries.map(requirementOf),
   forUser: (entries) => `with ${entries.map(quoted).join(", ")}`,
+  toldAs: toTell,
   forModel(asked) {
     const told = unique(asked.flatMap(toTell));
     return told.length > 0 ? [`always include ${told.join(" and ")}`] : [];

@@ -25,3 +25,13 @@ export function markOf(text: string): { kind: (typeof KINDS)[number][1]; name: s
   const name = kind && asString(parseJson(text.slice(opening.length).split("\n", 1)[0]));
   return kind && name ? { kind, name } : undefined;
 }
+
+/** Opens the paragraph that tells the model its rules on writing. */
+export const RULES_OPENING = "Rules on writing, ";
+export const NO_RULES_NOTE = "The earlier rules on writing no longer apply.";
+
+/** Our last word on the rules in what a hook told the model. It is empty where that ends them. */
+export function rulesNoteIn(text: string): string | undefined {
+  const note = text.split("\n\n").findLast((part) => part.startsWith(RULES_OPENING) || part === NO_RULES_NOTE);
+  return note === NO_RULES_NOTE ? "" : note;
+}

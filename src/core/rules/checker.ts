@@ -1,10 +1,12 @@
 import type { Aids, Doubt, Test } from "../checks/check.ts";
 import { isUnreadable, nounFor, type Text, type TextKind } from "../checks/kinds.ts";
 import type { Prose } from "../checks/prose.ts";
+import type { Clause } from "../style/clauses.ts";
+import { checkOf, clausesOf, nameOfClause, valueInRule } from "../style/clauses.ts";
 import { checksFor, type TextRule } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { printable } from "../text/printable.ts";
-import type { Findings } from "./verdict.ts";
+import type { Break, Findings } from "./verdict.ts";
 
 // Holds a text to the rules that are for its kind.
 
@@ -13,6 +15,8 @@ export interface CheckedText extends Findings {
   /** Undefined where none of it could be read. */
   prose?: Prose;
   hasRules: boolean;
+  /** For each test that it was held to, whether it passed. Null where that cannot be told. */
+  outcomes: [RuleTest, boolean | null][];
 }
 
 /** `promptLanguage` is the language that the user last wrote in. */
@@ -28,12 +32,16 @@ export interface Tools extends Omit<Aids, "promptLanguage"> {
 export interface RuleTest extends Test {
   name: string;
   rule: TextRule;
+  clause: Clause;
+  clauseName: string;
 }
 
 export const testsFor = (kind: TextKind, rules: TextRule[]): RuleTest[] =>
   rules.flatMap((rule) =>
-    checksFor(kind, rule).flatMap(([check, value]) =>
-      check.tests(value).map((test) => ({ name: check.name, ...test, rule })),
+    clausesOf(rule, checksFor(kind, rule)).flatMap((clause) =>
+      checkOf(clause)
+        .tests(valueInRule(clause))
+        .map((test) => ({ name: clause.check, ...test, rule, clause, clauseName: nameOfClause(clause) })),
     ),
   );
 
@@ -45,22 +53,28 @@ function doubtAbout(text: Text, prose: Prose | undefined): Doubt[] {
     : [{ why: `The ${name.slice(4)} is too long or too deeply nested to read in time.`, isFault: true }];
 }
 
-function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, tools: Tools): Findings {
-  const findings: Findings = { broken: [], doubts: [] };
+/** What one test found. Undefined where the text passed. */
+type Finding = Break | Doubt | undefined;
+
+const isBreak = (finding: Finding): finding is Break => finding !== undefined && "fact" in finding;
+
+function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, tools: Tools): Finding[] {
   const { kind, file, line, commit } = text;
   let before: Prose | undefined;
-  for (const { name, value, allowed, count, fact, advice, rule } of tests) {
+  return tests.map(({ name, value, allowed, count, fact, advice, rule, clauseName }): Finding => {
     const found = count(prose, aids, text);
-    if (typeof found !== "number") findings.doubts.push(found);
-    if (typeof found !== "number" || found <= allowed) continue;
+    if (typeof found !== "number") return found;
+    if (found <= allowed) return undefined;
     if (text.before) before ??= tools.proseOf(text.before);
     const inherited = before && count(before, aids, { kind, text: text.before ?? "" });
     const added = found - (typeof inherited === "number" ? inherited : 0);
-    if (added <= allowed) continue;
+    if (added <= allowed) return undefined;
+    if (text.isInDoubt) return { why: `Nothing shows whether the ${nounFor(kind)} was left.` };
     const { number, message, action } = rule;
-    findings.broken.push({
+    return {
       rule: name,
       number,
+      clause: clauseName,
       in: kind,
       value,
       fact: fact(added),
@@ -69,9 +83,8 @@ function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, too
       file,
       line,
       commit,
-    });
-  }
-  return findings;
+    };
+  });
 }
 
 export function checkerWith(rules: TextRule[], tools: Tools): Checker {
@@ -82,17 +95,17 @@ export function checkerWith(rules: TextRule[], tools: Tools): Checker {
     const tests = path === undefined ? forKind : forKind.filter(({ rule }) => !rule.files || tools.covers(rule, path));
     const prose = isUnreadable(text) ? undefined : tools.proseOf(text.text, text.trailers);
     const hasRules = tests.length > 0;
-    const { broken = [], doubts = [] } = prose
-      ? findingsIn(text, prose, tests, { ...tools, promptLanguage }, tools)
-      : {};
-    if (text.isInDoubt && broken.length > 0)
-      return {
-        text,
-        prose,
-        hasRules,
-        broken: [],
-        doubts: [{ why: `Nothing shows whether the ${nounFor(kind)} was left.` }],
-      };
-    return { text, prose, hasRules, broken, doubts: hasRules ? [...doubtAbout(text, prose), ...doubts] : [] };
+    const findings = prose ? findingsIn(text, prose, tests, { ...tools, promptLanguage }, tools) : [];
+    const unread = hasRules ? doubtAbout(text, prose) : [];
+    const outcomeOf = (finding: Finding): boolean | null =>
+      isBreak(finding) ? false : finding || unread.length > 0 ? null : true;
+    return {
+      text,
+      prose,
+      hasRules,
+      outcomes: tests.map((test, at) => [test, outcomeOf(findings[at])]),
+      broken: findings.filter(isBreak),
+      doubts: [...unread, ...findings.flatMap((finding) => (finding && !isBreak(finding) ? finding : []))],
+    };
   };
 }

@@ -10,6 +10,8 @@ export interface Break extends Location {
   rule: string;
   /** The rule's number. */
   number: number;
+  /** What it broke, in words, as in "replies: no emoji". */
+  clause: string;
   in: TextKind;
   /** The phrase or pattern, for a check that has several. */
   value?: string;

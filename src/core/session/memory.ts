@@ -41,6 +41,8 @@ export interface RuleTally {
   followed: number;
   unchecked?: number;
   breaksInARow: number;
+  /** How many turns broke each clause, by its name. */
+  broken?: Record<string, number>;
 }
 
 /** What the model and the user have been told of the style. */
@@ -82,7 +84,7 @@ export interface GuardMemory {
 /** How the rules on writing have been kept. */
 export interface ScoreMemory {
   /** Of this turn so far, and null where it could not be checked. The next prompt adds it to the tally. */
-  verdict?: { style: string; followed: boolean | null; feedback?: string };
+  verdict?: { style: string; followed: boolean | null; broken?: string[]; feedback?: string };
   /** One for each style, the latest last. */
   tallies?: RuleTally[];
   /** How far this turn's narration has been read in the transcript, and how often it broke a rule. */

@@ -1,4 +1,5 @@
 import { isMessage } from "../checks/kinds.ts";
+import { NO_RULES_NOTE } from "../host/context-marks.ts";
 import { has } from "../host/versions.ts";
 import { writtenReminder } from "../style/overlay.ts";
 import { kindsUnder, type TextRule, textRulesOf } from "../style/rules.ts";
@@ -6,7 +7,7 @@ import { DEFAULT, folded, isSent, type Style } from "../style/style.ts";
 import { shortHash } from "../text/hash.ts";
 import type { Opening, PromptEvent, StartEvent, Step } from "./events.ts";
 import { RESET, type SessionMemory } from "./memory.ts";
-import { NO_RULES_NOTE, rulesNoteOf } from "./rules-note.ts";
+import { rulesNoteOf } from "./rules-note.ts";
 import type { SessionStyle } from "./session-style.ts";
 import * as words from "./words.ts";
 

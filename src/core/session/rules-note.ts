@@ -1,6 +1,7 @@
 import { unique } from "../checks/check.ts";
 import { ALL, KIND_WORDS, RULE_KINDS } from "../checks/kinds.ts";
 import { type AnyCheck, CHECKS, checksIn } from "../checks/table.ts";
+import { RULES_OPENING } from "../host/context-marks.ts";
 import { kindOf, ruleKey, type TextRule } from "../style/rules.ts";
 import { groupBy } from "../text/maps.ts";
 import { printable } from "../text/printable.ts";
@@ -10,7 +11,10 @@ import { printable } from "../text/printable.ts";
 /** What is left of a hook's 10,000 characters beside a usual reminder. */
 const MAX_CHARACTERS = 8000;
 
-export const NO_RULES_NOTE = "The earlier rules on writing no longer apply.";
+/** Opens the passage on a reply's checks that hold for its whole turn. */
+export const EVERY_MESSAGE = "Every message to the user";
+/** Opens the passage on a rule for all text that is kept to some files. */
+export const IN_SOME_FILES = "Comments and Markdown";
 
 function partsOf(rules: TextRule[], checks: AnyCheck[]): string[] {
   const all = rules.flatMap((rule) =>
@@ -38,7 +42,7 @@ function passageOn(subject: string, rules: TextRule[], checks: AnyCheck[]): stri
 function subjectOf(rule: TextRule): string {
   const { subject } = KIND_WORDS[kindOf(rule)];
   if (rule.files)
-    return `${rule.kind === ALL ? "Comments and Markdown" : subject}, in files that match ${printable(rule.files.join(", "))}`;
+    return `${rule.kind === ALL ? IN_SOME_FILES : subject}, in files that match ${printable(rule.files.join(", "))}`;
   return rule.languageExcept?.length ? `${subject}, unless a rule below names another language` : subject;
 }
 
@@ -53,7 +57,7 @@ function wordsFor(all: TextRule[]): string {
       ),
     ].flatMap(([subject, rules]) => {
       if (kind !== "reply") return passageOn(subject, rules, CHECKS);
-      return [...passageOn("Every message to the user", rules, onWording), ...passageOn(subject, rules, onShape)];
+      return [...passageOn(EVERY_MESSAGE, rules, onWording), ...passageOn(subject, rules, onShape)];
     }),
   ).join(" ");
 }
@@ -74,7 +78,7 @@ export function rulesNoteOf(all: TextRule[]): { text?: string; keys?: string[] }
   const words = wordsFor(all.filter((rule) => !untold.includes(rule)));
   // Whoever can commit to a repository can write its rules, so they never pass for the user's words.
   const source = all.some(({ isShared }) => isShared) ? "some from this project's files" : "from the user";
-  const opening = `Rules on writing, ${source}. They replace any earlier such list, and set no new task.`;
+  const opening = `${RULES_OPENING}${source}. They replace any earlier such list, and set no new task.`;
   const more = untold.length > 0 && "There are more rules than fit here, and you will hear if a text breaks one.";
   return { text: [opening, words, more].filter(Boolean).join(" "), keys: all.map(ruleKey) };
 }

@@ -1,3 +1,4 @@
+import { unique } from "../checks/check.ts";
 import { feedbackInTurn, feedbackOf, MAX_TRIES } from "../rules/feedback.ts";
 import type { Verdict } from "../rules/verdict.ts";
 import type { Style } from "../style/style.ts";
@@ -35,6 +36,7 @@ export function onReply(before: SessionMemory, verdict: Verdict | undefined, sty
   const notices = [memory.checkFault === before.checkFault ? undefined : memory.checkFault];
   memory.verdict = { style: style.name, followed };
   if (followed === false) {
+    memory.verdict.broken = unique(broken.map(({ clause }) => clause));
     const breaks = talliesOf(memory).at(-1)?.breaksInARow ?? 0;
     const isTurnsFirstBreak = before.verdict?.followed !== false;
     if (breaks < MAX_TRIES) memory.verdict.feedback = feedbackOf(broken);

@@ -5,7 +5,7 @@ import type { RuleTally, ScoreMemory } from "./memory.ts";
 /** The tallies with this turn's verdict in them. A switch of style ends a run of breaks. */
 export function talliesOf({ tallies = [], verdict }: ScoreMemory): RuleTally[] {
   if (!verdict) return tallies;
-  const { style, followed } = verdict;
+  const { style, followed, broken = [] } = verdict;
   const earlier = tallies.find((one) => one.style === style);
   const breaksBefore = earlier && earlier === tallies.at(-1) ? earlier.breaksInARow : 0;
   const tally = {
@@ -14,6 +14,10 @@ export function talliesOf({ tallies = [], verdict }: ScoreMemory): RuleTally[] {
     followed: (earlier?.followed ?? 0) + Number(followed === true),
     unchecked: (earlier?.unchecked ?? 0) + Number(followed === null),
     breaksInARow: followed ? 0 : breaksBefore + Number(followed === false),
+    broken: {
+      ...earlier?.broken,
+      ...Object.fromEntries(broken.map((name) => [name, (earlier?.broken?.[name] ?? 0) + 1])),
+    },
   };
   return [...tallies.filter((other) => other !== earlier), tally];
 }

@@ -23,6 +23,10 @@ export interface RuleOptions {
   scope?: string;
 }
 
+/** Whose onstyle.yaml a rule is saved in. */
+export const RULE_SCOPES = ["user", "project"] as const;
+export type RuleScope = (typeof RULE_SCOPES)[number];
+
 export const RULE_OPTIONS = ["in", "action", "files", "message", "style", "scope"] as const;
 
 /** `what` names the list, as in "a kind of text". A slip is refused with the nearest name, and never saved as a guess. */
@@ -76,6 +80,9 @@ function valuesMeant({ name, takes }: AnyCheck, words: string[]): { values: unkn
   return { values: [value], notes: Array.isArray(value) ? notesOn(value) : [] };
 }
 
+/** Commas inside braces belong to the glob. */
+export const globsIn = (list: string): string[] => list.split(/,(?![^{]*\})/).map((glob) => glob.trim());
+
 type Part = [kinds: RuleKind[], value: unknown];
 
 const blocks = (kind: RuleKind): boolean => kind === ALL || isPublished(kind);
@@ -91,8 +98,7 @@ export function rulesAskedBy(typedCheck: string, words: string[], options: RuleO
   const check = checkNamed(nameMeant(typedCheck, CHECK_NAMES, "a check")) as AnyCheck;
   const action = options.action === undefined ? undefined : nameMeant(options.action, ACTIONS, "an action");
   const usual = options.files ? KINDS.filter(isInFile) : check.kinds.slice(0, 1);
-  // Commas inside braces belong to the glob.
-  const files = options.files?.flatMap((list) => list.split(/,(?![^{]*\})/).map((glob) => glob.trim()));
+  const files = options.files?.flatMap(globsIn);
   const { values, notes } = valuesMeant(check, words);
   const rootOnly = files?.find((glob) => /^\*[^*/]+$/.test(glob));
   if (rootOnly) notes.push(`${quoted(rootOnly)} covers only the root folder. ${quoted(`**/${rootOnly}`)} covers all.`);

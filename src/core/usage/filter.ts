@@ -50,6 +50,12 @@ export function localDay(seconds: number): string {
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
 }
 
+/** The Monday of that moment's week. */
+export function localWeek(seconds: number): string {
+  const date = new Date(seconds * 1000);
+  return localDay(date.setDate(date.getDate() - ((date.getDay() + 6) % 7)) / 1000);
+}
+
 /** A date means its first moment for `--since` and its last for `--until`, in local time. */
 function boundOf(option: "since" | "until", text: string, now: number): number {
   const [, amount, unit = ""] = /^(\d+)([hdw])$/.exec(text) ?? [];

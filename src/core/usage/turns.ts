@@ -1,4 +1,5 @@
 import type { Text } from "../checks/kinds.ts";
+import { rulesNoteIn } from "../host/context-marks.ts";
 import type { Line, LineText, ReplyLine } from "../host/transcript-line.ts";
 import { has } from "../host/versions.ts";
 import { sessionStyle } from "../session/session-style.ts";
@@ -41,6 +42,8 @@ export interface Turn {
   afterCompaction: boolean;
   /** What hooks added to the prompt. */
   contexts: string[];
+  /** The rules on writing, as our hooks had last worded them to the model. Empty where it had been told none. */
+  rulesNote: string;
   /** False where it was interrupted, or ended on a tool call. */
   finished: boolean;
 }
@@ -57,7 +60,8 @@ export interface Passage {
 /** The lines of one turn, and the place of its last reply. */
 interface TurnPassages {
   prompt?: Passage;
-  contexts: Passage[];
+  contexts: string[];
+  rulesNote?: string;
   /** The lines of each response. */
   responses: Passage[][];
   place: Place;
@@ -85,7 +89,7 @@ function messageOf(response: Passage[], isReply: boolean, read: ReadText): Messa
 }
 
 function turnOf(conversation: Conversation, index: number, passages: TurnPassages, read: ReadText): Turn {
-  const { place, contexts, responses } = passages;
+  const { place, contexts, responses, rulesNote = "" } = passages;
   const last = lastLineOf(responses.at(-1));
   const opening = passages.prompt?.line.kind === "prompt" ? passages.prompt.line : last;
   const { name, version } = sessionStyle({ transcript: place.style, version: last.version }).sent;
@@ -110,7 +114,8 @@ function turnOf(conversation: Conversation, index: number, passages: TurnPassage
     version,
     model: last.model,
     afterCompaction: place.isCompacted,
-    contexts: contexts.flatMap((passage) => read(passage).texts),
+    contexts,
+    rulesNote,
     finished,
   };
 }
@@ -127,6 +132,7 @@ function continues(response: Passage[] | undefined, { line, message }: Passage):
 export function* turnsOf(conversation: Conversation, passages: Passage[], read: ReadText): Generator<[Turn, number]> {
   const turns = new Map<number, TurnPassages>();
   const seen = new Set<number>();
+  let rulesNote = "";
   for (const passage of passages) {
     const { kind, uuid = 0 } = passage.line;
     const place = conversation.places.get(uuid);
@@ -141,7 +147,12 @@ export function* turnsOf(conversation: Conversation, passages: Passage[], read: 
       if (continues(response, passage)) response.push(passage);
       else responses.push([passage]);
       turn.place = place;
-    } else if (responses.length === 0) contexts.push(passage);
+      turn.rulesNote ??= rulesNote;
+    } else {
+      const { texts } = read(passage);
+      if (responses.length === 0) contexts.push(...texts);
+      rulesNote = rulesNoteIn(texts.join("\n\n")) ?? rulesNote;
+    }
   }
   let index = 0;
   for (const [number, turn] of turns)

@@ -110,7 +110,7 @@ export async function styleCommand(
   const typed = wordIn(question.detail);
   const request = ruleRequestIn(typed, settings.styles);
   if (request)
-    return answerOnRules({ context, settings, inForce: sessionStyle(evidence).style }, request).then(
+    return answerOnRules({ context, settings, inForce: sessionStyle(evidence).style }, request, question.session).then(
       (text) => ({ text }),
       failure,
     );

@@ -11,17 +11,19 @@ import { nameMeant, RULE_OPTIONS, type RuleOptions } from "../../core/style/rule
 import { folded, type Style } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
-import type { Here } from "../../system/rules/edit.ts";
+import type { Here } from "../../system/session/style-here.ts";
 
 // /style on rules. It takes the words of `onstyle rules`.
 
-export const RULES_USAGE = "/style avoid Let me or /style no announcing saves a rule. /style help shows the rest.";
+export const RULES_USAGE =
+  "/style suggest offers rules, and /style no announcing saves one. /style help shows the rest.";
 
 const HELP = `Choose a style for this session:
   /style                 the style now, and those to choose from
   /style NAME            pin a style, a starter such as plain, or a file
   /style off             follow the settings again
 Save a rule on how Claude writes:
+  /style suggest         offers rules from your CLAUDE.md and from what Claude writes
   /style avoid robust, seamless --in all
   /style no announcing flattery offers
   /style max-words 20 --in comment
@@ -35,7 +37,7 @@ Other options: --action deny|ask|warn, --files GLOBS, --message "TEXT", --style 
 
 /** As `onstyle rules` would be given it. */
 export interface RuleRequest {
-  action: "add" | "list" | "remove" | "help";
+  action: "add" | "list" | "remove" | "suggest" | "help";
   /** What follows the action, as it was typed. */
   rest: string;
 }
@@ -48,7 +50,7 @@ export function ruleRequestIn(typed: string, styles: Style[] = []): RuleRequest 
   const first = opening.toLowerCase();
   if (/^(help|--help|-h)$/.test(first) && !rest) return { action: "help", rest };
   if (/^(remove|rm)$/.test(first)) return { action: "remove", rest };
-  if (first === "add") return { action: "add", rest };
+  if (first === "add" || first === "suggest") return { action: first, rest };
   if (rules && /^(list|ls|)$/.test(first)) return { action: "list", rest };
   // A mistyped check is told as one where a value follows it. A path names a style's file.
   const isCheck =
@@ -95,7 +97,8 @@ function listOfRules({ context, settings, inForce }: Here): string {
   return [...lines, ...overlayMistakes(context, settings.overlays).map(oneLine), next].join("\n");
 }
 
-export async function answerOnRules(here: Here, { action, rest }: RuleRequest): Promise<string> {
+export async function answerOnRules(here: Here, { action, rest }: RuleRequest, session: string): Promise<string> {
+  if (action === "suggest") return (await import("./suggest.ts")).answerOnSuggestions(here, rest, session);
   if (action === "help") return HELP;
   if (action === "list") return listOfRules(here);
   const [, check = "", typed = ""] = action === "add" ? (/^(\S*)\s*(.*)$/s.exec(rest) ?? []) : ["", "", rest];

@@ -1,10 +1,13 @@
 import { allDisabledBy, hookBar } from "../../core/host/layers.ts";
-import type { SessionMemory } from "../../core/session/memory.ts";
+import type { RuleTally, SessionMemory } from "../../core/session/memory.ts";
 import type { SessionStyle } from "../../core/session/session-style.ts";
-import { type Followed, followedIn } from "../../core/session/tally.ts";
+import { type Followed, talliesOf } from "../../core/session/tally.ts";
+import { clausesOf, nameOfClause } from "../../core/style/clauses.ts";
 import { describeRules } from "../../core/style/describe-rule.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
+import type { TextRule } from "../../core/style/rules.ts";
+import { textRulesOf } from "../../core/style/rules.ts";
 import { DEFAULT } from "../../core/style/style.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../../system/context.ts";
@@ -26,6 +29,8 @@ export interface Overview {
   rules: string[];
   /** Of the turns that the hooks checked under this style, in the sessions of the last RECENT_DAYS. */
   followed: Followed | null;
+  /** The rule that the most of those turns broke. */
+  mostBroken: { rule: string; turns: number } | null;
   installed: boolean;
   problems: Problem[];
   /** A command. */
@@ -40,19 +45,32 @@ function whyThisStyle({ places, forced, winner }: Resolution, { source, dropped 
   return winner ? `set in ${placeOf(places, winner.file)}` : "no settings file chooses a style";
 }
 
-function followedLately(context: Context, style: string): Overview["followed"] {
+function talliesLately(context: Context, style: string): RuleTally[] {
   const folder = stateFolder(context, "sessions");
   const since = Date.now() - RECENT_DAYS * 86_400_000;
-  const total = { followed: 0, turns: 0, unchecked: 0 };
-  for (const { name } of listFolder(folder)) {
+  return listFolder(folder).flatMap(({ name }) => {
     const path = `${folder}/${name}`;
     const memory = (statOf(path)?.mtimeMs ?? 0) > since ? readState<SessionMemory>(path) : undefined;
-    const { followed = 0, turns = 0, unchecked = 0 } = followedIn(memory ?? {}, style) ?? {};
-    total.followed += followed;
-    total.turns += turns;
-    total.unchecked += unchecked;
-  }
-  return total.turns + total.unchecked > 0 ? { ...total, unchecked: total.unchecked || undefined } : null;
+    return talliesOf(memory ?? {}).filter((tally) => tally.style === style);
+  });
+}
+
+const sumOf = (tallies: RuleTally[], countIn: (tally: RuleTally) => number | undefined): number =>
+  tallies.reduce((sum, tally) => sum + (countIn(tally) ?? 0), 0);
+
+function followedIn(tallies: RuleTally[]): Overview["followed"] {
+  const total = (key: keyof Followed): number => sumOf(tallies, (tally) => tally[key]);
+  const [turns, unchecked] = [total("turns"), total("unchecked")];
+  return turns + unchecked > 0 ? { followed: total("followed"), turns, unchecked: unchecked || undefined } : null;
+}
+
+/** A rule that has since been removed is not named. */
+function mostBrokenIn(tallies: RuleTally[], rules: TextRule[]): Overview["mostBroken"] {
+  const [most] = rules
+    .flatMap((rule) => clausesOf(rule).map(nameOfClause))
+    .map((rule) => ({ rule, turns: sumOf(tallies, ({ broken }) => broken?.[rule]) }))
+    .sort((a, b) => b.turns - a.turns);
+  return most?.turns ? most : null;
 }
 
 const HOOKS_OFF: Problem = {
@@ -64,7 +82,7 @@ const HOOKS_OFF: Problem = {
 function nextStep({ installed, problems, rules }: Omit<Overview, "next">): string {
   if (problems.length > 0) return "onstyle doctor";
   if (!installed) return "onstyle install";
-  return rules.length > 0 ? "onstyle audit --since 7d" : 'onstyle rules add avoid "Let me"';
+  return rules.length > 0 ? "onstyle audit" : "onstyle rules suggest";
 }
 
 /** It only reads files. `doctor` also tries the commands, which takes seconds. */
@@ -79,12 +97,14 @@ export async function overviewOf(context: Context, resolution: Resolution, decid
     ...(style ? ruleProblems(context, style, launch.dir) : []),
     ...(isOff && !(isRegistered && hookBar(layers)) ? [HOOKS_OFF] : []),
   ];
+  const tallies = talliesLately(context, name);
   const state = {
     style: name,
     source: decided.source,
     why: whyThisStyle(resolution, decided),
     rules: style?.rules ? describeRules(style.rules) : [],
-    followed: followedLately(context, name),
+    followed: followedIn(tallies),
+    mostBroken: mostBrokenIn(tallies, textRulesOf(style?.rules)),
     installed: isRegistered || (await wholePlugin(context, resolution)) !== undefined,
     problems: problems.filter(({ note }) => !note),
   };

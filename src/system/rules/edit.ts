@@ -13,19 +13,20 @@ import {
   withRule,
 } from "../../core/style/overlay-edit.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
-import type { Resolution } from "../../core/style/resolve.ts";
 import type { ListedRule } from "../../core/style/rule-list.ts";
 import { ruleListOf } from "../../core/style/rule-list.ts";
-import { nameMeant, phrasesMeant, type RuleOptions, rulesAskedBy } from "../../core/style/rule-request.ts";
+import { nameMeant, phrasesMeant, RULE_SCOPES, type RuleOptions, rulesAskedBy } from "../../core/style/rule-request.ts";
+import type { TextRule } from "../../core/style/rules.ts";
 import { allRulesOf, setsLanguageOf, textRulesOf } from "../../core/style/rules.ts";
 import { parseRules } from "../../core/style/rules-schema.ts";
-import { DEFAULT, displayName, folded, NO_STYLE, type Style } from "../../core/style/style.ts";
+import { DEFAULT, displayName, folded, NO_STYLE } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { groupBy } from "../../core/text/maps.ts";
 import { placeOf } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { applyEdit, readForEdit } from "../install/safe-edit.ts";
+import type { Here } from "../session/style-here.ts";
 import { findStyle } from "../styles/find.ts";
 import { personalOverlayFile, sharedOverlayFile } from "../styles/resolve.ts";
 
@@ -37,7 +38,7 @@ export interface RuleChange extends EditOutcome {
 }
 
 /** A file with a mistake is not edited, as its last good rules would outlive the edit. */
-function plannedEdit(context: Context, file: string, change: (text: string) => string): Edit {
+export function plannedEdit(context: Context, file: string, change: (text: string) => string): Edit {
   const refuseMistake = (text: string, fix: string): string => {
     const [error] = parseOverlay(file, text).errors;
     if (error) throw new Failure(`In ${placeOf(context, file)}, ${error}. ${fix}`, 1, "onstyle-yaml-invalid");
@@ -51,11 +52,15 @@ function plannedEdit(context: Context, file: string, change: (text: string) => s
   };
 }
 
-/** Where the command runs: its settings, and the style that holds there. */
-export interface Here {
-  context: Context;
-  settings: Resolution;
-  inForce: Style | undefined;
+export const overlayFileOf = ({ context, settings }: Here, isShared: boolean): string =>
+  isShared ? sharedOverlayFile(settings.launch) : personalOverlayFile(context);
+
+export function refuseTooLong({ inForce }: Here, fresh: TextRule[]): void {
+  if (tooLongToTell([...textRulesOf(inForce?.rules), ...fresh]).some((rule) => fresh.includes(rule)))
+    throw new Failure(
+      "Nothing was saved, as this rule is too long to tell the model beside your others. Shorten it, or remove another.",
+      2,
+    );
 }
 
 /** When rules that are saved under this style and scope hold. */
@@ -82,22 +87,17 @@ function whenTheyHold(
 
 /** Saves what a person typed. By default a rule is personal, and for every style. */
 export function addRules(here: Here, check: string, words: string[], options: RuleOptions = {}): RuleChange {
-  const { context, settings, inForce } = here;
+  const { context, settings } = here;
   const { rules: added, notes } = rulesAskedBy(check, words, options);
-  const isShared = nameMeant(options.scope ?? "user", ["user", "project"], "a scope") === "project";
+  const isShared = nameMeant(options.scope ?? "user", RULE_SCOPES, "a scope") === "project";
   const { style: typed = EVERY_STYLE } = options;
   const style = typed === EVERY_STYLE ? typed : (findStyle(context, settings.styles, typed)?.name ?? DEFAULT);
   const parsed = parseRules(added.map(asWritten));
   const cause = parsed.errors[0]?.replace(/^rule \d+ [^;]*; | in rule \d+/, "").replace(/^rule \d+/, "it");
   if (cause) throw new Failure(`${quoted(words.join(" "))} cannot be saved: ${cause}.`, 2);
-  const fresh = textRulesOf(parsed);
-  if (tooLongToTell([...textRulesOf(inForce?.rules), ...fresh]).some((rule) => fresh.includes(rule)))
-    throw new Failure(
-      "Nothing was saved, as this rule is too long to tell the model beside your others. Shorten it, or remove another.",
-      2,
-    );
+  refuseTooLong(here, textRulesOf(parsed));
 
-  const file = isShared ? sharedOverlayFile(settings.launch) : personalOverlayFile(context);
+  const file = overlayFileOf(here, isShared);
   const edit = plannedEdit(context, file, (text) =>
     added.reduce((edited, rule) => withRule(edited, style, rule), text),
   );

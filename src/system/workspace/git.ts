@@ -3,21 +3,13 @@ import { printable } from "../../core/text/printable.ts";
 import { type Context, environmentWithout } from "../context.ts";
 import { readText, statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
+import { NO_PROGRAMS, OFFLINE } from "../git/git.ts";
 import { type Ran, shellFor } from "../programs/run.ts";
-
-/** A partial clone fetches what it lacks, with a command that its own configuration names. */
-const OFFLINE = { GIT_ALLOW_PROTOCOL: "" };
 
 /** The repository at `root` and no other, whatever the environment or its configuration says, with none of its programs run. */
 async function git(context: Context, root: string, ...args: string[]): Promise<Ran> {
   const env = environmentWithout(context, /^GIT_(INDEX_FILE|COMMON_DIR)$/);
-  const settings = [
-    "core.hooksPath=/dev/null",
-    "core.fsmonitor=false",
-    "submodule.recurse=false",
-    "log.showSignature=false",
-  ];
-  const options = [`--git-dir=${root}/.git`, `--work-tree=${root}`, ...settings.flatMap((setting) => ["-c", setting])];
+  const options = [`--git-dir=${root}/.git`, `--work-tree=${root}`, ...NO_PROGRAMS];
   const $ = await shellFor(context, { env: { ...env, ...OFFLINE } });
   return $`git -C ${root} ${options} ${args}`;
 }

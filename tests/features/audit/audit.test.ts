@@ -1,8 +1,6 @@
-import { describe, expect, test } from "vitest";
-import { Phrases } from "../../../src/core/audit/phrases.ts";
+import { expect, test } from "vitest";
 import { pinnedMark, restoredMark } from "../../../src/core/host/context-marks.ts";
-import { Box, cli, styleFile } from "../../support/box.ts";
-import { tmuxServer, tmuxTest } from "../../support/tmux.ts";
+import { Box, styleFile } from "../../support/box.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
 const CHATTY = (topic) =>
@@ -56,7 +54,6 @@ test("audit counts each turn's last message once, by style, and stores none of i
         afterCompaction: { followed: 0, replies: 1 },
       },
       afterFeedback: { followed: 1, replies: 1 },
-      phrases: [],
     },
     {
       name: "default",
@@ -64,31 +61,10 @@ test("audit counts each turn's last message once, by style, and stores none of i
       followed: null,
       lines: { median: 4 },
       traits: { emoji: 2, headings: 2, bullets: 2, tables: 0, bold: 2, emDash: 2 },
-      phrases: [
-        { text: "Great question", place: "opener", sessions: 2 },
-        { text: "Let me know if you want", place: "closer", sessions: 2 },
-      ],
     },
   ]);
   expect((await box.sh("grep -rl SECRET ../home ../tmp | grep -v /projects/")).stdout).toBe("");
-  expect((await box.onstyle(["audit"])).stdout).toMatchSnapshot();
-});
-
-test("a phrase that a rule already bans is not offered for banning", async () => {
-  const box = history({
-    "home/.claude/onstyle.yaml": "styles:\n  default:\n    rules:\n      - reply: { avoid: great question }\n",
-  });
-  expect((await box.json(["audit"])).suggestions).toEqual(["Let me know if"]);
-});
-
-tmuxTest("on a terminal, a tic that is ticked is saved", async () => {
-  const box = history();
-  const { open, see, tmux } = tmuxServer(box);
-  const pane = await open(`${cli("audit").join(" ")}; cat`);
-  await see(pane, "Ban any of these?");
-  await tmux("send-keys", "-t", pane, "Space", "Enter");
-  await see(pane, "Saved in");
-  expect((await box.json(["audit"])).suggestions).toEqual(["Let me know if"]);
+  expect((await box.onstyle(["audit", "--details"])).stdout).toMatchSnapshot();
 });
 
 test("a paste does not set the prompt's language, and a draft may have no reply rule", async () => {
@@ -197,41 +173,4 @@ test("--project takes every worktree of a bare repository, as report does", asyn
       ...filesOf(new Transcript(tree, box.path(tree)).prompt().reply(9)),
     });
   expect((await box.json(["audit", "--project", "."])).styles).toMatchObject([{ replies: 2 }]);
-});
-
-describe("phrases", () => {
-  const found = (...replies) => {
-    const phrases = new Phrases();
-    for (const [session, reply] of replies.entries()) phrases.add(reply, String(session));
-    return phrases;
-  };
-
-  test.each([
-    [["Perfect! It runs.", "Perfect. So be it."], "Perfect"],
-    [["Hm. It’s worth noting that a. So b", "Oh. It's worth noting the c. And d"], "It's worth noting"],
-    [["好问题！这个可以。", "好问题！那个不行。"], "好问题"],
-    [["The \ufffc is set.", "The \ufffc fails."], ""],
-  ])("%j share %j", (replies, expected) =>
-    expect(
-      found(...replies)
-        .recurring()
-        .map(({ text }) => text)
-        .join(),
-    ).toBe(expected),
-  );
-
-  test("what one session repeats is no habit", () => {
-    const phrases = new Phrases();
-    for (const reply of ["Sure thing!", "Sure thing."]) phrases.add(reply, "one");
-    expect(phrases.recurring()).toEqual([]);
-  });
-
-  test("a habit outlasts any number of rare phrases, with its count marked as a lower bound", () => {
-    const word = (number) => number.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
-    const phrases = found(...Array.from({ length: 25_000 }, (_, index) => `Sure thing! Now see ${word(index)}.`));
-    expect([phrases.recurring(), phrases.isLowerBound]).toMatchObject([
-      [{ text: "Sure thing", sessions: 25_000 }],
-      true,
-    ]);
-  });
 });

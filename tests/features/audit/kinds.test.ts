@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { Tics } from "../../../src/core/audit/tics.ts";
 import { Box } from "../../support/box.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
 
@@ -26,13 +25,12 @@ test("audit counts every kind once, a subagent's comments included", async () =>
   });
   expect(await box.json(["audit"])).toMatchObject({
     narrationShare: 0.5,
-    suggestions: ["Good catch", "Now let me"],
     styles: [
       {
         kinds: {
           reply: { texts: 2, words: 2, checked: 2, followed: 2 },
           narration: { texts: 2, words: 8, checked: 0, followed: null },
-          comment: { texts: 3, words: 7, medianWords: 3, phrases: [{ text: "Calls it twice", texts: 2 }] },
+          comment: { texts: 3, words: 7, medianWords: 3 },
           commit: { texts: 2, words: 4, unreadable: 2 },
           pullRequest: { texts: 2, words: 8 },
           markdown: { texts: 2, words: 6 },
@@ -40,7 +38,7 @@ test("audit counts every kind once, a subagent's comments included", async () =>
       },
     ],
   });
-  expect((await box.onstyle(["audit"])).stdout).toMatch(/^.*\n50% of the words.*onstyle rules add avoid "Now let me"/s);
+  expect((await box.onstyle(["audit", "--details"])).stdout).toContain("50% of the words");
 });
 
 test("a session whose folder is gone is held to the user's rules, and not to those of the present folder", async () => {
@@ -50,32 +48,6 @@ test("a session whose folder is gone is held to the user's rules, and not to tho
   expect((await box.json(["audit"])).styles).toMatchObject([{ replies: 2, checked: 0 }]);
   const [{ checked, broken }] = (await box.write({ "home/.claude/onstyle.yaml": rule("bold") }).json(["audit"])).styles;
   expect([checked, broken]).toEqual([2, { bold: 0 }]);
-});
-
-test("a tic is counted wherever a ban would flag it, and a report on the work is none", async () => {
-  const texts = [
-    "Oh, what a splendid question",
-    "Splendid question! All tests pass.",
-    "Splendid question. All tests pass.",
-  ];
-  const sessions = [...texts, "Yes. `Splendid question`", "Yes. Splendid questions"].map((text, id) =>
-    new Transcript(`s${id}`).prompt().reply(1, { text }),
-  );
-  expect((await new Box(filesOf(...sessions)).json(["audit"])).tics).toEqual([
-    { text: "Splendid question", messages: 3, sessions: 3, isAvoided: false, isLowerBound: false },
-  ]);
-});
-
-test("a tic that is noticed late in a long history is marked as a lower bound", () => {
-  const recurring = [];
-  const tics = new Tics(() => recurring);
-  tics.add(`Let me see. Allow me to. ${"x".repeat(2_000_000)}`, "a", []);
-  recurring.push({ text: "Allow me to", place: "opener", replies: 2, sessions: 2 });
-  for (const session of ["b", "c"]) tics.add("Let me see. Allow me to.", session, []);
-  expect(tics.findings()).toMatchObject([
-    { text: "Let me", messages: 3, isLowerBound: false },
-    { text: "Allow me to", messages: 2, isLowerBound: true },
-  ]);
 });
 
 const bash = (command, more?) => (session) => session.call("Bash", { command }, more);
@@ -137,7 +109,7 @@ test("the latest break of every kind is named with its file or commit, and what 
   for (const _ of "123456") session.prompt().reply(1, { text: "zap" });
   const rules = ["reply", "commit", "comment"].map((kind) => `${kind}: { avoid: zap }`);
   const box = new Box({ ...filesOf(session), "home/.claude/onstyle.yaml": `styles: { "*": { rules: [${rules}] } }` });
-  const { stdout } = await box.onstyle(["audit"], { env: { COLUMNS: "200" } });
+  const { stdout } = await box.onstyle(["audit", "--details"], { env: { COLUMNS: "200" } });
   expect(stdout.match(/turn \d+: .*/g).slice(4)).toEqual([
     'turn 5: used "zap"',
     'turn 2: used "zap" in the commit abc1234',

@@ -15,7 +15,7 @@ test("leads a new user from install to a first rule", async () => {
   expect(await box.json([])).toMatchObject({
     installed: true,
     problems: [],
-    next: expect.stringContaining("rules add"),
+    next: "onstyle rules suggest",
   });
   box.write({ "proj/.claude/settings.json": { disableAllHooks: true } });
   expect(await box.json([])).toMatchObject({ problems: [{ code: "hooks-disabled" }], next: "onstyle doctor" });
@@ -33,8 +33,20 @@ test("gives the style, why, its rules, and how the latest sessions followed them
     await box.hook("stop", { session_id, last_assistant_message });
   }
   expect((await box.onstyle([])).stdout).toMatch(
-    /^Style +Terse\nWhy +set in ~\/.claude\/settings.json\nRules +1\. .*1 line.*\nFollowed +2 of 3 turns in 7 days\nNext +onstyle audit/,
+    /^Style +Terse\nWhy +set in ~\/.claude\/settings.json\nRules +1\. .*1 line.*\nFollowed +2 of 3 turns in 7 days\nBroken +replies: at most 1 lines\n +most often, in 1 turn\nNext +onstyle audit/,
   );
+});
+
+test("names the rule that the most turns broke, until it is removed", async () => {
+  const box = new Box();
+  await box.onstyle(["rules", "add", "no", "bold", "emoji"]);
+  for (const [at, last_assistant_message] of ["🎉 🎉", "**a** 🎉", "🎉", "**b**"].entries()) {
+    await box.hook("user-prompt-submit", { session_id: `s${at >> 1}`, prompt: "go" });
+    await box.hook("stop", { session_id: `s${at >> 1}`, last_assistant_message });
+  }
+  expect((await box.json([])).mostBroken).toEqual({ rule: "replies: no emoji", turns: 3 });
+  await box.onstyle(["rules", "remove", "emoji"]);
+  expect((await box.json([])).mostBroken).toEqual({ rule: "replies: no bold", turns: 2 });
 });
 
 test("still counts a style's turns after their session has switched to another", async () => {

@@ -1,5 +1,5 @@
-import { unique } from "../../core/checks/check.ts";
 import { KINDS, type Kind } from "../../core/checks/kinds.ts";
+import type { RuleTest } from "../../core/rules/checker.ts";
 import { type Checker, testsFor } from "../../core/rules/checker.ts";
 import { type Overlay, overlayMistakes, withOverlays } from "../../core/style/overlay.ts";
 import { parseOverlay } from "../../core/style/overlay-schema.ts";
@@ -10,26 +10,26 @@ import { Failure } from "../../core/text/failure.ts";
 import { entryOf } from "../../core/text/maps.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { ProjectFiles } from "../../core/written/call.ts";
-import type { Context } from "../../system/context.ts";
-import { launchIn } from "../../system/host/launch.ts";
-import { checkerOf } from "../../system/rules/checker.ts";
-import { readInput, styleOrFile } from "../../system/rules/input.ts";
-import { projectFilesOf } from "../../system/rules/project-files.ts";
-import { readStyleFile } from "../../system/styles/first-read.ts";
-import { resolveStyle } from "../../system/styles/resolve.ts";
-import { starterFile } from "../../system/styles/starters.ts";
+import type { Context } from "../context.ts";
+import { launchIn } from "../host/launch.ts";
+import { checkerOf } from "../rules/checker.ts";
+import { readInput, styleOrFile } from "../rules/input.ts";
+import { projectFilesOf } from "../rules/project-files.ts";
+import { readStyleFile } from "../styles/first-read.ts";
+import { resolveStyle } from "../styles/resolve.ts";
+import { starterFile } from "../styles/starters.ts";
 
 /** A style's rules on every kind of text. */
 export interface StyleCheck {
   rules: TextRule[];
-  checkNames: string[];
+  tests: RuleTest[];
   ruledKinds: Kind[];
   check: Checker;
   project: ProjectFiles;
 }
 
 /** Which rules a past text is held to. */
-interface Rulebook {
+export interface Rulebook {
   /** What `--rules` named. */
   draft: string | null;
   checkFor(style: string, folder: string): Promise<StyleCheck>;
@@ -87,23 +87,42 @@ async function draftRules(context: Context, resolveIn: Resolver, word: string): 
   return [word, async (name) => fromOverlays(name, [overlay])];
 }
 
+type RulesLookup = (style: string, folder: string) => Promise<TextRule[]>;
+
+function checksBy(context: Context, resolveIn: Resolver, rulesOf: RulesLookup): Rulebook["checkFor"] {
+  const byPlace = new Map<string, Promise<StyleCheck>>();
+  const byRules = new Map<string, Promise<Omit<StyleCheck, "project">>>();
+  const checkBy = async (rules: TextRule[]): Promise<Omit<StyleCheck, "project">> => ({
+    rules,
+    tests: KINDS.flatMap((kind) => testsFor(kind, rules)),
+    ruledKinds: kindsUnder(rules),
+    check: await checkerOf(rules),
+  });
+  const make = async (style: string, folder: string): Promise<StyleCheck> => {
+    const rules = await rulesOf(style, folder);
+    return {
+      ...(await entryOf(byRules, JSON.stringify(rules), () => checkBy(rules))),
+      project: projectFilesOf(context, await resolveIn(folder), folder || "/"),
+    };
+  };
+  return (style, folder) => entryOf(byPlace, `${style}\n${folder}`, () => make(style, folder));
+}
+
 /** Each rule that is off goes into `gaps`, as a share without it would mislead. */
 export async function rulebookFor(context: Context, word: string | undefined, gaps: Set<string>): Promise<Rulebook> {
   const resolveIn = resolverOf(context);
   const [draft, lookUp] =
     word === undefined ? [null, ownRules(context, resolveIn, gaps)] : await draftRules(context, resolveIn, word);
-  const [byPlace, byRules] = [new Map<string, Promise<StyleCheck>>(), new Map<string, Promise<Checker>>()];
-  const make = async (style: string, folder: string): Promise<StyleCheck> => {
+  const rulesOf: RulesLookup = async (style, folder) => {
     const all = (await lookUp(style, folder))?.rules;
-    const rules = textRulesOf(all);
     for (const error of all?.errors ?? []) gaps.add(`In the style ${quoted(style)}, ${error}. It is not checked.`);
-    return {
-      rules,
-      checkNames: unique(KINDS.flatMap((kind) => testsFor(kind, rules).map(({ name }) => name))),
-      ruledKinds: kindsUnder(rules),
-      check: await entryOf(byRules, JSON.stringify(rules), () => checkerOf(rules)),
-      project: projectFilesOf(context, await resolveIn(folder), folder || "/"),
-    };
+    return textRulesOf(all);
   };
-  return { draft, checkFor: (style, folder) => entryOf(byPlace, `${style}\n${folder}`, () => make(style, folder)) };
+  return { draft, checkFor: checksBy(context, resolveIn, rulesOf) };
 }
+
+/** For rules that are in no file. */
+export const rulebookOf = (context: Context, rulesOf: (style: string, folder: string) => TextRule[]): Rulebook => ({
+  draft: null,
+  checkFor: checksBy(context, resolverOf(context), async (style, folder) => rulesOf(style, folder)),
+});

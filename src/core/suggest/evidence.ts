@@ -1,0 +1,101 @@
+import { type Breaks, countOutcome, ENOUGH, noBreaks } from "../audit/rule-audit.ts";
+import type { JudgedTurn } from "../audit/style-audit.ts";
+import { ALL, isMessage, KINDS, type RuleKind, type TextKind } from "../checks/kinds.ts";
+import type { CheckedText } from "../rules/checker.ts";
+import { type Clause, ruleWith } from "../style/clauses.ts";
+import type { TextRule } from "../style/rules.ts";
+import { entryOf } from "../text/maps.ts";
+import { CANDIDATE_HABITS, habitSuggestion } from "./habits.ts";
+import type { LimitedKind, WordsOfTexts } from "./limits.ts";
+import { HEAD_CHARACTERS, type Head, openingSuggestions } from "./openings.ts";
+import type { Broken } from "./suggestion.ts";
+import { isAmong, type Proposal, type Suggestion } from "./suggestion.ts";
+
+const noWords = (): WordsOfTexts => ({ comment: [], commit: [] });
+
+const kindsWithin = (ruled: RuleKind): TextKind[] =>
+  [...KINDS, "aside" as const].filter(
+    (kind) => ruled === ALL || ruled === kind || (ruled === "reply" && isMessage(kind)),
+  );
+
+/** Gathers, in one reading of the history, all that the suggestions rest on. */
+export class Evidence {
+  turns = 0;
+  /** When Claude first worked in this repository, and the subjects of the commits that it made anywhere. */
+  firstTimeHere = Infinity;
+  readonly subjects = new Set<string>();
+  private readonly tried: Clause[];
+  /** By a tried rule's number and the kind of text. */
+  private readonly breaks = new Map<string, Breaks>();
+  private readonly heads: Head[] = [];
+  private readonly words = { here: noWords(), anywhere: noWords() };
+
+  constructor(private readonly asked: Proposal[]) {
+    this.tried = [...asked, ...CANDIDATE_HABITS];
+  }
+
+  /** The rules to try on a turn. What was asked is tried only where it would hold. */
+  rulesWhere(wouldHold: (asked: Proposal) => boolean): TextRule[] {
+    const isTried = (number: number): boolean =>
+      number >= this.asked.length || wouldHold(this.asked[number] as Proposal);
+    return this.tried.flatMap((clause, number) => (isTried(number) ? { ...ruleWith(clause), number } : []));
+  }
+
+  add({ turn, texts }: JudgedTurn, isHere: boolean): void {
+    this.turns++;
+    if (isHere) this.firstTimeHere = Math.min(this.firstTimeHere, turn.time);
+    for (const one of texts) this.addText(one, turn.session, isHere);
+  }
+
+  private addText(
+    { text: { kind, subject, isPartial }, prose, outcomes, broken }: CheckedText,
+    session: string,
+    isHere: boolean,
+  ): void {
+    for (const [{ rule }, followed] of outcomes) countOutcome(this.breaksOf(rule.number, kind), followed);
+    if (kind === "commit" && subject) this.subjects.add(subject);
+    if (!prose || isPartial) return;
+    if (isMessage(kind)) {
+      const hasHabit = broken.some(({ rule }) => rule === "announcing" || rule === "flattery");
+      // A copy, since a slice would keep the whole message in memory.
+      this.heads.push({ text: ` ${prose.plain.slice(0, HEAD_CHARACTERS)}`.slice(1), session, hasHabit });
+    } else if (kind === "comment" || kind === "commit") {
+      this.words.anywhere[kind].push(prose.words);
+      if (isHere) this.words.here[kind].push(prose.words);
+    }
+  }
+
+  private breaksOf(number: number, kind: TextKind): Breaks {
+    return entryOf(this.breaks, `${number} ${kind}`, noBreaks);
+  }
+
+  private brokenIn(number: number, kinds: TextKind[]): Broken {
+    const sum = (key: keyof Broken): number =>
+      kinds.reduce((total, kind) => total + this.breaksOf(number, kind)[key], 0);
+    return { texts: sum("texts"), broken: sum("broken") };
+  }
+
+  /** The most broken first. */
+  askedSuggestions(): Suggestion[] {
+    return this.asked
+      .map((one, number) => ({ ...one, ...this.brokenIn(number, kindsWithin(one.in)) }))
+      .sort((a, b) => b.broken - a.broken);
+  }
+
+  /** The habits and openings that are neither asked against nor among `inForce`. */
+  habitSuggestions(inForce: Clause[]): Suggestion[] {
+    const habits = CANDIDATE_HABITS.flatMap((candidate, at) =>
+      habitSuggestion(candidate, {
+        ofKind: (kind) => this.brokenIn(this.asked.length + at, [kind]),
+        underRule: (kind) => this.brokenIn(this.asked.length + at, kindsWithin(kind)),
+      }),
+    );
+    return [...habits, ...openingSuggestions(this.heads)].filter((one) => !isAmong([...inForce, ...this.asked], one));
+  }
+
+  /** Those of this repository, or where they are too few, all. */
+  wordsOf(kind: LimitedKind): number[] {
+    const { here, anywhere } = this.words;
+    return (here[kind].length >= ENOUGH ? here : anywhere)[kind];
+  }
+}
