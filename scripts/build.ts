@@ -13,7 +13,7 @@ const staging = `${root}/dist.${process.pid}.tmp`;
 const SHARED: Record<string, string[]> = {
   "cli.styles": ["cli/styles", "cli/completion", "cli/statusline"],
   "cli.setup": ["cli/setup", "cli/doctor", "cli/rules", "cli/rules-test", "cli/tmux", "cli/export"],
-  "cli.audit": ["cli/audit", "cli/suggest", "features/mod/suggest"],
+  "cli.audit": ["cli/audit", "cli/suggest", "cli/teams", "features/mod/suggest"],
 };
 
 const bundles = new Map<string, string>([

@@ -10,8 +10,11 @@ import { projectsDir } from "../system/history/transcript-files.ts";
 import { resolveHere } from "../system/styles/find.ts";
 import { filterFrom, withProgress } from "./history.ts";
 import { type Formats, presentInFormat, tell } from "./output.ts";
+import type { TeamOptions } from "./teams.ts";
+import { auditTeam } from "./teams.ts";
 
-interface AuditOptions extends FilterOptions, Formats {
+interface AuditOptions extends FilterOptions, Formats, TeamOptions {
+  by?: "host" | "week";
   rules?: string;
   details?: boolean;
 }
@@ -22,6 +25,7 @@ async function rulesHere(context: Context, { rules, project, style, session }: A
 }
 
 export async function audit(context: Context, options: AuditOptions): Promise<void> {
+  if (options.with || options.host || options.by) return auditTeam(context, options);
   const request = {
     filter: await filterFrom(options),
     draft: options.rules,

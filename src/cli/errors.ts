@@ -37,7 +37,8 @@ export function explainError(context: Context, error: unknown): void {
     systemFix ? `${messageOf(error).replace(/^\w+: |\.\d+\.tmp/g, "")}. ${systemFix}` : messageOf(error),
   );
   const [, message = text, fix = "See `onstyle --help`, or run `onstyle doctor`."] = FIRST_SENTENCE.exec(text) ?? [];
-  writeOutput(2, `onstyle: ${text}\n`);
+  // GitHub Actions obeys a `##[` anywhere in a line.
+  writeOutput(2, `onstyle: ${text.replaceAll("##[", "## [")}\n`);
   printErrorObject(context, code, message, fix);
   process.exit((error as Partial<Failure> | undefined)?.exitCode ?? 1);
 }

@@ -19,10 +19,10 @@ function folderFor(context: Context, { dir, orHome }: Options): string {
 }
 
 /** With a `question`, this answers `--host` on another machine. */
-export async function exportCommand(context: Context, question: string | undefined, options: Options): Promise<void> {
+export async function exportCommand(context: Context, [question, more]: string[], options: Options): Promise<void> {
   if (question === "machine") return print(framed(await examine(context, folderFor(context, options))));
   const { ownExport, writeExport } = await import("./teams.ts");
-  if (question === "usage") return print(framed(await ownExport(context)));
+  if (question === "usage") return print(framed(await ownExport(context, more === "scores")));
   const name = options.name?.trim();
   if (name && question === undefined) return writeExport(context, name, options);
   throw new Failure("An export needs a name for the team's report to show. Run: onstyle export --name NAME", 2);

@@ -18,9 +18,14 @@ export const print = (text: string): void => void process.stdout.write(`${text}\
 
 export const tell = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
 
-/** JSON leaves DEL and the C1 controls bare, and a terminal would obey them. */
+/** JSON leaves DEL and the C1 controls bare, and a terminal would obey them. So would GitHub Actions a `##[`. */
 export const printJson = (value: unknown): void =>
-  print(JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`));
+  print(
+    JSON.stringify(value, null, 2).replace(
+      /[\x7f-\x9f]|(?<=##)\[/g,
+      (char) => `\\u00${char.charCodeAt(0).toString(16)}`,
+    ),
+  );
 
 /** Output that goes to a pipe is not wrapped, unless COLUMNS asks for it. */
 export const columnsOf = (context: Context, stream: NodeJS.WriteStream, inPipe = Infinity): number =>

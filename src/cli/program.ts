@@ -59,6 +59,9 @@ const commandOnHistory = (...words: Parameters<typeof bareCommand>) =>
     .option("--style <name|file>", "only replies under this style")
     .option("--session <id>", "only the session whose id starts with this");
 
+/** The options of `audit` that need the texts themselves, which no export holds. */
+const OWN_TEXTS = ["rules", "details"];
+
 program.commandsGroup("Say how Claude writes:");
 
 const rules = bareCommand("rules", "work with a style's rules", "onstyle rules suggest");
@@ -111,6 +114,14 @@ command(
   .addOption(option.sshConfig())
   .action(async (options) => (await import("./doctor.ts")).doctor(context, options));
 
+command("check", "hold what a branch, a commit or a file adds to the rules", "onstyle check origin/main..HEAD")
+  .argument("[range|files...]", "by default what this branch adds to the default branch, uncommitted work included")
+  .addOption(new Option("--staged", "what is staged, for git's pre-commit hook").conflicts("message"))
+  .addOption(new Option("--message <file>", "a commit's message, for git's commit-msg hook").conflicts("in"))
+  .option("--in <kinds>", "take the files, or stdin, as this kind of text, such as pull-request", option.collect)
+  .option("--style <name|file>", "whose rules to use; by default the active style's")
+  .action(async (words, options) => (await import("./check.ts")).check(context, words, options));
+
 commandOnHistory(
   "audit",
   "how often each rule was broken, before the model was told of it and since",
@@ -118,6 +129,19 @@ commandOnHistory(
 )
   .option("--details", "also show each style's texts, drift and latest breaks")
   .option("--rules <style|file>", "hold every reply to these rules, in place of its own style's")
+  .addOption(
+    new Option("--with <files...>", "add up a team's scores, from these files of `onstyle export`").conflicts(
+      OWN_TEXTS,
+    ),
+  )
+  .addOption(option.host().conflicts(OWN_TEXTS))
+  .addOption(
+    new Option("--by <group>", "one row of a team's scores for each")
+      .choices(["host", "week"] as const)
+      .conflicts(OWN_TEXTS),
+  )
+  .addOption(option.hostTimeout())
+  .addOption(option.sshConfig())
   .action(async (options) => (await import("./audit.ts")).audit(context, options));
 
 program.commandsGroup("See what it costs:");
@@ -131,9 +155,9 @@ commandOnHistory("report", "usage by style, from your history", "onstyle report 
   .addOption(option.sshConfig())
   .action(async (options) => (await import("./report.ts")).report(context, options));
 
-command("export", "write your usage to a file, for a team's report --with", "onstyle export --name web1 --project .")
+command("export", "write your usage and scores to a file, for a team", "onstyle export --name web1 --project .")
   .usage("--name <name> [options]")
-  .option("--name <name>", "what report --by host will call it")
+  .option("--name <name>", "what the team's report and audit will call it")
   .option("--output <file>", "by default NAME.onstyle.json, or standard output where that is redirected")
   .addOption(option.since())
   .addOption(option.project())
@@ -141,7 +165,7 @@ command("export", "write your usage to a file, for a team's report --with", "ons
   .allowExcessArguments()
   .addOption(new Option("--dir <path>").default("~").hideHelp())
   .addOption(new Option("--or-home").hideHelp())
-  .action(async (options, { args }) => (await import("./export.ts")).exportCommand(context, args[0], options));
+  .action(async (options, { args }) => (await import("./export.ts")).exportCommand(context, args, options));
 
 command("diff", "two sessions, or the two parts of one that switched style", "onstyle diff 3f2a 9c41")
   .argument("[a]", "an id prefix or a transcript; by default this project's last two")

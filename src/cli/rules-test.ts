@@ -1,20 +1,17 @@
 import { resolve } from "node:path";
 import { unique } from "../core/checks/check.ts";
-import { ALL, isMessage, isPublished, KINDS, type Kind } from "../core/checks/kinds.ts";
+import { isMessage, isPublished, type Kind } from "../core/checks/kinds.ts";
 import { userWordsIn } from "../core/host/user-words.ts";
 import { approvalName, approvalsIn, decide } from "../core/rules/decide.ts";
 import { feedbackOf } from "../core/rules/feedback.ts";
 import { objectTo } from "../core/rules/objections.ts";
 import { score, type Verdict } from "../core/rules/verdict.ts";
 import { describeRule } from "../core/style/describe-rule.ts";
-import { damageProblem } from "../core/style/file-problems.ts";
-import { overlayMistakes } from "../core/style/overlay.ts";
 import type { Resolution } from "../core/style/resolve.ts";
-import { kindsMeant } from "../core/style/rule-request.ts";
+import { eachKindMeant } from "../core/style/rule-request.ts";
 import { ACTIONS, kindsUnder, rulesFor, textRulesOf } from "../core/style/rules.ts";
 import { NO_STYLE, type Style } from "../core/style/style.ts";
 import { Failure } from "../core/text/failure.ts";
-import { placeOf } from "../core/text/path.ts";
 import { shellWord } from "../core/text/printable.ts";
 import type { Sources } from "../core/written/call.ts";
 import { textsLeftBy } from "../core/written/left.ts";
@@ -26,8 +23,8 @@ import { realPath, statOf } from "../system/disk/read.ts";
 import { projectRoot } from "../system/host/repository.ts";
 import { foresee } from "../system/rules/before-call.ts";
 import { typedIn } from "../system/rules/call-texts.ts";
-import { readInput, styleOrFile } from "../system/rules/input.ts";
-import { ruleProblems } from "../system/rules/problems.ts";
+import { samplesIn, samplesOfFiles, styleOrFile } from "../system/rules/input.ts";
+import { mistakesInRules, switchesRulesOff } from "../system/rules/mistakes.ts";
 import { projectFilesOf } from "../system/rules/project-files.ts";
 import { sourcesAfter } from "../system/rules/sources.ts";
 import { styleHere } from "../system/session/style-here.ts";
@@ -45,29 +42,14 @@ interface TestOptions extends Formats {
   in?: string[];
 }
 
-/** A mistyped path must not pass as a text that breaks no rule. */
-const LOOKS_LIKE_FILE = /^(-|\S*\/\S+|\S+\.\w+)$/;
-
 /** What is said of a subject, to scripts and to people. */
 type Outcome = [data: object, fields: Block | undefined];
-
-const isFile = (word: string): boolean => LOOKS_LIKE_FILE.test(word) || Boolean(statOf(word)?.isFile());
 
 const verdictData = ({ broken, doubts, followed }: Verdict): Omit<Verdict, "doubts"> & { unchecked: string[] } => ({
   broken,
   unchecked: doubts.map(({ why }) => why),
   followed,
 });
-
-/** The words are one text, unless each of them names a file. */
-async function samplesIn(words: string[], given: string[] | undefined): Promise<Sample[]> {
-  const namesFiles = words.every((word) => isFile(word) || (words.length > 1 && statOf(word)));
-  const paths = given ?? (namesFiles ? words : undefined);
-  if (!paths) return [{ text: words.join(" ") }];
-  const samples: Sample[] = [];
-  for (const path of paths) samples.push({ text: await readInput(path), file: path === "-" ? undefined : path });
-  return samples;
-}
 
 async function testTexts(
   style: Style,
@@ -148,19 +130,19 @@ export async function testRules(context: Context, words: string[], given: TestOp
     ? styleOrFile(context, here.styles, options.style)
     : (await styleHere(context, here)).style;
   const style = chosen ?? NO_STYLE;
-  const problems = [...overlayMistakes(context, here.overlays), ...ruleProblems(context, style, here.launch.dir)];
-  if (style.damage && style.file) {
-    const damage = damageProblem(style.file, style.damage);
-    problems.push({ ...damage, message: `${placeOf(context, style.file)} ${damage.message}` });
-  }
-  if (problems.some(({ code }) => code !== "rule-file-missing" && code !== "rule-too-long")) process.exitCode = 1;
-  const kinds = options.in
-    ? kindsMeant(options.in).flatMap((kind) => (kind === ALL ? KINDS : kind))
-    : options.reply && ["reply" as const];
+  const problems = mistakesInRules(context, here, style);
+  if (problems.some(switchesRulesOff)) process.exitCode = 1;
+  const kinds = options.in ? eachKindMeant(options.in) : options.reply && ["reply" as const];
   // A file that the user names is checked, whoever keeps it.
   const sources = sourcesAfter({ ...projectFilesOf(context, here, here.launch.cwd), isHostFile: () => false });
   const [data, fields] = kinds
-    ? await testTexts(style, kinds, await samplesIn(words, options.reply), sources, options.prompt)
+    ? await testTexts(
+        style,
+        kinds,
+        await (options.reply ? samplesOfFiles(options.reply) : samplesIn(words, " ")),
+        sources,
+        options.prompt,
+      )
     : await testCall(context, here, style, words.length > 1 ? words.map(shellWord).join(" ") : words.join(), options);
   const lists = problemLists(problems);
   present(context, options, { style: style.name, ...data, ...lists }, () => [fields, problemBlock(problems)]);

@@ -13,6 +13,8 @@ const WITH_SUBJECT: Kind[] = ["commit", "pull-request"];
 const AUTOMATIC =
   /^(Merge (pull request #|((remote-tracking )?branch(es)?|tag|commit) (['"]|\S+$|\S+ (into|of) )|\S+ into \S+$)|Merged (PR\b|.+ in(to)? )|[Rr](evert|eapply) |(fixup|squash|amend)! |Auto(matic merge|-merged))/;
 
+export const isAutomatic = (subject: string): boolean => AUTOMATIC.test(subject);
+
 /** The types that commitlint's conventional preset knows. */
 const TYPES = ["feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert"];
 const CONVENTIONAL = new RegExp(String.raw`^(${TYPES.join("|")})(\([^()\n]+\))?!?: \S`);
@@ -61,8 +63,7 @@ const FORMS: Record<string, Form> = {
 };
 
 /** Undefined where there is none to check. One that is only partly known is left unchecked. */
-const subjectOf = ({ subject }: Text): string | undefined =>
-  subject && !AUTOMATIC.test(subject) ? subject : undefined;
+const subjectOf = ({ subject }: Text): string | undefined => (subject && !isAutomatic(subject) ? subject : undefined);
 
 function subjectTest(entry: string): Test {
   const [form, pattern] = [FORMS[entry], patternIn(entry)];

@@ -1,4 +1,5 @@
 import { unique } from "../checks/check.ts";
+import type { Kind } from "../checks/kinds.ts";
 import { ALL, isInFile, isPublished, KINDS, RULE_KINDS, type RuleKind } from "../checks/kinds.ts";
 import { habitNamed } from "../checks/no.ts";
 import { isPattern } from "../checks/patterns.ts";
@@ -40,6 +41,9 @@ export function nameMeant<Name extends string>(word: string, names: readonly Nam
 
 export const kindsMeant = (typed: string[]): RuleKind[] =>
   unique(typed.flatMap((list) => list.split(",")).map((word) => nameMeant(word.trim(), RULE_KINDS, "a kind of text")));
+
+export const eachKindMeant = (typed: string[]): Kind[] =>
+  unique(kindsMeant(typed).flatMap((kind) => (kind === ALL ? KINDS : kind)));
 
 interface RulesAsked {
   rules: NewRule[];

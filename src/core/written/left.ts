@@ -4,6 +4,7 @@ import { UNSEEN } from "../shell/words.ts";
 import { type Act, parsedInTime, type Sources } from "./call.ts";
 import type { Change } from "./changes.ts";
 import { commentsIn } from "./comments.ts";
+import { withoutExempt } from "./exempt.ts";
 import { statesAfter } from "./file-states.ts";
 import { isGenerated } from "./generated.ts";
 import { isMarkdown, markdownIn } from "./markdown.ts";
@@ -18,14 +19,15 @@ const LOOKS_LIKE_COMMENT = /^\s*(\/\/+|\/\*+|#+|--|;+|%+|\(\*) ?[A-Za-z\u00c0-\u
 /** Files that have no comments, whatever their lines look like. */
 const HOLDS_NO_CODE = /\.(txt|json|jsonl|csv|tsv|rst|adoc|log|patch|diff|svg|snap|golden|out)$|\/(LICENSE|\w*MSG)$/i;
 
-const kindIn = (name: string): "markdown" | "comment" => (isMarkdown(name) ? "markdown" : "comment");
+export const kindIn = (name: string): "markdown" | "comment" => (isMarkdown(name) ? "markdown" : "comment");
 
 const placeOfFile = (file: string, sources: Sources): Pick<Text, "file" | "path"> =>
   file && !file.includes(UNSEEN)
     ? { file, path: sources.pathInProject(file) }
     : { file: file.replaceAll(UNSEEN, "...") };
 
-function textsIn(change: Change, sources: Sources): Text[] {
+function textsIn(whole: Change, sources: Sources): Text[] {
+  const change = withoutExempt(whole);
   const { file, readAs = file, text, added, firstLine } = change;
   if (added.size === 0 || isGenerated(change)) return [];
   const kind = kindIn(readAs);

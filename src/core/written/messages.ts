@@ -1,6 +1,6 @@
 import type { Text } from "../checks/kinds.ts";
 import { FROM_DISK, UNSEEN } from "../shell/words.ts";
-import { GAP } from "../text/letters.ts";
+import { GAP, literally } from "../text/letters.ts";
 import { quoted } from "../text/printable.ts";
 import { truncate } from "../text/width.ts";
 import type { Publication } from "./call.ts";
@@ -19,8 +19,11 @@ const ATTRIBUTION =
 
 export const isGitsOwnFile = (file: string): boolean => /(^|\/)(COMMIT_EDIT|MERGE_|SQUASH_)MSG$/.test(file);
 
-export const withoutGitComments = (message: string): string =>
-  message.replace(/^# -+ >8 -+$[\s\S]*/m, "").replace(/^#.*\n?/gm, "");
+/** `mark` opens git's comment lines. All that follows its line of scissors goes too. */
+export const withoutGitComments = (message: string, mark = "#"): string =>
+  message
+    .replace(new RegExp(`^${literally(mark)} -+ >8 -+$[^]*`, "m"), "")
+    .replace(new RegExp(`^${literally(mark)}.*\\n?`, "gm"), "");
 
 export const trimmed = (text: string): string => tidy(text.replaceAll(FROM_DISK, "")).trim();
 

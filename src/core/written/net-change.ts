@@ -6,13 +6,13 @@ import { type Change, tidy } from "./changes.ts";
 const keyOf = (line: string): string => line.trim();
 
 /** Takes one line with this text out of `lines`, and says whether there was one. */
-function takeFrom(lines: Map<string, number>, line: string): boolean {
+export function takeFrom(lines: Map<string, number>, line: string): boolean {
   const copies = lines.get(keyOf(line)) ?? 0;
   if (copies > 0) lines.set(keyOf(line), copies - 1);
   return copies > 0;
 }
 
-function counted(lines: string[]): Map<string, number> {
+export function counted(lines: string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of lines) counts.set(keyOf(line), (counts.get(keyOf(line)) ?? 0) + 1);
   return counts;

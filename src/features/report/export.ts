@@ -1,4 +1,6 @@
 import * as z from "zod/mini";
+import type { ScoredDay, Scores } from "../../core/audit/scores.ts";
+import { scoresSchema } from "../../core/audit/scores.ts";
 import { UNKNOWN_NAME } from "../../core/style/style.ts";
 import { crc32 } from "../../core/text/checksum.ts";
 import { Failure } from "../../core/text/failure.ts";
@@ -65,12 +67,17 @@ const envelopeSchema = z.object({
 export interface Export extends z.infer<typeof envelopeSchema> {
   kind: typeof KIND;
   sessions: Omit<Session, "root">[];
+  /** Only a question about scores is answered with them, so they have a checksum of their own. */
+  scores?: Scores & { checksum: number };
 }
 
 /** A history that came from elsewhere. */
 export interface Imported extends History {
   name: string;
   checksum: number;
+  scores?: Scores;
+  /** A host that gave no answer. */
+  isMissing?: boolean;
 }
 
 const checksumOf = (sessions: unknown): number => crc32(JSON.stringify(sessions));
@@ -82,13 +89,26 @@ const opaqueId = (id: string): string => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]
 const withoutPath = (name: string): string =>
   /^([/~.]|[a-z]:\\|arn:|projects\/)/i.test(name) ? name.replace(/^.*[/\\]/s, "") : name;
 
+/** Where a transcript names no folder, the project is a folder name that spells out a whole path. */
+const exportedProject = (root: string, home: string): string =>
+  root.startsWith("/") ? projectName(root, home) : UNKNOWN_NAME;
+
+export function exportedScores({ rules, days }: Scores, home: string): Scores {
+  const withoutPaths = ({ session, project, style, model, ...counts }: ScoredDay): ScoredDay => ({
+    session: opaqueId(session),
+    project: exportedProject(project, home),
+    style: withoutPath(style),
+    model: withoutPath(model),
+    ...counts,
+  });
+  return { rules, days: days.map(withoutPaths) };
+}
+
 function exportedSession(session: Session, home: string): Export["sessions"][number] {
   const { id, firstTime, lastTime, cost } = session;
-  const root = rootOf(session);
   return {
     id: opaqueId(id),
-    // Where a transcript names no folder, the project is a folder name that spells out a whole path.
-    project: root.startsWith("/") ? projectName(root, home) : UNKNOWN_NAME,
+    project: exportedProject(rootOf(session), home),
     firstTime,
     lastTime,
     cost,
@@ -101,11 +121,12 @@ function exportedSession(session: Session, home: string): Export["sessions"][num
 }
 
 /** A session that the filter takes any part of goes whole, so that its cost stays true. */
-export function exportOf(history: History, name: string, filter: Filter, home: string): Export {
+export function exportOf(history: History, name: string, filter: Filter, home: string, own?: Scores): Export {
   const { unreadableLines, gaps } = history;
   const sessions = history.sessions
     .filter((session) => spendingOf(session, filter).parts.length > 0)
     .map((session) => exportedSession(session, home));
+  const scores = own && exportedScores(own, home);
   return {
     kind: KIND,
     format: HISTORY_FORMAT,
@@ -114,7 +135,14 @@ export function exportOf(history: History, name: string, filter: Filter, home: s
     gaps: gaps.length,
     checksum: checksumOf(sessions),
     sessions,
+    scores: scores && { ...scores, checksum: checksumOf(scores) },
   };
+}
+
+/** Undefined where they are damaged. */
+function scoresIn(written: unknown): Scores | undefined {
+  const { checksum, ...scores } = asRecord(written);
+  return checksumOf(scores) === checksum ? scoresSchema.safeParse(scores).data : undefined;
 }
 
 /** Undefined where they are damaged. */
@@ -126,7 +154,7 @@ function sessionsIn(written: unknown, checksum: number): Session[] | undefined {
 
 /** `host` takes the place of the name in the export. */
 async function importOf(value: unknown, host?: string): Promise<Imported | "foreign" | "newer" | "damaged"> {
-  const { kind, format, sessions: written } = asRecord(value);
+  const { kind, format, sessions: written, scores: writtenScores } = asRecord(value);
   if (kind !== KIND) return "foreign";
   if (Number(format) > HISTORY_FORMAT) return "newer";
   const { data } = envelopeSchema.safeParse(value);
@@ -136,11 +164,12 @@ async function importOf(value: unknown, host?: string): Promise<Imported | "fore
     format === HISTORY_FORMAT
       ? sessionsIn(written, checksum)
       : (await import("../../system/history/old-formats.ts")).loadOldExport(value);
-  if (!sessions) return "damaged";
+  const scores = writtenScores === undefined ? undefined : scoresIn(writtenScores);
+  if (!sessions || (writtenScores !== undefined && !scores)) return "damaged";
   const name = host ?? data.name;
   for (const session of sessions) session.host = name;
-  const gap = `${name}: ${plural(gaps, "part")} of its history could not be read; \`onstyle report\` on that machine says why.`;
-  return { name, checksum, sessions, unreadableLines, gaps: gaps > 0 ? [gap] : [] };
+  const gap = `${name}: ${plural(gaps, "part")} of its history could not be read; \`onstyle export\` on that machine says why.`;
+  return { name, checksum, sessions, scores, unreadableLines, gaps: gaps > 0 ? [gap] : [] };
 }
 
 /** Below the longest string that Node can hold, and about five million replies. */
@@ -172,7 +201,7 @@ export async function importAnswer(answer: { host: string; records?: unknown[]; 
   const imported = await importOf(value, host);
   if (typeof imported !== "string") return imported;
   const cause = failure ?? HOST_FAULTS[imported];
-  return { name: host, checksum: 0, sessions: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };
+  return { name: host, isMissing: true, checksum: 0, sessions: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };
 }
 
 /** Replies that several histories hold are left for `markBorrowed`. Of one name's exports, the fullest gives the notes. */

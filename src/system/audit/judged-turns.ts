@@ -18,10 +18,14 @@ import type { Rulebook, StyleCheck } from "./rulebook.ts";
 const BATCH_TEXTS = 300;
 const BATCH_MS = 1000;
 
-function turnTest(filter: Filter): (turn: Turn) => boolean {
+/** Gives the project that a session's folder is part of. */
+export function projectFinder(): (folder: string) => string {
   const projects = new Map<string, string>();
-  const projectOf = (folder: string): string =>
-    entryOf(projects, folder, () => rootOf({ project: folder, root: repositoryOf(folder)?.project }));
+  return (folder) => entryOf(projects, folder, () => rootOf({ project: folder, root: repositoryOf(folder)?.project }));
+}
+
+function turnTest(filter: Filter): (turn: Turn) => boolean {
+  const projectOf = projectFinder();
   return ({ time, cwd: folder = "", model, style, voice, session }) =>
     time >= filter.from &&
     time < filter.to &&
@@ -60,6 +64,8 @@ export interface Reading {
   onProgress?(done: number, total: number): void;
   /** Keeps to the latest transcripts that fit in this many bytes. */
   maxBytes?: number;
+  /** Leaves out the turns that are under no rule. */
+  needsRules?: boolean;
 }
 
 function latestWithin(maxBytes: number, transcripts: string[]): string[] {
@@ -74,7 +80,7 @@ function latestWithin(maxBytes: number, transcripts: string[]): string[] {
 
 /** Reads the transcripts a few turns at a time, and holds each turn to its rules. */
 export async function* judgedTurns(context: Context, reading: Reading): AsyncGenerator<JudgedTurn> {
-  const { filter, rulebook, gaps, onProgress, maxBytes } = reading;
+  const { filter, rulebook, gaps, onProgress, maxBytes, needsRules } = reading;
   const all = allTranscripts(context);
   for (const gap of all.gaps) gaps.add(gap);
   const transcripts = maxBytes ? latestWithin(maxBytes, all.transcripts) : all.transcripts;
@@ -93,6 +99,7 @@ export async function* judgedTurns(context: Context, reading: Reading): AsyncGen
     for (const turn of turnsIn(transcript, { voices })) {
       if (!isWanted(turn)) continue;
       const check = await rulebook.checkFor(turn.style, turn.cwd ?? "");
+      if (needsRules && check.rules.length === 0) continue;
       promptLanguage = (await promptLanguageOf(turn.typed, check.rules)) ?? promptLanguage;
       const written = await writtenIn(turn, WRITTEN_KINDS, check.project, isNew);
       const texts = [...written, ...turn.messages.filter(({ key }) => isNew(key))];

@@ -85,6 +85,10 @@ export function listFolder(path: string): Dirent[] {
   }
 }
 
+/** Every path under a folder, from there. It throws where a part cannot be listed. */
+export const pathsUnder = (folder: string): string[] =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
+
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);

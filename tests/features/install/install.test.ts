@@ -129,7 +129,7 @@ test("a project install leaves each teammate's statusline alone, and names the t
   const box = new Box({ [file]: { outputStyle: "Learning" } });
   const { stdout } = await box.onstyle(["install", "--scope", "project"]);
   expect(Object.keys(settingsOf(box, file))).toEqual(["outputStyle", "hooks"]);
-  expect(stdout).toMatch(/Next: start claude.*"Learning"/);
+  expect(stdout).toMatch(/The style here is "Learning"/);
   // The local file is also read from a subfolder.
   expect(Object.keys(settingsOf(box, "proj/.claude/settings.local.json"))).toEqual(["hooks", "statusLine"]);
   await box.onstyle(["uninstall", "--scope", "project"]);

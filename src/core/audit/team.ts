@@ -1,0 +1,133 @@
+import { KIND_WORDS, type RuleKind } from "../checks/kinds.ts";
+import { checkNamed } from "../checks/table.ts";
+import { type Clause, nameOfClause } from "../style/clauses.ts";
+import { entryOf, groupBy } from "../text/maps.ts";
+import { fullCount, plural } from "../text/numbers.ts";
+import { type Filter, localDay, localWeek } from "../usage/filter.ts";
+import { idOfClause, noTally, type ScoredDay, type Scores, type Tally } from "./scores.ts";
+
+// Adds up the scores of several people or machines.
+
+export interface Member {
+  name: string;
+  /** Undefined for an export from before there were any. */
+  scores?: Scores;
+  /** The filter has already chosen its turns. */
+  isOwn?: boolean;
+}
+
+export interface NamedTally extends Tally {
+  name: string;
+}
+
+export interface TeamAudit {
+  basis: "observed";
+  by: "host" | "week";
+  groups: NamedTally[];
+  kinds: NamedTally[];
+  /** The most broken first. */
+  rules: (NamedTally & Scores["rules"][string])[];
+  total: Tally;
+  /** Whose figures are missing, or do not compare with the others'. */
+  notes: string[];
+  gaps: string[];
+}
+
+const NAMED_IN_A_NOTE = 2;
+
+function addTo(total: Tally, more: Tally): Tally {
+  for (const key of ["checked", "followed", "unchecked"] as const) total[key] += more[key];
+  return total;
+}
+
+const totalOf = ({ kinds }: ScoredDay): Tally => Object.values(kinds).reduce(addTo, noTally());
+
+function summed(entries: [string, Tally][]): NamedTally[] {
+  const sums = new Map<string, Tally>();
+  for (const [name, tally] of entries) addTo(entryOf(sums, name, noTally), tally);
+  return [...sums].map(([name, tally]) => ({ name, ...tally }));
+}
+
+const isWanted = ({ time, project, ...day }: ScoredDay, filter: Filter): boolean =>
+  time >= filter.from && time < filter.to && filter.matches({ ...day, project, folder: project });
+
+/** A day that several exports hold counts once, from the one that saw the most of it. */
+function daysOf(members: Member[], filter: Filter): (ScoredDay & { host: string })[] {
+  const size = (day: ScoredDay): number => totalOf(day).checked + totalOf(day).unchecked;
+  const days = members.flatMap(({ name, scores, isOwn }) =>
+    (scores?.days ?? []).filter((day) => isOwn || isWanted(day, filter)).map((day) => ({ ...day, host: name })),
+  );
+  const keyOf = ({ session, project, style, model, time }: ScoredDay): string =>
+    [session, project, style, model, localDay(time)].join("\n");
+  return [...groupBy(days, keyOf).values()].map((copies) =>
+    copies.reduce((best, day) => (size(day) > size(best) ? day : best)),
+  );
+}
+
+/** An export leaves out a rule's words, so only a rule that is also here has them. */
+function nameOfRule(rule: Scores["rules"][string], known: Clause | undefined): string {
+  const title =
+    Object.hasOwn(KIND_WORDS, rule.in) && checkNamed(rule.check) ? KIND_WORDS[rule.in as RuleKind].title : undefined;
+  if (known || (title && rule.value !== undefined)) return nameOfClause(known ?? (rule as Clause));
+  return `${title ?? rule.in}: ${rule.check}, with words of their own`;
+}
+
+/** `expected` are the ids of the rules that everyone should have. */
+function noteOn(
+  name: string,
+  own: Member[],
+  hasDays: boolean,
+  expected: string[],
+  nameOf: (id: string) => string,
+): string | undefined {
+  const ids = Object.keys(own.findLast(({ scores }) => scores)?.scores?.rules ?? {});
+  if (own.every(({ scores }) => !scores))
+    return `${name} has no scores, as an older onstyle made that export. Upgrade it there.`;
+  if (ids.length === 0) return `${name} has no scores, as no session there was under a rule.`;
+  if (!hasDays) return `${name} has no scores that match these filters.`;
+  const lacking = expected.filter((id) => !ids.includes(id));
+  const named = lacking.slice(0, NAMED_IN_A_NOTE).map((id) => `[${nameOf(id)}]`);
+  const others = lacking.length > named.length ? ` and ${fullCount(lacking.length - named.length)} more` : "";
+  const extra = ids.filter((id) => !expected.includes(id)).length;
+  const differences = [
+    lacking.length > 0 && `lacks ${named.join(", ")}${others}`,
+    extra > 0 && `has ${plural(extra, "rule")} of its own`,
+  ].filter(Boolean);
+  return differences.length > 0 ? `${name} has other rules: it ${differences.join(", and ")}.` : undefined;
+}
+
+interface Question {
+  by: TeamAudit["by"];
+  filter: Filter;
+  /** The rules here: all of them, and those that the team shares. */
+  known: Clause[];
+  shared: Clause[];
+}
+
+export function teamAudit(members: Member[], { by, filter, known, shared }: Question, gaps: string[]): TeamAudit {
+  const days = daysOf(members, filter);
+  const clauses = new Map(known.map((clause) => [idOfClause(clause), clause]));
+  const rules = new Map(members.flatMap(({ scores }) => Object.entries(scores?.rules ?? {})));
+  const ruleOf = (id: string): Scores["rules"][string] => clauses.get(id) ?? rules.get(id) ?? { in: "?", check: "?" };
+  const nameOf = (id: string): string => nameOfRule(ruleOf(id), clauses.get(id));
+  const firstWithRules = members.map(({ scores }) => Object.keys(scores?.rules ?? {})).find(({ length }) => length > 0);
+  const expected = shared.length > 0 ? shared.map(idOfClause) : (firstWithRules ?? []);
+  const notes = [...groupBy(members, ({ name }) => name)].flatMap(([name, own]) => {
+    const hasDays = daysOf(own, filter).length > 0;
+    // Whoever collects the scores need not have any.
+    return !hasDays && own.every(({ isOwn }) => isOwn) ? [] : (noteOn(name, own, hasDays, expected, nameOf) ?? []);
+  });
+  const groups = summed(days.map((day) => [by === "host" ? day.host : localWeek(day.time), totalOf(day)]));
+  return {
+    basis: "observed",
+    by,
+    groups: groups.sort((a, b) => (a.name < b.name ? -1 : 1)),
+    kinds: summed(days.flatMap(({ kinds }) => Object.entries(kinds))),
+    rules: summed(days.flatMap((day) => Object.entries(day.rules)))
+      .map(({ name: id, ...tally }) => ({ name: nameOf(id), ...ruleOf(id), ...tally }))
+      .sort((a, b) => b.checked - b.followed - (a.checked - a.followed)),
+    total: groups.reduce(addTo, noTally()),
+    notes,
+    gaps,
+  };
+}

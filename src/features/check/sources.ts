@@ -1,0 +1,125 @@
+import { dirname, resolve } from "node:path";
+import { isInFile, type Kind, type Text } from "../../core/checks/kinds.ts";
+import { isAutomatic } from "../../core/checks/subject.ts";
+import { Failure } from "../../core/text/failure.ts";
+import { quoted } from "../../core/text/printable.ts";
+import type { Sources } from "../../core/written/call.ts";
+import { tidy } from "../../core/written/changes.ts";
+import { messageText, withoutGitComments } from "../../core/written/messages.ts";
+import { textsOfSample } from "../../core/written/sample.ts";
+import type { Context } from "../../system/context.ts";
+import { linkTarget, pathsUnder, statOf } from "../../system/disk/read.ts";
+import { commitsIn } from "../../system/git/commits.ts";
+import { gitIn } from "../../system/git/git.ts";
+import { branchRange, namedRange, type Range, stagedRange } from "../../system/git/range.ts";
+import { repositoryOf } from "../../system/host/repository.ts";
+import { readInput, samplesIn } from "../../system/rules/input.ts";
+import { listedFiles, textsOfFiles, textsOfRange } from "./changes.ts";
+
+// What `check` was given, as texts.
+
+export interface CheckRequest {
+  /** A range, files, or with `kinds` a text. */
+  words: string[];
+  staged?: boolean;
+  /** The file of a commit's message. */
+  message?: string;
+  kinds?: Kind[];
+}
+
+export interface Given {
+  /** In words, to follow "in". */
+  name?: string;
+  /** The kinds of text that it can hold. */
+  kinds: Kind[];
+  texts(kinds: Kind[]): Text[];
+}
+
+const IN_A_CHANGE: Kind[] = ["commit", "comment", "markdown"];
+const HASH_CHARACTERS = 10;
+
+/** Merges, reverts and fixups have a message that git wrote. */
+function commitTexts(message: string, place: Pick<Text, "commit" | "file" | "line">): Text[] {
+  const text = messageText({ kind: "commit", body: message }, []);
+  return text && !isAutomatic(text.subject ?? "") ? [{ ...text, commit: undefined, ...place }] : [];
+}
+
+async function givenMessage(context: Context, file: string): Promise<Given> {
+  const written = tidy(await readInput(file));
+  const mark = gitIn(context, context.cwd).ask("config", "core.commentChar");
+  // git sets this editor for a hook where it opens none, and then keeps the lines that look like comments.
+  const message =
+    context.env.GIT_EDITOR === ":" ? written : withoutGitComments(written, mark === "auto" ? undefined : mark);
+  const isMerge = statOf(`${dirname(file)}/MERGE_HEAD`) !== undefined;
+  const line = written.split("\n").indexOf(message.trim().split("\n", 1)[0] ?? "") + 1 || 1;
+  return {
+    kinds: ["commit"],
+    texts: () => (isMerge ? [] : commitTexts(message, { file: file === "-" ? undefined : resolve(file), line })),
+  };
+}
+
+function givenRange(context: Context, sources: Sources, { words: [typed], staged }: CheckRequest): Given {
+  const root = repositoryOf(context.cwd)?.root;
+  if (!root) {
+    const cause = typed ? `${quoted(typed)} is no file, and this` : "This";
+    throw new Failure(
+      `${cause} folder is not in a git repository. Run this in one, or name the files to check.`,
+      1,
+      "no-repository",
+    );
+  }
+  const git = gitIn(context, root);
+  // A fault of the repository itself, such as another owner, is best told in git's words.
+  git.read(["rev-parse", "--git-dir"]);
+  const range: Range = staged ? stagedRange(git) : typed ? namedRange(git, typed) : branchRange(git, context.env);
+  const commits = (): Text[] =>
+    commitsIn(git, ["--reverse", ...range.commits]).flatMap(({ hash, message }) =>
+      commitTexts(message, { commit: hash.slice(0, HASH_CHARACTERS) }),
+    );
+  return {
+    name: range.name,
+    kinds: staged ? IN_A_CHANGE.filter(isInFile) : IN_A_CHANGE,
+    texts: (kinds) => [
+      ...(kinds.includes("commit") && range.commits.length > 0 ? commits() : []),
+      ...(kinds.some(isInFile) ? textsOfRange(git, root, range, sources, kinds) : []),
+    ],
+  };
+}
+
+function filesAt(context: Context, word: string): string[] {
+  const [path, stats] = [resolve(word), statOf(word)];
+  if (stats?.isFile()) return [path];
+  if (!stats?.isDirectory())
+    throw new Failure(`${quoted(word)} is not a file or a folder. Check the path, or give one range alone.`);
+  const names = repositoryOf(path) ? listedFiles(gitIn(context, path), "--cached", "--others") : pathsUnder(path);
+  return names.map((name) => `${path}/${name}`).filter((file) => !linkTarget(file) && statOf(file)?.isFile());
+}
+
+const isRange = ([word = "", another]: string[], isText: boolean): boolean =>
+  !another && !statOf(word) && (!isText || word === "" || /^\S*\w(\.\.\.?|\^!)\S*$/.test(word));
+
+export async function givenBy(context: Context, sources: Sources, request: CheckRequest): Promise<Given> {
+  const { words, message, kinds } = request;
+  if (message !== undefined) return givenMessage(context, message);
+  const mayBeInChange = kinds?.some((kind) => IN_A_CHANGE.includes(kind)) ?? true;
+  if (mayBeInChange && isRange(words, kinds !== undefined)) return givenRange(context, sources, request);
+  if (!kinds || (kinds.every(isInFile) && words.every((word) => statOf(word)?.isDirectory()))) {
+    const files = [...new Set(words.flatMap((word) => filesAt(context, word)))];
+    return { kinds: IN_A_CHANGE.filter(isInFile), texts: (wanted) => textsOfFiles(files, sources, wanted) };
+  }
+  // Two words are a title and a body.
+  const samples = await samplesIn(words.length > 0 ? words : ["-"], "\n\n");
+  const placed = (text: Text, file?: string): Text => ({
+    line: 1,
+    ...text,
+    commit: undefined,
+    file: file && resolve(file),
+  });
+  return {
+    kinds,
+    texts: (wanted) =>
+      wanted.flatMap((kind) =>
+        samples.flatMap((sample) => textsOfSample(kind, sample, sources).map((text) => placed(text, sample.file))),
+      ),
+  };
+}
