@@ -6,6 +6,7 @@ import { diffSessions } from "../features/report/diff.ts";
 import { buildReport, type Groups } from "../features/report/report.ts";
 import { diffDocument } from "../render/diff.ts";
 import { reportDocument, reportRecords } from "../render/report.ts";
+import { leftOutNotes } from "../render/report-notes.ts";
 import type { Context } from "../system/context.ts";
 import { filterFrom, readHistoryVisibly, tellOfLosses, whyEmpty } from "./history.ts";
 import { type Formats, present, presentInFormat, tell } from "./output.ts";
@@ -26,7 +27,8 @@ export async function report(context: Context, options: ReportOptions): Promise<
     : await readHistoryVisibly(context);
   unifyProjects(history.sessions, context.home);
   markBorrowed(history.sessions);
-  const data = buildReport(history, filter, options.by);
+  const anyProject = options.project ? await filterFrom({ ...options, project: undefined }) : undefined;
+  const data = buildReport(history, filter, options.by, anyProject);
   const look = { places: context, isWide: options.wide === true };
   const daily = () => buildReport(history, filter, ["day", "style"]).groups;
   await presentInFormat(context, options, {
@@ -37,7 +39,7 @@ export async function report(context: Context, options: ReportOptions): Promise<
   });
   const hasNoNotes = options.json || options.csv;
   if (hasNoNotes && data.total.sessions === 0) tell(`onstyle: ${whyEmpty(context, history, options)}`);
-  tellOfLosses(history, hasNoNotes ? history.gaps : []);
+  tellOfLosses(history, hasNoNotes ? [...history.gaps, ...leftOutNotes(data, context)] : []);
 }
 
 export async function diff(context: Context, names: (string | undefined)[], formats: Formats): Promise<void> {

@@ -1,23 +1,13 @@
-import { VOICE_JOINER } from "../core/host/voices.ts";
-import { DEFAULT, displayName, UNKNOWN_NAME } from "../core/style/style.ts";
-import { atLeast, compactCount, dollars, fullCount, percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
+import { DEFAULT, displayName } from "../core/style/style.ts";
+import { atLeast, compactCount, dollars, fullCount, percentChange, UNKNOWN } from "../core/text/numbers.ts";
 import { type Places, shortPath } from "../core/text/path.ts";
-import { type Observation, SESSIONS_FOR_RATIO } from "../core/usage/observation.ts";
+import type { Change, Observation } from "../core/usage/observation.ts";
 import type { Group } from "../core/usage/spending.ts";
-import { SCROLLBACK_LINES, type Usage } from "../core/usage/tally.ts";
+import type { Usage } from "../core/usage/tally.ts";
 import type { Report } from "../features/report/report.ts";
 import type { Records } from "./csv.ts";
-import {
-  type Block,
-  type Cell,
-  type Column,
-  type Document,
-  fields,
-  heading,
-  numeric,
-  paragraph,
-  table,
-} from "./document.ts";
+import { type Block, type Cell, type Column, type Document, heading, numeric, paragraph, table } from "./document.ts";
+import { lossBlock, notesBlock } from "./report-notes.ts";
 
 export interface Look {
   places: Places;
@@ -40,6 +30,10 @@ function costOf({ costUsd, costSessions, sharedCostUsd, sessions }: Usage, isPar
     ? "shared"
     : atLeast(isPartial || costSessions < sessions, dollars(costUsd));
 }
+
+/** A turn costs cents, and whole ones would hide the difference between two rows. */
+const turnCostOf = ({ costPerTurnUsd: usd }: Usage): string =>
+  usd !== null && usd >= 0.005 ? `$${usd.toFixed(3)}` : dollars(usd);
 
 const tokens = (title: string, key: keyof Usage & `${string}Tokens`, format = compactCount): Figure => [
   numeric(title),
@@ -75,7 +69,7 @@ function figuresOf(report: Report, isWide: boolean): Figure[] {
     usage === report.total || !usage.turns ? "" : { bar: (meanOf(usage) ?? 0) / longest };
   const by = groupsIn(report).join();
   // A second column of labels takes the bar's room.
-  const bar: Figure[] = by.includes(",") || by === "version" ? [] : [[{ title: "", flexible: true }, barOf]];
+  const bar: Figure[] = by.includes(",") || by === "version" ? [] : [[{ title: "", flexible: true, least: 4 }, barOf]];
   return [
     ...(by === "version" ? [FIRST_USED] : []),
     [numeric("Sessions"), (usage) => fullCount(usage.sessions)],
@@ -84,6 +78,7 @@ function figuresOf(report: Report, isWide: boolean): Figure[] {
     ...bar,
     tokens("Output", "outputTokens", fullCount),
     [numeric("Cost"), (usage) => costOf(usage, report.partial && usage === report.total), "ofTurns"],
+    [numeric("$/turn"), turnCostOf, "ofTurns"],
     ...(isWide ? WIDE : []),
   ];
 }
@@ -114,78 +109,25 @@ function usageTable(report: Report, { places, isWide }: Look): Block {
   );
 }
 
-function observedBlocks(observed: Observation[], against: string): Block[] {
-  const rowOf = ({ style, baseline, ratio, low, high, sessions, baselineSessions }: Observation): Cell[] => [
-    baseline === DEFAULT ? style : `${style} vs ${baseline.slice(baseline.lastIndexOf("@"))}`,
+function observedBlocks(observed: Observation[], against: string, isTeam: boolean): Block[] {
+  const cellsOf = ({ ratio, low, high, sessions, baselineSessions, hosts }: Change): Cell[] => [
     percentChange(ratio),
     low === null || high === null ? "too few sessions" : `${percentChange(low)} to ${percentChange(high)}`,
     `${sessions} vs ${baselineSessions}`,
+    ...(isTeam ? [fullCount(hosts.length)] : []),
   ];
+  const rowsOf = ({ style, baseline, cost, ...change }: Observation): Cell[][] => {
+    const label = baseline === DEFAULT ? style : `${style} vs ${baseline.slice(baseline.lastIndexOf("@"))}`;
+    return [[label, "Tokens a turn", ...cellsOf(change)], ...(cost ? [[label, "Cost a turn", ...cellsOf(cost)]] : [])];
+  };
+  const figures = ["Change", "95% interval", "Sessions", ...(isTeam ? ["Hosts"] : [])].map(numeric);
   return [...new Set(observed.map(({ model }) => model))].flatMap((model) => [
     heading(`Observed against ${against}, on ${model}`),
     table(
-      [{ title: "Style" }, ...["Typical session", "95% interval", "Sessions"].map(numeric)],
-      observed.filter((observation) => observation.model === model).map(rowOf),
+      [{ title: "Style" }, { title: "Typical session" }, ...figures],
+      observed.filter((observation) => observation.model === model).flatMap(rowsOf),
     ),
   ]);
-}
-
-function costNote({ total, sharedCost, filteredCost }: Report): string {
-  const unrecorded = total.sessions - total.costSessions - filteredCost.sessions;
-  const sentences = [
-    sharedCost.sessions > 0 &&
-      `${dollars(sharedCost.usd)} is for ${plural(sharedCost.sessions, "session")} spanning several rows.`,
-    filteredCost.sessions > 0 &&
-      `Leaves out ${dollars(filteredCost.usd)} for ${plural(filteredCost.sessions, "session")} that the filters take only part of.`,
-    unrecorded > 0 &&
-      total.costUsd !== null &&
-      `Leaves out ${plural(unrecorded, "session")} with no cost of ${unrecorded === 1 ? "its" : "their"} own on record.`,
-  ];
-  return sentences.filter(Boolean).join(" ");
-}
-
-function observedNote({ by, observed, edits, styles }: Report, isWide: boolean): string {
-  if (observed.length + edits.length > 0)
-    return "These sessions did different work. `onstyle compare` measures a style.";
-  if (!isWide || by !== "style" || styles.length < 2) return "";
-  return `A ratio to Default needs ${SESSIONS_FOR_RATIO} sessions of each on one model.`;
-}
-
-function proseNote({ proseShare, styles }: Report): string {
-  if (proseShare === null) return "";
-  const share = proseShare < 0.005 ? "Under 1%" : `About ${Math.round(proseShare * 100)}%`;
-  const output = styles.some(({ lowerBound }) => lowerBound) ? "the output on record" : "the output";
-  return `${share} of ${output} is prose, which is all that a terser style can trim.`;
-}
-
-type Note = [label: Cell, text: string | false];
-
-const noteBlock = (notes: Note[]): Block | undefined =>
-  fields(notes.filter((note): note is [Cell, string] => Boolean(note[1])));
-
-const lossesOf = ({ gaps, unreadableLines }: Report): Note[] => [
-  ...gaps.map((gap): Note => [{ text: "Missing", tone: "red" }, gap]),
-  ["Unread", unreadableLines > 0 && `${plural(unreadableLines, "line")} could not be read.`],
-];
-
-function notesOf(report: Report, isWide: boolean): Note[] {
-  const { styles, subagents, advisor } = report;
-  const isInexact = [...styles, subagents, advisor].some(({ lowerBound }) => lowerBound);
-  const namesStyles = groupsIn(report).some((group) => group === "style" || group === "version");
-  const hasUnknown = namesStyles && styles.some(({ name }) => name.split(VOICE_JOINER)[0] === UNKNOWN_NAME);
-  return [
-    ...lossesOf(report),
-    ["Prose", proseNote(report)],
-    [UNKNOWN_NAME, hasUnknown && "Claude Code before 2.1.100 recorded no style, or a plugin rewrote its text."],
-    ["Tokens", isInexact && "Some replies have no final count on record, so >= marks a lower bound."],
-    ["Cost", costNote(report)],
-    ["Observed", observedNote(report, isWide)],
-    [
-      "Columns",
-      isWide &&
-        `Median and Quartiles are of tokens a turn, and Lines is the median turn's. Long counts the turns that fill tmux's default ${fullCount(SCROLLBACK_LINES)} lines of scrollback.`,
-    ],
-  ];
 }
 
 export const reportTitle = (report: Report): string =>
@@ -193,15 +135,15 @@ export const reportTitle = (report: Report): string =>
 
 export const reportBody = (report: Report, look: Look): Document => [
   usageTable(report, look),
-  ...observedBlocks(report.edits, "the version before"),
-  ...observedBlocks(report.observed, "Default"),
-  noteBlock(notesOf(report, look.isWide)),
+  ...observedBlocks(report.edits, "the version before", report.hosts.length > 1),
+  ...observedBlocks(report.observed, "Default", report.hosts.length > 1),
+  notesBlock(report, look.places, look.isWide),
 ];
 
 export const reportDocument = (report: Report, look: Look, whenEmpty: string): Document =>
   report.total.sessions > 0
     ? [heading(reportTitle(report)), ...reportBody(report, look)]
-    : [paragraph(whenEmpty), noteBlock(lossesOf(report))];
+    : [paragraph(whenEmpty), lossBlock(report, look.places)];
 
 /** New columns go last, as a script may count them. */
 export function reportRecords(report: Report): Records {
@@ -224,5 +166,7 @@ export function reportRecords(report: Report): Records {
     from,
     to,
   }));
-  return { columns: [...Object.keys(rows.at(-1) ?? {}), ...(by.length > 1 ? by : [])], rows };
+  const newest = "costPerTurnUsd";
+  const columns = Object.keys(rows.at(-1) ?? {}).filter((key) => key !== newest);
+  return { columns: [...columns, ...(by.length > 1 ? by : []), newest], rows };
 }

@@ -1,7 +1,7 @@
 import { COUNTS, type Counts, noCounts } from "../host/transcript-line.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import { withVoice } from "../style/voiced.ts";
-import { EVERYTHING, type Filter, localDay, type ReplySource } from "./filter.ts";
+import { EVERYTHING, type Filter, localDay, localWeek, type ReplySource } from "./filter.ts";
 import type { Batch } from "./reply.ts";
 import { rootOf, type Session, THIS_HOST } from "./session.ts";
 
@@ -10,7 +10,7 @@ const BYTES_PER_TOKEN = 4;
 const QUARTER_HOUR = 900;
 
 /** What a report can group by. */
-export const GROUPS = ["style", "version", "session", "day", "project", "model", "host"] as const;
+export const GROUPS = ["style", "version", "session", "day", "week", "project", "model", "host"] as const;
 export type Group = (typeof GROUPS)[number];
 
 /** Consecutive replies of one turn that no report tells apart. There are about ten times fewer of these than of replies. */
@@ -38,14 +38,19 @@ export interface Spending {
   isCut: boolean;
 }
 
-const days = new Map<number, string>();
-
-function dayOf(time: number): string {
-  if (time === 0) return UNKNOWN_NAME;
-  const quarter = Math.floor(time / QUARTER_HOUR);
-  if (!days.has(quarter)) days.set(quarter, localDay(time));
-  return days.get(quarter) as string;
+/** Local dates are slow to work out, so each is kept. */
+function remembering(dateOf: (time: number) => string): (time: number) => string {
+  const dates = new Map<number, string>();
+  return (time) => {
+    if (time === 0) return UNKNOWN_NAME;
+    const quarter = Math.floor(time / QUARTER_HOUR);
+    if (!dates.has(quarter)) dates.set(quarter, dateOf(time));
+    return dates.get(quarter) as string;
+  };
 }
+
+const dayOf = remembering(localDay);
+const weekOf = remembering(localWeek);
 
 /** A style with the hash of its text, as `Terse@1f3k9az`. */
 const versionName = (style: string, hash: string | null): string =>
@@ -76,6 +81,7 @@ function partOf(session: Session, project: string, batch: Batch, from: number, t
     version: withVoice(versionName(batch.style ?? "", batch.version), batch.voice),
     model: batch.model,
     day: dayOf(time[from] ?? 0),
+    week: weekOf(time[from] ?? 0),
     thread: batch.thread,
     turn: batch.turn[from] ?? 0,
     firstTime: time[from] ?? 0,

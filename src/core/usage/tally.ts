@@ -28,6 +28,8 @@ export interface Usage {
   /** Of the `costSessions` sessions that lie wholly in this row and have a recorded cost. */
   costUsd: number | null;
   costSessions: number;
+  /** That cost over those sessions' turns. */
+  costPerTurnUsd: number | null;
   /** The whole cost of the sessions that lie partly in other rows, where it is listed too. */
   sharedCostUsd: number | null;
   lowerBound: boolean;
@@ -40,6 +42,15 @@ export interface Usage {
 export interface Costs {
   usd: number;
   sessions: number;
+}
+
+/** A session's figures a turn, within one row. */
+export interface SessionRates {
+  host: string;
+  /** Over its turns with final counts. */
+  tokens: number | undefined;
+  /** Where it lies wholly in the row and has a recorded cost. */
+  usd: number | undefined;
 }
 
 /** The name of the row that a part belongs to, or undefined to leave it out. */
@@ -75,11 +86,10 @@ export class Row {
   readonly counts = noCounts();
   proseTokens = 0;
   lowerBound = false;
-  readonly own: Costs = { usd: 0, sessions: 0 };
   readonly shared: Costs = { usd: 0, sessions: 0 };
-  /** Tokens a turn, one figure a session, over its turns with final counts. */
-  readonly sessionMeans: number[] = [];
+  readonly rates: SessionRates[] = [];
   firstTime = Infinity;
+  private readonly own = { usd: 0, sessions: 0, turns: 0 };
   private lastTime = 0;
   private readonly sessions = new Set<string>();
   private readonly turnTokens: number[] = [];
@@ -110,8 +120,9 @@ export class Row {
     if (part.lowerBound) this.unfinished.add(index);
   }
 
-  closeSession(id: string): void {
-    const { openTurns, turnTokens, unfinished } = this;
+  /** `ownUsd` is its cost, where all of that is this row's. */
+  closeSession({ session, host }: TurnPart, ownUsd: number | undefined): void {
+    const { openTurns, turnTokens, unfinished, own } = this;
     let tokens = 0;
     let finals = 0;
     for (let index = turnTokens.length - openTurns.size; index < turnTokens.length; index++) {
@@ -119,8 +130,13 @@ export class Row {
       tokens += turnTokens[index] as number;
       finals++;
     }
-    if (finals > 0) this.sessionMeans.push(tokens / finals);
-    this.sessions.add(id);
+    if (ownUsd !== undefined) {
+      charge(own, ownUsd);
+      own.turns += openTurns.size;
+    }
+    const usd = ownUsd && openTurns.size > 0 ? ownUsd / openTurns.size : undefined;
+    this.rates.push({ host, tokens: finals > 0 ? tokens / finals : undefined, usd });
+    this.sessions.add(session);
     openTurns.clear();
   }
 
@@ -144,6 +160,7 @@ export class Row {
       proseTokens: known(this.proseTokens),
       costUsd: own.sessions > 0 ? own.usd : null,
       costSessions: own.sessions,
+      costPerTurnUsd: own.turns > 0 ? own.usd / own.turns : null,
       lowerBound: this.lowerBound,
       sharedCostUsd: shared.sessions > 0 ? shared.usd : null,
       unfinishedTurns: this.unfinished.size,
@@ -171,11 +188,10 @@ export class Tally {
       if (!rows.includes(row)) rows.push(row);
       row.add(part);
     }
-    for (const row of rows) row.closeSession((parts[0] as TurnPart).session);
-    if (costUsd === undefined || rows.length === 0) return this;
-    if (isCut) charge(this.cut, costUsd);
-    else for (const row of rows) charge(rows.length > 1 ? row.shared : row.own, costUsd);
-    if (!isCut && rows.length > 1) charge(this.shared, costUsd);
+    const isInOneRow = rows.length === 1 && !isCut;
+    for (const row of rows) row.closeSession(parts[0] as TurnPart, isInOneRow ? costUsd : undefined);
+    if (costUsd === undefined || rows.length === 0 || isInOneRow) return this;
+    for (const costs of isCut ? [this.cut] : [this.shared, ...rows.map((row) => row.shared)]) charge(costs, costUsd);
     return this;
   }
 

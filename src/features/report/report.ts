@@ -1,6 +1,7 @@
+import { groupBy } from "../../core/text/maps.ts";
 import type { Filter } from "../../core/usage/filter.ts";
 import { againstDefault, againstEarlierVersion, type Observation } from "../../core/usage/observation.ts";
-import type { History } from "../../core/usage/session.ts";
+import type { History, Session } from "../../core/usage/session.ts";
 import { type Group, spendingOf } from "../../core/usage/spending.ts";
 import { type Costs, helpersOnly, mainBy, type Row, Tally, type Usage } from "../../core/usage/tally.ts";
 
@@ -8,6 +9,12 @@ export type Groups = [Group] | [Group, Group];
 
 /** A row of `--by`, with its label under each group's name. */
 export type GroupUsage = Usage & Partial<Record<Group, string>>;
+
+/** A teammate or a machine that has work to show, and none of it in the project that was asked for. */
+export interface LeftOut {
+  host: string;
+  projects: string[];
+}
 
 export interface Report {
   /** One group, or two with a comma. */
@@ -25,6 +32,9 @@ export interface Report {
   filteredCost: Costs;
   /** An estimate: the share of the main conversations' output that is visible prose. */
   proseShare: number | null;
+  /** Whose main conversations are counted. */
+  hosts: string[];
+  leftOut: LeftOut[];
   observed: Observation[];
   /** With `--by version`: each version of a style against the one before. */
   edits: Observation[];
@@ -36,10 +46,10 @@ export interface Report {
   storeError: string | null;
 }
 
-/** Days go by date, versions by first use, and everything else by most output. */
+/** Days and weeks go by date, versions by first use, and everything else by most output. */
 function sortBy(rows: Row[], group: Group): void {
   const ranks = new Map<string | undefined, number>();
-  for (const { labels, firstTime, counts } of group === "day" ? [] : rows) {
+  for (const { labels, firstTime, counts } of group === "day" || group === "week" ? [] : rows) {
     const rank = ranks.get(labels[group]);
     if (group === "version") ranks.set(labels[group], Math.min(rank ?? Infinity, firstTime));
     else ranks.set(labels[group], (rank ?? 0) - counts.outputTokens);
@@ -57,8 +67,17 @@ function groupsOf(rows: Row[], by: Groups): GroupUsage[] {
   return rows.map((row) => Object.assign(row.usage(), labelsOf(row)));
 }
 
-/** The sessions have been through `markBorrowed`. */
-export function buildReport(history: History, filter: Filter, by: Groups): Report {
+/** Projects join by their folder's name, so a checkout under another name would drop out unseen. */
+function leftOutBy(filter: Filter, anyProject: Filter, sessions: Session[]): LeftOut[] {
+  return [...groupBy(sessions, ({ host }) => host)].flatMap(([host, own]) => {
+    if (host === undefined || own.some((session) => spendingOf(session, filter).parts.length > 0)) return [];
+    const projects = new Set(own.flatMap((session) => spendingOf(session, anyProject).parts[0]?.project ?? []));
+    return projects.size > 0 ? { host, projects: [...projects].sort() } : [];
+  });
+}
+
+/** The sessions have been through `markBorrowed`. `anyProject` is the filter without its `--project`, if it has one. */
+export function buildReport(history: History, filter: Filter, by: Groups, anyProject?: Filter): Report {
   const { sessions, unreadableLines, gaps, unstored } = history;
   const all = new Tally(() => "total");
   const helpers = new Tally(helpersOnly);
@@ -93,6 +112,8 @@ export function buildReport(history: History, filter: Filter, by: Groups): Repor
     sharedCost: byGroup.shared,
     filteredCost: all.cut,
     proseShare: mainOutput > 0 ? whole.proseTokens / mainOutput : null,
+    hosts: [...new Set(styles.flatMap(({ rates }) => rates.map(({ host }) => host)))].sort(),
+    leftOut: anyProject ? leftOutBy(filter, anyProject, sessions) : [],
     observed: againstDefault(byModel.rows()),
     edits: againstEarlierVersion(byVersion?.rows() ?? []),
     unreadableLines,

@@ -141,8 +141,25 @@ test("daily looks at a history give at most 5% false findings, where a t interva
       return Math.min(history.style.length, history.baseline.length) >= 5 && excludesOne(interval(history));
     }).includes(true);
   };
-  const anytime = (history) => anytimeRatio(history, 0.05);
+  const anytime = (history) => anytimeRatio([history], 0.05);
   expect(rate(1000, () => everFinds(anytime, 1))).toBeLessThanOrEqual(0.05);
   expect(rate(200, () => everFinds((history) => welchRatio([history], 0.05), 1))).toBeGreaterThan(0.2);
   expect(rate(100, () => everFinds(anytime, 0.5))).toBeGreaterThan(0.9);
+});
+
+test("so do daily looks at a team whose members differ in size and in how much they use the style", () => {
+  const { random, noise } = dice();
+  const everFinds = (ratio) => {
+    const team = [0.1, 0.3, 0.5, 0.9].map((use) => ({ use, size: 1 / use ** 2, style: [], baseline: [] }));
+    return times(90, () => {
+      for (const { use, size, style, baseline } of team) {
+        if (random() < use) style.push(ratio * size * noise(1));
+        else baseline.push(size * noise(0.8));
+      }
+      const ready = team.filter(({ style, baseline }) => Math.min(style.length, baseline.length) >= 5);
+      return ready.length > 0 && excludesOne(anytimeRatio(ready, 0.05));
+    }).includes(true);
+  };
+  expect(rate(1000, () => everFinds(1))).toBeLessThanOrEqual(0.05);
+  expect(rate(100, () => everFinds(0.5))).toBeGreaterThan(0.9);
 });

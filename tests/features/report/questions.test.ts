@@ -40,7 +40,7 @@ describe("a history with a switch", () => {
       ["2026-10-02", "default", 900],
       ["2026-10-02", "Concise", 500],
     ]);
-    for (const by of ["day,day", "day,style,host", "week"])
+    for (const by of ["day,day", "day,style,host", "month"])
       expect((await box.onstyle(["report", "--by", by])).status).toBe(2);
   });
 
@@ -50,6 +50,27 @@ describe("a history with a switch", () => {
     const totals = [total("--style", "Default"), total("--style", "draft.md"), total("--session", "b")];
     expect(await Promise.all(totals)).toEqual([5101, 2000, 1400]);
   });
+});
+
+test("a turn's cost is over the sessions that lie wholly in its row, and its column comes last", async () => {
+  const box = boxOf(
+    costing(on(1, "whole").turns(undefined, 10, 10, 10, 10), 1, 40),
+    costing(on(1, "switched").turns(undefined, 10).turns("Concise", 10), 5, 20),
+    on(1, "open").turns(undefined, 10),
+  );
+  const { styles, total } = await box.json(["report"]);
+  expect([...styles, total].map(({ costPerTurnUsd }) => costPerTurnUsd)).toEqual([0.25, null, 1]);
+  const { stdout } = await box.onstyle(["report", "--by", "style,week", "--csv"]);
+  expect(stdout).toMatch(/,to,style,week,costPerTurnUsd\n.*,default,2026-09-28,0.25\n/);
+});
+
+test("--by week goes by date, and names each week by its Monday", async () => {
+  const box = boxOf(...[4, 5, 11, 12].map((day) => on(day, `s${day}`).turns(undefined, day)));
+  expect(outputs((await box.json(["report", "--by", "week"])).groups)).toEqual([
+    ["2026-09-28", 4],
+    ["2026-10-05", 16],
+    ["2026-10-12", 12],
+  ]);
 });
 
 test("a count that is missing is unknown, and one that is partly missing is a lower bound", async () => {

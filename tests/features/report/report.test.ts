@@ -113,7 +113,7 @@ test("an observed ratio needs five sessions of each style on one model", async (
     "0.850",
   ]);
   expect((await box.onstyle(["report"])).stdout).toMatch(
-    /Observed against Default.*Concise +-50% +-71% to -15%.*onstyle compare/s,
+    /Observed against Default.*Concise +Tokens a turn +-50% +-71% to -15%.*onstyle compare/s,
   );
   const two = await box.write(filesOf(...sessions("Learning", [1, 2, 3, 4, 5]))).json(["report"]);
   expect(two.observed[0].high, "a second ratio widens the first").toBeGreaterThan(observed.high);
