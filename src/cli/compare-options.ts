@@ -4,14 +4,14 @@ import * as option from "./options.ts";
 
 /** What a second round takes from the first. */
 const GROUND = ["task", "check", "suite", "replay", "drop", "runs", "model", "effort", "allow", "seed"];
-const PLANNING = [...GROUND, "reminder", "against"];
+const PLANNING = [...GROUND, "reminder", "rules", "against"];
 const FINDINGS = ["more", "cost", "lost", "failed", "rules", "inconclusive"];
 
 export const withCompareOptions = <Formats extends Record<string, unknown>>(command: Command<[], Formats>) =>
   command
     .argument(
       "[arms...]",
-      "the baseline first, each of these joined by +: a style, model=NAME, effort=LEVEL, claude-md=FILE, plugin=FOLDER, no-plugin=NAME (default: Default and Concise)",
+      "the baseline first, each of these joined by +: a style, model=NAME, effort=LEVEL, claude-md=FILE, plugin=FOLDER, no-plugin=NAME (default: Default and Concise). One with no style has the baseline's",
     )
     .option("--task <text>", "a prompt to run on this repository (repeatable)", option.collect)
     .option("--check <command>", "passes a --task when it exits 0", option.collect)
@@ -34,6 +34,7 @@ export const withCompareOptions = <Formats extends Record<string, unknown>>(comm
     .addOption(
       new Option("--reminder <mode>", "whether our hooks run (default: off)").choices(["off", "on", "both"] as const),
     )
+    .option("--rules <style|file>", "hold every arm to these rules, in place of each challenger's own")
     .option("--judge-model <model>", "the model that marks key points (default: haiku)")
     .addOption(new Option("--no-judge", "do not judge quality").conflicts("judgeModel"))
     .option("--fail-on <list>", `exit 1 on any of: ${FINDINGS.join(", ")}`, option.listOf(FINDINGS))

@@ -26,9 +26,21 @@ export interface Point {
   value: number;
 }
 
+export interface BarGroup {
+  label: string;
+  note: string;
+  /** One for each series. A ratio that is unknown has its text and no bar. */
+  bars: { ratio: number | null; text: string }[];
+}
+
 const COUNTS: Plot.ScaleOptions = { tickFormat: compactCount };
 
 const colourAt = (index: number): string => COLOURS[index % COLOURS.length] ?? "";
+
+const keyOf = (series: string[]): string =>
+  series
+    .map((name, index) => `<span class="key"><i style="background:${colourAt(index)}"></i>${escapeHtml(name)}</span>`)
+    .join("");
 
 function figure(options: Plot.PlotOptions, caption: string, key = ""): string {
   const { document } = parseHTML("<!doctype html><html></html>");
@@ -39,10 +51,10 @@ function figure(options: Plot.PlotOptions, caption: string, key = ""): string {
 /** The columns of a label that fit beside a chart, at least and at most, and the pixels of a column and a line. */
 const [NARROW_LABEL, WIDE_LABEL, COLUMN, LINE] = [16, 26, 7, 13];
 
-function linesOf(label: string): string[] {
+function linesOf(label: string, columns = WIDE_LABEL): string[] {
   const lines = [""];
   for (const char of printable(label)) {
-    if (widthOf(lines.at(-1) + char) > WIDE_LABEL) lines.push("");
+    if (widthOf(lines.at(-1) + char) > columns) lines.push("");
     lines[lines.length - 1] += char;
   }
   return lines;
@@ -124,8 +136,36 @@ export function trendChart(points: Point[], series: string[], caption: string, a
       Plot.dot(rows, { x: "date", y: "value", fill: "colour", r: 2 }),
     ],
   };
-  const key = series.map(
-    (name, index) => `<span class="key"><i style="background:${colourAt(index)}"></i>${escapeHtml(name)}</span>`,
-  );
-  return figure(options, caption, key.join(""));
+  return figure(options, caption, keyOf(series));
+}
+
+/** The pixels of a bar's row, and of the text at its end. */
+const [BAR_ROW, BAR_TEXT] = [15, 116];
+
+/** Each group's name stands above its bars, where a long one has the chart's whole width. */
+export function barChart(groups: BarGroup[], series: string[], caption: string): string {
+  const titles: { row: number; text: string }[] = [];
+  const bars: { row: number; text: string; ratio: number; colour: string }[] = [];
+  let row = 0;
+  for (const group of groups) {
+    for (const text of linesOf(`${group.label}: ${group.note}`, WIDTH / (COLUMN + 1)))
+      titles.push({ row: row++, text });
+    for (const [index, { ratio, text }] of group.bars.entries())
+      bars.push({ row: row++, text, ratio: ratio ?? 0, colour: colourAt(index) });
+    row += 0.6;
+  }
+  const options: Plot.PlotOptions = {
+    height: BAR_ROW * row,
+    margin: 0,
+    marginRight: BAR_TEXT,
+    x: { axis: null, domain: [0, Math.max(1, ...bars.map(({ ratio }) => ratio))] },
+    y: { axis: null, domain: [row - 0.5, -0.5] },
+    color: { type: "identity" },
+    marks: [
+      Plot.text(titles, { x: 0, y: "row", text: "text", textAnchor: "start", fontWeight: 600 }),
+      Plot.ruleY(bars, { y: "row", x2: "ratio", stroke: "colour", strokeWidth: BAR_ROW - 4 }),
+      Plot.text(bars, { x: "ratio", y: "row", text: "text", textAnchor: "start", dx: 6 }),
+    ],
+  };
+  return figure(options, caption, keyOf(series));
 }

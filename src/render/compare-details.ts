@@ -15,7 +15,7 @@ const SHOWN: Record<Measure, [label: string, format: (value: number | null) => s
   seconds: ["Time", duration],
 };
 
-function shareRows({ style, baseline, quality, followed, breaks }: Comparison): ResultRow[] {
+function shareRows({ style, baseline, quality, followed, breaks, rulesOf }: Comparison): ResultRow[] {
   const both = (own: number, other: number): string =>
     `${displayName(baseline)} ${percent(other)}, ${displayName(style)} ${percent(own)}`;
   const signed = (share: number): string => `${share >= 0.005 ? "+" : ""}${Math.round(share * 100) || 0}`;
@@ -27,7 +27,7 @@ function shareRows({ style, baseline, quality, followed, breaks }: Comparison): 
   }
   if (followed) {
     const shares = both(followed.style.hits / followed.style.total, followed.baseline.hits / followed.baseline.total);
-    rows.push(["Followed", `${shares} of turns, under the rules of ${displayName(style)}`]);
+    rows.push(["Followed", `${shares} of turns, under the rules of ${displayName(rulesOf ?? style)}`]);
   }
   const counts = breaks.map(
     (count) => `${count.rule} (${displayName(baseline)} ${count.baseline}, ${displayName(style)} ${count.style})`,

@@ -1,5 +1,13 @@
 import type { Comparison, HitCount, Measured, Result } from "../core/comparison/result.ts";
-import { type Direction, mayHideLoss, ranked, type Standing, totalRatio } from "../core/comparison/verdict.ts";
+import {
+  type Direction,
+  doubtOnRules,
+  isOnePair,
+  mayHideLoss,
+  ranked,
+  type Standing,
+  totalRatio,
+} from "../core/comparison/verdict.ts";
 import { isBehind, TASKS_TO_SHOW_KEPT } from "../core/stats/quality.ts";
 import { displayName } from "../core/style/style.ts";
 import { percentChange, plural, UNKNOWN } from "../core/text/numbers.ts";
@@ -42,13 +50,14 @@ function qualityClause({ quality }: Comparison): string {
 
 /** What an arm did, without its name: cost, tokens, checks, key points, rules. */
 function findingsOf(comparison: Comparison): string {
-  const { checks, followed } = comparison;
+  const { checks, followed, rulesOf } = comparison;
+  const rules = rulesOf === null ? "its rules" : `the rules of ${displayName(rulesOf)}`;
   const baseline = displayName(comparison.baseline);
   const clauses = [
     spendingClause(comparison),
     checks.style.total > 0 && `passed ${outOf(checks.style)} checks (${baseline} ${outOf(checks.baseline)})`,
     qualityClause(comparison),
-    followed && `followed its rules in ${outOf(followed.style)} turns (${baseline} ${outOf(followed.baseline)})`,
+    followed && `followed ${rules} in ${outOf(followed.style)} turns (${baseline} ${outOf(followed.baseline)})`,
   ].filter(Boolean);
   return `${clauses.slice(0, -1).join(", ")}, and ${clauses.at(-1)}`;
 }
@@ -72,6 +81,9 @@ function nextStep(best: Comparison): string | undefined {
   if (standing === "inconclusive" && moreTasksNeeded)
     return `about ${plural(moreTasksNeeded, "more task")} would settle the tokens`;
   if (standing !== "cheaper") return undefined;
+  const doubt = doubtOnRules(best);
+  if (doubt)
+    return doubt === "unchecked" ? "its unchecked turns could hide a break" : "it broke the rules in most turns";
   if (isBehind(quality?.difference)) return "it is behind on key points";
   if (mayHideLoss(best)) return "those marks could hide a loss, so try another --judge-model";
   if (!quality)
@@ -84,7 +96,7 @@ function nextStep(best: Comparison): string | undefined {
     : undefined;
 }
 
-const WORSE: Standing[] = ["longer", "dearer", "fails more", "loses points"];
+const WORSE: Standing[] = ["longer", "dearer", "breaks rules", "fails more", "loses points"];
 
 /** The one sentence that a result comes to. */
 export function adviceOf({ comparisons, partial }: Result): string {
@@ -94,6 +106,7 @@ export function adviceOf({ comparisons, partial }: Result): string {
     const grounds = best.quality?.verdict === "kept" ? "" : ", on its checks alone";
     return `Use ${style}${grounds}: it ${findingsOf(best)}.`;
   }
+  if (isOnePair(best) && !partial) return "One pair of runs earns no verdict: give more tasks, or --runs 3.";
   const findings = `${style}${comparisons.length > 1 ? ", the best of the challengers," : ""} ${findingsOf(best)}`;
   if (best.fewPassed) return `${fewPassedIn(best)}, so there is no clear winner: ${findings}.`;
   if (partial) return `No clear winner yet: so far, ${findings}.`;

@@ -68,7 +68,7 @@ function describeArm({ label, plugins = [], noPlugins = [] }: Arm, enabled: stri
 }
 
 export function planDocument(places: Places, experiment: Experiment, forecast: Forecast): Document {
-  const { arms, tasks, dir, model, effort, allow, budgetUsd, spentUsd, against } = experiment;
+  const { arms, tasks, dir, model, effort, allow, budgetUsd, spentUsd, against, heldTo } = experiment;
   const { hooks, plugins, isSubscriber } = forecast;
   const { noSandbox, leftOut } = forecast.containment;
   const place = dir ? shortPath(places, dir) : "the bundled project";
@@ -94,6 +94,7 @@ export function planDocument(places: Places, experiment: Experiment, forecast: F
         plugins.length > 0 && `${plugins.join(", ")}. These load, with their hooks, unless an arm says no-plugin=NAME.`,
       ],
       ["Quality", describeJudging(experiment)],
+      ["Rules", heldTo !== undefined && `Every arm is held to those of ${displayName(heldTo.name)}.`],
       ["Estimate", describeEstimate(forecast.estimate)],
       ["Cap", `${dollars(budgetUsd)}${spent}. Claude Code checks it after each request, so ${last} may pass it.`],
       [

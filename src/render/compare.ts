@@ -25,6 +25,7 @@ const NONE = "-";
 const TONES: Partial<Record<Standing, Tone>> = {
   recommended: "green",
   dearer: "yellow",
+  "breaks rules": "red",
   "fails more": "red",
   "loses points": "red",
 };
@@ -54,17 +55,17 @@ function withChange(total: string, figure?: Measured): string {
   return ratio ? `${total} (${percentChange(ratio)})` : total;
 }
 
-function armCells(
-  { style, costUsd, isCostGuessed, outputTokens, passed, judged }: Passes,
-  against?: Comparison,
-): Cell[] {
-  return [
-    displayName(style),
-    withChange(price(costUsd, isCostGuessed), against?.costUsd),
-    withChange(compactCount(outputTokens), against?.outputTokens),
-    fraction({ hits: passed, total: judged }),
-  ];
-}
+/** What an arm spent, as the table and the page's chart both give it. */
+export const totalsOf = (arm: Passes, against?: Comparison): [cost: string, tokens: string] => [
+  withChange(price(arm.costUsd, arm.isCostGuessed), against?.costUsd),
+  withChange(compactCount(arm.outputTokens), against?.outputTokens),
+];
+
+const armCells = (arm: Passes, against?: Comparison): Cell[] => [
+  displayName(arm.style),
+  ...totalsOf(arm, against),
+  fraction({ hits: arm.passed, total: arm.judged }),
+];
 
 /** The baseline, and then the challengers from the best down. */
 function armTable({ passes, comparisons }: Result): Block {
@@ -113,7 +114,8 @@ function judgeRows({ id, judge, partial, stopped, runs }: Result): ResultRow[] {
   const hasMarks = runs.some(({ marks }) => marks);
   const unproven = unprovenMarks > 0 ? `; ${plural(unprovenMarks, "mark")} unproven, and so unknown` : "";
   const failure = fault ? `the judge failed (${fault})` : (stopped ?? "the judge was not asked");
-  const retry = partial ? "" : ` To try again: onstyle compare --resume ${id}`;
+  const otherJudge = fault ? " If that model is not open to you, resume with --judge-model MODEL." : "";
+  const retry = otherJudge + (partial ? "" : ` To try again: onstyle compare --resume ${id}`);
   const why = unjudgedRuns > 0 ? `${failure}.${retry}` : model ? "there were no key points to mark." : "of --no-judge.";
   const tasks = `${unjudgedTasks} of ${plural(new Set(runs.map(({ task }) => task)).size, "task")}`;
   return [
@@ -128,6 +130,7 @@ function judgeRows({ id, judge, partial, stopped, runs }: Result): ResultRow[] {
 
 function closingFields(result: Result): Block | undefined {
   const { id, runs, errors, passes, comparisons, judge, assumedUsd, against } = result;
+  const rulesOf = comparisons[0]?.rulesOf;
   const uncosted = runs.filter(({ costUsd }) => costUsd === null).length;
   const unknown = `${uncosted > 0 ? `, plus ${plural(uncosted, "run")} of unknown cost` : ""}${assumedUsd > 0 ? ` (${dollars(assumedUsd)} assumed)` : ""}`;
   const isGuessed = judge.isCostGuessed || passes.some(({ isCostGuessed }) => isCostGuessed);
@@ -148,6 +151,7 @@ function closingFields(result: Result): Block | undefined {
       against !== null &&
         `From ${against}. Cost and time were not paired: the cache and the API's load may have differed.`,
     ],
+    ["Rules", Boolean(rulesOf) && `Every arm is held to those of ${displayName(rulesOf ?? "")}.`],
     ["Changes", isUneven && "Each is over the pairs of runs in which both finished, and passed or failed alike."],
     [
       "Unchecked",

@@ -51,7 +51,7 @@ test("a planted 40% cut is recovered, with the mock's own counts, and nothing of
   expect(stdout).toMatch(/Verdict.*\*\*Use Concise.* \d\d% fewer output tokens than Default in total.*95% interval/s);
   const { document } = parseHTML(box.read("proj/page.html"));
   expect([document.querySelectorAll("svg").length, document.querySelector("pre").textContent]).toEqual([
-    1,
+    2,
     "<b>done</b>",
   ]);
   expect((await box.onstyle(["compare", "--show", "--csv"])).stdout.trim().split("\n")).toHaveLength(13);

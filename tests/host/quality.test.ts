@@ -91,6 +91,16 @@ test("a planted omission is lost, an invented quote does not count, and the judg
   ]);
 });
 
+test("where the judge's model is not offered, the result names --judge-model, with which a resume works", async () => {
+  const steer = (text, prompt) =>
+    /"model":"[^"]*haiku/.test(text) ? { fail: { status: 403, times: 99 } } : fallback.steer(text, prompt);
+  const { box } = await hostBox(suiteOf(1), { install: false, fallback: { steer } });
+  const { stdout } = await box.onstyle(["compare", "--suite", "../suite", "--runs", "1", "--yes"]);
+  expect(stdout).toMatch(/the judge failed.*--judge-model MODEL/);
+  const { judge } = await box.json(["compare", "--resume", "--judge-model", "sonnet", "--yes"]);
+  expect(judge).toMatchObject({ unjudgedRuns: 0, model: expect.stringContaining("sonnet") });
+});
+
 test("a judge that fails leaves quality unknown and the tokens standing, and --resume asks it again", async () => {
   const broken = { steer: (text, prompt) => (isJudges(text) ? { text: "No." } : fallback.steer(text, prompt)) };
   const { box, api } = await hostBox(suiteOf(1), { install: false, fallback: broken });

@@ -64,6 +64,12 @@ export function labelOf(style: string, parts: Parts): string {
   return (style === DEFAULT && options.length > 0 ? options : [style, ...options]).join("+");
 }
 
+/** The style that a label opens with, unless that is Default. */
+export function styleNamedIn(label: string): string | undefined {
+  const [style] = label.split(new RegExp(`(?:^|\\+)(?:${KEYS.join("|")})=`));
+  return style && style !== DEFAULT ? style : undefined;
+}
+
 /** The same arm with our hooks. They have nothing to say under Default, unless it has rules. */
 export const twinOf = (arm: Arm): Arm[] =>
   arm.name !== DEFAULT || arm.replyRules?.length ? [{ ...arm, label: arm.label + REMINDER, reminder: true }] : [];

@@ -27,6 +27,8 @@ const taskSchema = z.object({
   commit: z.optional(z.string().check(z.regex(COMMIT))),
 });
 
+const rulesSchema = z.array(z.custom<TextRule>(isRecord));
+
 const armSchema = z.object({
   label: z.string(),
   /** The setting that loads it. */
@@ -43,7 +45,7 @@ const armSchema = z.object({
   noPlugins: z.optional(z.array(z.object({ name: z.string(), id: z.string() }))),
   reminder: z.boolean(),
   /** Its rules on every kind of text. The key is older than the other kinds. */
-  replyRules: z.optional(z.array(z.custom<TextRule>(isRecord))),
+  replyRules: z.optional(rulesSchema),
 });
 
 /** `unproven` is unknown: the judge's quote is not in the reply, or it gave the point no usable mark. */
@@ -115,6 +117,8 @@ export const experimentSchema = z.object({
   suiteDir: optionalText,
   tasks: z.array(taskSchema),
   arms: z.array(armSchema).check(z.minLength(2)),
+  /** What `--rules` named. Every arm is held to these, in place of the challengers' own. */
+  heldTo: z.optional(z.object({ name: z.string(), rules: rulesSchema })),
   repeats: z.number(),
   seed: z.number(),
   model: optionalText,

@@ -4,7 +4,7 @@ import { groupBy } from "../text/maps.ts";
 import { twinsIn } from "./arms.ts";
 import { countedPoints, type Experiment, finishedRuns, plannedRuns, type Run, unjudgedRuns } from "./experiment.ts";
 import { bySide, isEven, type Pair, pairsByTask, pairsOf, type Quality, qualityOf, type Sides } from "./pairs.ts";
-import { type Direction, directionOf, type Standing, standingOf } from "./verdict.ts";
+import { type Direction, directionOf, ranked, type Standing, standingOf } from "./verdict.ts";
 
 export const MEASURES = ["outputTokens", "costUsd", "replyLines", "seconds"] as const;
 export type Measure = (typeof MEASURES)[number];
@@ -56,12 +56,15 @@ export interface Findings extends Sides<string>, Record<Measure, Measured> {
   passedLessOften: boolean;
   /** Under half of the checked runs passed, in one arm or both. */
   fewPassed: boolean;
+  pairs: number;
   /** Pairs that enter no ratio or total, because a run timed out or only one of the two failed. */
   pairsLeftOut: number;
   /** The typical task, which the ratio speaks of, went one way and the total the other. */
   totalDisagrees: boolean;
   checks: Sides<HitCount>;
-  /** Turns that followed this style's rules; null where it has none. */
+  /** What `--rules` named; null where the rules are this style's own. */
+  rulesOf: string | null;
+  /** Turns that followed the rules; null where there are none. */
   followed: Sides<HitCount> | null;
   /** Turns that left a text which could not be checked. They are in no share. */
   unchecked: Sides<number>;
@@ -182,7 +185,7 @@ function breaksIn(pairs: Pair[], label: string): Findings["breaks"] {
     .sort((a, b) => b.style - a.style);
 }
 
-function findingsOf({ runs, tasks }: Experiment, labels: Sides<string>, alpha: number): Findings {
+function findingsOf({ runs, tasks, heldTo }: Experiment, labels: Sides<string>, alpha: number): Findings {
   const pairs = pairsOf(runs, labels);
   const even = pairs.filter(isEven);
   const [outputTokens, costUsd] = [measured(even, "outputTokens", alpha), measured(even, "costUsd", alpha)];
@@ -218,9 +221,11 @@ function findingsOf({ runs, tasks }: Experiment, labels: Sides<string>, alpha: n
     passedACheck: passes.style.passed > 0,
     passedLessOften: failures.style > failures.baseline,
     fewPassed: Math.max(failures.style, failures.baseline) > pairs.length / 2,
+    pairs: pairs.length,
     pairsLeftOut: pairs.length - even.length,
     totalDisagrees: Math.log(ratio ?? 1) * ((total ?? 0) - (baselineTotal ?? 0)) < 0,
     checks: bySide(checked, (own) => hitsIn(own.map((run) => !isFailure(run)))),
+    rulesOf: heldTo?.name ?? null,
     followed: followed.style.total > 0 ? followed : null,
     unchecked: bySide(pairs, (own) => sum(own.map((run) => run.unchecked?.[labels.style] ?? 0))),
     breaks: breaksIn(pairs, labels.style),
@@ -262,6 +267,13 @@ export function resultOf(experiment: Experiment, file: string): Result {
     const standing = standingOf(findings, partial);
     return { ...findings, standing, recommended: standing === "recommended" };
   };
+  const comparisons = challengers.map((style) => compared({ style, baseline }));
+  const choice = ranked(comparisons).find(({ recommended }) => recommended)?.style;
+  // Only one arm is called the choice.
+  const unlessChosen =
+    (standing: Standing) =>
+    (own: Comparison): Comparison =>
+      own.recommended && own.style !== choice ? { ...own, standing, recommended: false } : own;
   return {
     id,
     file,
@@ -274,8 +286,8 @@ export function resultOf(experiment: Experiment, file: string): Result {
     budgetUsd,
     spentUsd,
     assumedUsd,
-    comparisons: challengers.map((style) => compared({ style, baseline })),
-    twins: twins.map(compared),
+    comparisons: comparisons.map(unlessChosen("runner-up")),
+    twins: twins.map(compared).map(unlessChosen("cheaper")),
     judge: judgingOf(experiment),
     passes: [baseline, ...challengers].map((style) => ({
       style,

@@ -1,12 +1,27 @@
+import { sum } from "simple-statistics";
 import { isBehind } from "../stats/quality.ts";
-import type { Comparison, Findings, Measured, Result } from "./result.ts";
+import type { Comparison, Findings, HitCount, Measured, Result } from "./result.ts";
 
 // What the figures come to: for one measure, for one arm, and for a CI job.
 
 export type Direction = "fewer" | "more" | "same" | "inconclusive";
 
-export type Standing =
-  "recommended" | "cheaper" | "same" | "shorter" | "inconclusive" | "longer" | "dearer" | "fails more" | "loses points";
+/** From the best down. */
+const RANKING = [
+  "recommended",
+  "runner-up",
+  "cheaper",
+  "shorter",
+  "same",
+  "inconclusive",
+  "longer",
+  "dearer",
+  "breaks rules",
+  "fails more",
+  "loses points",
+] as const;
+
+export type Standing = (typeof RANKING)[number];
 
 const SAME_WITHIN = 0.1;
 /** A smaller change is shown as 0%. */
@@ -40,32 +55,40 @@ function isCheaper({ costUsd, billRatio, verdict, costVerdict, totalDisagrees, i
 export const mayHideLoss = ({ quality }: Findings): boolean =>
   quality !== null && !isBehind(quality.difference) && isBehind(quality.worstDifference);
 
+const missesIn = ({ hits, total }: HitCount): number => total - hits;
+
+/** In more turns than the baseline, or in as many and more of them. */
+function breaksMoreRules({ followed, breaks }: Findings): boolean {
+  const moreTurns = followed ? missesIn(followed.style) - missesIn(followed.baseline) : 0;
+  return (moreTurns || sum(breaks.map(({ style, baseline }) => style - baseline))) > 0;
+}
+
+/** Why an arm that is no worse than the baseline is still not shown to keep the rules of `--rules`. */
+export function doubtOnRules({ rulesOf, followed, unchecked }: Findings): "unchecked" | "mostly broken" | undefined {
+  if (rulesOf === null) return undefined;
+  if (!followed || unchecked.style > unchecked.baseline) return "unchecked";
+  return missesIn(followed.style) > followed.style.hits ? "mostly broken" : undefined;
+}
+
+/** Two runs of one arm differ too, and one pair cannot show by how much. */
+export const isOnePair = ({ pairs }: Findings): boolean => pairs === 1;
+
 export function standingOf(findings: Findings, partial: boolean): Standing {
   const { quality, verdict, costVerdict } = findings;
+  if (isOnePair(findings)) return "inconclusive";
   if (quality?.verdict === "lost") return "loses points";
   if (findings.passedLessOften) return "fails more";
   if (findings.fewPassed) return "inconclusive";
-  if (isDearer(findings)) return "dearer";
+  if (breaksMoreRules(findings)) return "breaks rules";
+  if (isDearer(findings) && findings.pairs - findings.pairsLeftOut > 1) return "dearer";
   if (isCheaper(findings)) {
     const isAsGood = quality?.verdict === "kept" || (findings.passedACheck && !isBehind(quality?.worstDifference));
-    return isAsGood && !partial ? "recommended" : "cheaper";
+    return isAsGood && !partial && !doubtOnRules(findings) ? "recommended" : "cheaper";
   }
   if (verdict === "same") return costVerdict === "same" || findings.costUsd.total === null ? "same" : "inconclusive";
   if (findings.totalDisagrees || verdict === "inconclusive") return "inconclusive";
   return verdict === "fewer" ? "shorter" : "longer";
 }
-
-const RANKING: Standing[] = [
-  "recommended",
-  "cheaper",
-  "shorter",
-  "same",
-  "inconclusive",
-  "longer",
-  "dearer",
-  "fails more",
-  "loses points",
-];
 
 /** The best first: by standing, and then by total cost. */
 export const ranked = (comparisons: Comparison[]): Comparison[] =>

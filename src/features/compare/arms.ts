@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { labelOf, noParts, type Parts, partsOf, twinOf } from "../../core/comparison/arms.ts";
+import { labelOf, noParts, type Parts, partsOf, styleNamedIn, twinOf } from "../../core/comparison/arms.ts";
 import type { Arm } from "../../core/comparison/experiment.ts";
 import { stylesMeantBy } from "../../core/style/names.ts";
 import { obstacleTo } from "../../core/style/resolve.ts";
@@ -71,8 +71,12 @@ const optionsOf = async (context: Context, parts: Parts): Promise<Options> => ({
 export const pluginSwitches = ({ noPlugins }: Options): { enabledPlugins?: Record<string, boolean> } =>
   noPlugins ? { enabledPlugins: Object.fromEntries(noPlugins.map(({ id }) => [id, false])) } : {};
 
-/** `taken` are the labels of the arms before it. */
-async function armFor(context: Context, parts: Parts, taken: string[]): Promise<Omit<Arm, "reminder">> {
+/** A style that comes with a plugin goes with it, and is then part of what differs between the arms. */
+const lacksStyleOf = ({ name, file, plugins }: Arm, { noPlugins }: Options, styles: Style[]): boolean =>
+  Boolean(plugins ?? noPlugins) && !file?.isDraft && !styles.some((style) => style.name === name);
+
+/** `earlier` are the arms before it, with the baseline first. */
+async function armFor(context: Context, parts: Parts, earlier: Arm[]): Promise<Omit<Arm, "reminder">> {
   const options = await optionsOf(context, parts);
   const folders = options.plugins?.map(({ path }) => path) ?? [];
   const resolveWith = (outputStyle: string): ReturnType<typeof resolveHere> =>
@@ -81,7 +85,13 @@ async function armFor(context: Context, parts: Parts, taken: string[]): Promise<
       ...["--settings", JSON.stringify({ outputStyle, ...pluginSwitches(options) })],
     ]);
   const { styles, style: unchosen, forced } = await resolveWith(DEFAULT);
-  // An arm that names no style has Default, or the one that a plugin forces.
+  // An arm that names no style has the one that a plugin forces, else the baseline's, else Default.
+  const [baseline] = earlier;
+  const baselineStyle = baseline && styleNamedIn(baseline.label);
+  if (baselineStyle && parts.style.length === 0 && !forced && !lacksStyleOf(baseline, options, styles)) {
+    const { name, file, replyRules } = baseline;
+    return { label: labelOf(baselineStyle, parts), name, file, ...options, replyRules };
+  }
   const word = parts.style[0] ?? (forced && unchosen ? unchosen.name : DEFAULT);
   const draft = meansFile(styles, word) ? readStyleFile(word) : undefined;
   const style = draft?.style ?? findStyle(context, styles, word);
@@ -96,9 +106,12 @@ async function armFor(context: Context, parts: Parts, taken: string[]): Promise<
     style?.file && !comesWithPlugin
       ? { path: style.file, text: draft?.text ?? readText(style.file) ?? "", isDraft: draft !== undefined }
       : undefined;
-  const isAmbiguous = draft && (styles.some((known) => known.name === name) || taken.includes(labelOf(name, parts)));
-  const isImplied = parts.style.length === 0 && labelOf(DEFAULT, parts) !== DEFAULT;
-  const label = labelOf(isImplied ? DEFAULT : isAmbiguous ? word : name, parts);
+  const isTaken = earlier.some(({ label }) => label === labelOf(name, parts));
+  const isAmbiguous = draft && (styles.some((known) => known.name === name) || isTaken);
+  const hasOptions = labelOf(DEFAULT, parts) !== DEFAULT;
+  // Beside a baseline that has a style, a label with none would read as having that one.
+  const shown = isAmbiguous ? word : hasOptions && baselineStyle ? displayName(name) : name;
+  const label = labelOf(hasOptions && parts.style.length === 0 ? DEFAULT : shown, parts);
   return { label, name, file, ...options, replyRules: style?.rules && textRulesOf(style.rules) };
 }
 
@@ -115,9 +128,8 @@ export async function armsFor(
   const typed = (some(words) ?? ["Concise"]).map((word) => partsOf(word, exists));
   const arms = [...earlier];
   for (const parts of earlier.length + typed.length > 1 ? typed : [noParts(), ...typed]) {
-    const taken = arms.map(({ label }) => label);
-    const arm = { ...(await armFor(context, parts, taken)), reminder: reminder === "on" };
-    if (taken.includes(arm.label))
+    const arm = { ...(await armFor(context, parts, arms)), reminder: reminder === "on" };
+    if (arms.some(({ label }) => label === arm.label))
       throw new Failure(`${quoted(displayName(arm.label))} would be compared with itself. Name two different arms.`, 2);
     arms.push(arm, ...(reminder === "both" ? twinOf(arm) : []));
   }

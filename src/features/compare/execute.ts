@@ -117,6 +117,8 @@ export class ClaudeExecutor implements Executor {
         ...setUp.access,
         ...settings,
         ...pluginSwitches(arm),
+        // That variable would outrank --effort.
+        env: { ...asRecord(setUp.access.env), ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: "" }) },
         hooks: { ...ours, PreToolUse: [...refusingHooks, ...asArray(ours.PreToolUse)] },
         outputStyle: selection.name,
         autoMemoryDirectory,
@@ -155,7 +157,7 @@ export class ClaudeExecutor implements Executor {
       deniedTools: results.flatMap(({ deniedTools }) => deniedTools),
       ...texts,
       fullText: fullText === replyOf({ replies }) ? undefined : fullText,
-      ...(await heldToRules(texts, task.prompts, experiment.arms)),
+      ...(await heldToRules(texts, task.prompts, experiment)),
     };
     // Until the run is booked, its transcript is all that says what it cost.
     forgetRuns(host.context, workspace.folder);

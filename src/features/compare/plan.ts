@@ -10,10 +10,12 @@ import {
   type Task,
 } from "../../core/comparison/experiment.ts";
 import { TASKS_TO_GENERALISE } from "../../core/stats/interval.ts";
+import { displayName } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { plural } from "../../core/text/numbers.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
+import { rulebookFor } from "../../system/audit/rulebook.ts";
 import type { Context } from "../../system/context.ts";
 import { realPath } from "../../system/disk/read.ts";
 import { projectRoot } from "../../system/host/repository.ts";
@@ -41,6 +43,7 @@ export interface PlanOptions {
   judge?: boolean;
   judgeModel?: string;
   reminder?: Reminder;
+  rules?: string;
 }
 
 const DEFAULT_BUDGET_USD = 10;
@@ -68,6 +71,22 @@ export async function gatherTasks(context: Context, options: PlanOptions): Promi
   return { tasks: kept, passedOver: replayed?.passedOver ?? [] };
 }
 
+/** An onstyle.yaml has rules for each style, so it gives those of the first arm that has any. */
+async function rulesNamed(context: Context, word: string | undefined, arms: Arm[]): Promise<Experiment["heldTo"]> {
+  if (word === undefined) return undefined;
+  const rulebook = await rulebookFor(context, word, new Set());
+  for (const arm of arms) {
+    const { rules } = await rulebook.checkFor(arm.name, context.cwd);
+    if (rules.length > 0) return { name: rulebook.draft ?? word, rules };
+  }
+  const styles = [...new Set(arms.map(({ name }) => displayName(name)))].join(" or ");
+  throw new Failure(
+    `${quoted(word)} has no rules for ${styles}. Give --rules the name of the style whose rules you mean.`,
+    1,
+    "no-reply-rules",
+  );
+}
+
 /** Validates everything, and spends nothing. */
 export async function planExperiment(
   context: Context,
@@ -81,6 +100,7 @@ export async function planExperiment(
     throw new Failure(`--allow ${quoted(malformed)} is not a permission rule. Write one like "Bash(npm test)".`, 2);
   const { styles, launch } = await resolveHere(context);
   const isBundled = !options.task && !options.suite && !options.replay;
+  const arms = await armsFor(context, styles, words, options.reminder);
   const experiment: Experiment = {
     format: COMPARISON_FORMAT,
     id: newId(),
@@ -88,7 +108,8 @@ export async function planExperiment(
     startedIn: launch.dir,
     suiteDir: options.suite && resolve(options.suite),
     tasks,
-    arms: await armsFor(context, styles, words, options.reminder),
+    arms,
+    heldTo: await rulesNamed(context, options.rules, arms),
     // More tasks beat more repeats, but a few tasks have no interval without repeats.
     repeats: options.runs ?? (tasks.length >= TASKS_TO_GENERALISE ? 1 : 3),
     seed: options.seed ?? randomInt(1_000_000),
@@ -130,14 +151,15 @@ export async function planAgainst(
   const arms = await armsFor(context, styles, words, options.reminder ?? (baseline.reminder ? "on" : "off"), [
     baseline,
   ]);
+  const heldTo = (await rulesNamed(context, options.rules, arms)) ?? saved.heldTo;
   const runs: Experiment["runs"] = [];
   for (const run of kept) {
     const prompts = saved.tasks.find(({ name }) => name === run.task)?.prompts ?? [];
-    runs.push({ ...run, ...(await heldToRules(run, prompts, arms)) });
+    runs.push({ ...run, ...(await heldToRules(run, prompts, { arms, heldTo })) });
   }
   return {
     ...saved,
-    ...{ format: COMPARISON_FORMAT, id: newId(), against: saved.id, startedIn: launch.dir, arms, runs },
+    ...{ format: COMPARISON_FORMAT, id: newId(), against: saved.id, startedIn: launch.dir, arms, heldTo, runs },
     ...{ errors: [], spentUsd: 0, assumedUsd: 0, judgeUsd: 0, stopped: undefined, worker: undefined },
     budgetUsd: options.budget ?? DEFAULT_BUDGET_USD,
     claudeVersion: launch.version,

@@ -1,7 +1,7 @@
 import { kindKey } from "../../core/audit/kinds.ts";
 import { unique } from "../../core/checks/check.ts";
 import { isMessage, type Text, unreadable, WRITTEN_KINDS } from "../../core/checks/kinds.ts";
-import type { Arm, Run } from "../../core/comparison/experiment.ts";
+import type { Experiment, Run } from "../../core/comparison/experiment.ts";
 import { storedTextSchema } from "../../core/comparison/experiment.ts";
 import { type Break, score, type Verdict } from "../../core/rules/verdict.ts";
 import type { TextRule } from "../../core/style/rules.ts";
@@ -59,18 +59,19 @@ async function verdictsOn(run: RunTexts, prompts: string[], rules: TextRule[]): 
 const nameOf = ({ rule, value, fact, in: kind }: Break): string =>
   `${value === undefined ? rule : `${rule}: ${fact}`}${isMessage(kind) ? "" : ` (${kind})`}`;
 
-/** Every arm's turns are held to each challenger's rules, so the baseline shows how often they are followed by chance. */
+/** Every arm's turns are held to each challenger's rules, or to those of `--rules`, so the baseline has a score to beat. */
 export async function heldToRules(
   run: RunTexts,
   prompts: string[],
-  arms: Arm[],
+  { arms, heldTo }: Pick<Experiment, "arms" | "heldTo">,
 ): Promise<Pick<Run, "followed" | "broken" | "unchecked">> {
   const scores: Pick<Run, "followed" | "broken" | "unchecked"> = {
     followed: undefined,
     broken: undefined,
     unchecked: undefined,
   };
-  for (const { label, replyRules: rules = [] } of arms.slice(1)) {
+  for (const { label, replyRules = [] } of arms.slice(1)) {
+    const rules = heldTo?.rules ?? replyRules;
     if (rules.length === 0) continue;
     const verdicts = await verdictsOn(run, prompts, rules);
     const unchecked = verdicts.filter(({ followed }) => followed === null).length;

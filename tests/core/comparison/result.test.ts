@@ -176,6 +176,70 @@ test("three challengers fit one screen, from the best down, and each meets its t
   expect(stdout.split("\n").length).toBeLessThan(16);
 });
 
+/** Three challengers that would each be recommended alone. */
+function allCheaper() {
+  const experiment = saved(shorter, ["default", "Concise", "Concise+reminder", "Terse"], 12);
+  experiment.arms[2].reminder = true;
+  for (const run of experiment.runs)
+    run.costUsd = { Concise: 0.08, "Concise+reminder": 0.06, Terse: 0.04 }[run.style] ?? 0.1;
+  return experiment;
+}
+
+test("only one arm is called the choice", async () => {
+  const { comparisons, twins, advice } = JSON.parse((await shown(allCheaper(), "--json")).stdout);
+  expect([...comparisons, ...twins].map(({ standing, recommended }) => [standing, recommended])).toEqual([
+    ["runner-up", false],
+    ["runner-up", false],
+    ["recommended", true],
+    ["cheaper", false],
+  ]);
+  expect(advice).toMatch(/^Use Terse/);
+});
+
+test("the page opens with one chart of all the arms", async () => {
+  const box = new Box({ "proj/saved.json": allCheaper() });
+  await box.onstyle(["compare", "--show", "saved.json", "--html", "page.html"]);
+  const first = parseHTML(box.read("proj/page.html")).document.querySelector("figure, table");
+  expect(first.textContent).toMatch(
+    /Default: baselineTerse: recommendedConcise\+reminder: runner-upConcise: runner-up\$1\.20.*\$0\.48 \(-60%\)/,
+  );
+});
+
+test.each([{ costUsd: 0.2 }, { costUsd: 0.01 }, { outcome: "failed" }, { followed: { Concise: [false] } }])(
+  "one pair of runs earns no verdict, with %j",
+  async (change) => {
+    const { stdout } = await shown(saved(() => change, undefined, 1));
+    expect(stdout).toMatch(/ inconclusive\n\nOne pair of runs earns no verdict/);
+  },
+);
+
+const FOLLOWS = { followed: { Concise: [true] } };
+const breaking = (...rules) => ({ followed: { Concise: [false] }, broken: { Concise: rules } });
+const UNCHECKED = { followed: { Concise: [] }, unchecked: { Concise: 1 } };
+
+test.concurrent.each([
+  ["keeps them", () => FOLLOWS, () => FOLLOWS, /recommended\n\nUse Concise.*the rules of Team in 6 of 6 turns/],
+  [
+    "slips as often",
+    (task) => (task ? FOLLOWS : breaking("a")),
+    (task) => (task ? FOLLOWS : breaking("a")),
+    /Use Concise/,
+  ],
+  ["slips more", (task) => (task ? FOLLOWS : breaking("a")), () => FOLLOWS, /breaks rules\n\nStay with Default/],
+  ["breaks more of them in each turn", () => breaking("a", "b"), () => breaking("a"), /breaks rules\n/],
+  ["always breaks them, as the baseline does", () => breaking("a"), () => breaking("a"), /cheaper\n.*in most turns/s],
+  [
+    "left what cannot be checked",
+    (task) => (task ? FOLLOWS : UNCHECKED),
+    () => FOLLOWS,
+    /cheaper\n.*could hide a break/s,
+  ],
+])("under --rules, the verdict on a cheaper arm that %s", async (_, own, baseline, verdict) => {
+  const experiment = saved((index) => ({ ...shorter(index), costUsd: 0.05, ...own(index) }));
+  for (const run of experiment.runs) if (run.style === "default") Object.assign(run, baseline(Number(run.task[1])));
+  expect((await shown({ ...experiment, heldTo: { name: "Team", rules: [] } })).stdout).toMatch(verdict);
+});
+
 test("the page sorts tasks by effect, and clips no name", async () => {
   const experiment = saved((index) => ({ outputTokens: 900 - 100 * index }));
   const long = "why-does-the-catalogue-skip-a-page-3f2a9c41";
@@ -186,7 +250,7 @@ test("the page sorts tasks by effect, and clips no name", async () => {
   const { document } = parseHTML(box.read("proj/page.html"));
   const order = [long, "t4", "t3", "t2", "t1", "t0"];
   expect([...document.querySelectorAll("summary")].map(({ textContent }) => textContent)).toEqual(order);
-  expect(document.querySelector("svg").textContent).toContain(order.join(""));
+  expect(document.querySelectorAll("svg")[1].textContent).toContain(order.join(""));
 });
 
 test.each([
