@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { rulesNoteOf } from "../../src/core/session/rules-note.ts";
 import { seededRandom } from "../../src/core/stats/random.ts";
-import { DIST, styleFile } from "../support/box.ts";
+import { Box, DIST, styleFile } from "../support/box.ts";
 import { hostBox } from "../support/host.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
@@ -18,6 +18,8 @@ const FINDINGS = [
   "logs the failure and then carries on",
 ];
 const SESSIONS = 24;
+const RULES =
+  "styles:\n  Concise:\n    rules:\n      - reply:\n          max-lines: 10\n          avoid: [Great question]\n";
 const RULES_NOTE = rulesNoteOf([{ number: 1, maxLines: 10, avoid: ["Great question"] }]).text;
 
 function writer(random) {
@@ -45,8 +47,8 @@ function writer(random) {
   };
 }
 
-function history(home) {
-  const random = seededRandom(11);
+function history(home, seed = 11) {
+  const random = seededRandom(seed);
   const write = writer(random);
   const hex = (length) => Array.from({ length }, () => Math.floor(random() * 16).toString(16)).join("");
   const newId = () => [8, 4, 4, 4, 12].map(hex).join("-");
@@ -114,8 +116,14 @@ function comparison() {
   };
 }
 
+async function teammatesExport() {
+  const box = new Box({ "home/.claude/onstyle.yaml": RULES });
+  box.write(filesOf(...history(box.home, 12)));
+  return (await box.onstyle(["export", "--name", "web2"])).stdout;
+}
+
 /** Gives a function that runs a command line in ~/shop, and answers with all that it prints. */
-export async function demo({ install = true, pane = false } = {}) {
+export async function demo({ install = true, pane = false, team = false } = {}) {
   const { box } = await hostBox({}, { install: false });
   const cwd = "home/shop";
   const sessions = history(box.home);
@@ -123,8 +131,7 @@ export async function demo({ install = true, pane = false } = {}) {
   box.write({
     ...filesOf(...sessions),
     "home/.claude/settings.json": { outputStyle: "Concise" },
-    "home/.claude/onstyle.yaml":
-      "styles:\n  Concise:\n    rules:\n      - reply:\n          max-lines: 10\n          avoid: [Great question]\n",
+    "home/.claude/onstyle.yaml": RULES,
     "home/.claude/output-styles/ops.md": styleFile(
       "name: Terse ops\ndescription: Command first, for SSH\nkeep-coding-instructions: true",
       "Put the command first, in a code block. Then say what it does in two lines at most.",
@@ -142,6 +149,7 @@ export async function demo({ install = true, pane = false } = {}) {
       cost: { total_cost_usd: JSON.parse(last.lines.at(-1)).totalCostUSD },
     },
   });
+  if (team) box.write({ "home/shop/web2.json": await teammatesExport() });
   await box.git("init -q", cwd);
   symlinkSync(`${DIST}/onstyle.cjs`, box.path("bin/onstyle"));
   Object.assign(box.env, { COLUMNS: "100", NO_COLOR: "1", PATH: `${box.env.PATH}:${box.home}/.local/bin` });

@@ -19,6 +19,7 @@ test.skipIf(process.env.TEST_CLAUDE).each(pages.filter((page) => textOf(page).ma
     const { run } = await demo({
       install: !/^\$ onstyle install$/m.test(text),
       pane: text.includes("$ onstyle tmux panes"),
+      team: text.includes("web2.json"),
     });
     const blocks = [];
     for (const block of text.match(BLOCK)) {

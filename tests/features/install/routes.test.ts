@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { Box, ROOT } from "../../support/box.ts";
-import { hostBox, occurrences } from "../../support/host.ts";
+import { hostBox, occurrences, until } from "../../support/host.ts";
+import { tmuxServer, tmuxTest } from "../../support/tmux.ts";
 
 // Each way in, from a repository that holds only what git tracks, with npm working offline from its cache.
 
@@ -146,4 +148,36 @@ test("the plugin installs the libraries of the product and its build, and no too
     "esbuild",
     "zod",
   ]);
+});
+
+tmuxTest("the page for teams works word for word, for a teammate who has installed nothing", async () => {
+  const url = "https://git.example/onstyle.git";
+  const files = { "home/.gitconfig": `[url "file://${source.proj}"]\ninsteadOf = ${url}\n` };
+  const page = readFileSync(`${ROOT}/docs/teams.md`, "utf8").replaceAll("REPOSITORY", url);
+  const [share, offer] = [...page.matchAll(/```sh\n(.*?)```/gs)].map(([, commands]) => commands);
+  const [lead, mate] = [await hostBox(files), await hostBox(files, { install: false })];
+  for (const { box } of [lead, mate]) Object.assign(box.env, npm);
+  await lead.box.git("init -qb main");
+  const setUp = await lead.box.sh(`set -e; PATH=$PATH:~/.local/bin\n${share}${offer}`);
+  expect(setUp.status, setUp.stderr).toBe(0);
+  await lead.box.git("commit -qm 'chore: share the style'");
+
+  await mate.box.git(`clone -q ${lead.box.proj} . && git switch -qc work && git commit -q --allow-empty -m Stuff`);
+  const { open, see, type } = tmuxServer(mate.box);
+  const pane = await open("claude");
+  await until(() => mate.box.has("home/.claude/plugins/marketplaces/onstyle/action.yml"));
+  await type(pane, "hello");
+  await see(pane, "mock reply");
+  expect(mate.api.last()).toContain("Output Style: Team");
+  await type(pane, "/plugin");
+  await see(pane, /Discover.*\] onstyle/s);
+
+  const action = await mate.box.sh(`git clone -q ${url} ../action && sh ../action/scripts/action.sh`, {
+    env: { GITHUB_ACTIONS: "true", GITHUB_BASE_REF: "main", TITLE: "fix: work", BODY: "Done 🎉" },
+  });
+  expect([action.status, action.stdout.match(/^::error.*(conventional|emoji)/gim)?.length]).toEqual([1, 2]);
+
+  await mate.box.sh(offer.split("\n")[1]);
+  expect(await mate.ask("hello")).toMatch(/Reminder for the output style "Team".*feat/s);
+  expect(await mate.box.git("status --short")).toBe("");
 });
