@@ -1,4 +1,3 @@
-import { styleInForce } from "../core/style/resolve.ts";
 import type { TextRule } from "../core/style/rules.ts";
 import { textRulesOf } from "../core/style/rules.ts";
 import type { FilterOptions } from "../core/usage/filter.ts";
@@ -7,7 +6,7 @@ import { auditDocument } from "../render/audit.ts";
 import { auditRecords } from "../render/audit-records.ts";
 import type { Context } from "../system/context.ts";
 import { projectsDir } from "../system/history/transcript-files.ts";
-import { resolveHere } from "../system/styles/find.ts";
+import { hereOf } from "../system/session/style-here.ts";
 import { filterFrom, withProgress } from "./history.ts";
 import { type Formats, presentInFormat, tell } from "./output.ts";
 import type { TeamOptions } from "./teams.ts";
@@ -21,7 +20,7 @@ interface AuditOptions extends FilterOptions, Formats, TeamOptions {
 
 /** A rule that was just saved for this project has a row before any session has run here. */
 async function rulesHere(context: Context, { rules, project, style, session }: AuditOptions): Promise<TextRule[]> {
-  return (rules ?? project ?? style ?? session) ? [] : textRulesOf(styleInForce(await resolveHere(context))?.rules);
+  return (rules ?? project ?? style ?? session) ? [] : textRulesOf((await hereOf(context)).inForce?.rules);
 }
 
 export async function audit(context: Context, options: AuditOptions): Promise<void> {

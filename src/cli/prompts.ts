@@ -23,8 +23,18 @@ export const keepSome = (message: string, names: string[]): Promise<string[]> =>
     clack.multiselect({ ...LOOK, message, options: names.map((value) => ({ value })), initialValues: names }),
   );
 
-/** None is ticked at first, and none need be. */
-export const tickSome = <Value>(message: string, groups: Record<string, clack.Option<Value>[]>): Promise<Value[]> =>
-  answerTo<Value[]>(
-    clack.groupMultiselect({ output: LOOK.output, message, options: groups, required: false, showInstructions: false }),
-  );
+const SECOND_SCREEN = { enter: "\x1b[?1049h\x1b[H", leave: "\x1b[?1049l" };
+
+/** None is ticked at first, and none need be. It has a screen of its own, as clack ends by running the ticked rows together. */
+export function tickSome<Value>(message: string, groups: Record<string, clack.Option<Value>[]>): Promise<Value[]> {
+  const { output } = LOOK;
+  output.write(SECOND_SCREEN.enter);
+  const question = clack.groupMultiselect({
+    output,
+    message,
+    options: groups,
+    required: false,
+    showInstructions: false,
+  });
+  return answerTo<Value[]>(question).finally(() => output.write(SECOND_SCREEN.leave));
+}

@@ -1,7 +1,6 @@
 import type { RuleScope } from "../core/style/rule-request.ts";
 import type { Suggestion, Suggestions } from "../core/suggest/suggestion.ts";
-import { blocksOf, paragraph } from "../render/document.ts";
-import { noticesOf, sectionsOf, suggestDocument } from "../render/suggest.ts";
+import { sectionsOf, suggestDocument } from "../render/suggest.ts";
 import { SCREEN } from "../render/terminal.ts";
 import type { Context } from "../system/context.ts";
 import { hereOf } from "../system/session/style-here.ts";
@@ -15,19 +14,19 @@ interface SuggestOptions extends Formats {
   scope?: RuleScope;
 }
 
-/** The picker's own marks, before each row. */
-const PICKER_COLUMNS = 8;
+/** The picker's own marks, and ours after a row. */
+const PICKER_COLUMNS = 10;
 
-async function ticked(context: Context, found: Suggestions): Promise<Suggestion[]> {
-  const notices = noticesOf(found);
-  if (blocksOf(notices).length > 0) show(context, notices, process.stderr);
-  const sections = sectionsOf(found.suggestions, columnsOf(context, process.stderr) - PICKER_COLUMNS);
+async function ticked(context: Context, { suggestions }: Suggestions): Promise<Suggestion[]> {
+  const isShared = ({ scope }: Suggestion): boolean => scope === "project";
+  const sections = sectionsOf(suggestions, columnsOf(context, process.stderr) - PICKER_COLUMNS);
   const groups = sections.map(({ title, rows }) => [
     `  ${title}`,
-    rows.map(({ line, suggestion }) => ({ label: line, value: suggestion })),
+    rows.map(({ line, suggestion }) => ({ label: isShared(suggestion) ? `${line} *` : line, value: suggestion })),
   ]);
+  const where = suggestions.some(isShared) ? "\nRows with * are saved in this project, and the others for you." : "";
   const { tickSome } = await loadPrompts(context);
-  return tickSome("Space ticks a row or a whole group. Enter saves them as rules.", Object.fromEntries(groups));
+  return tickSome(`Space ticks a row or a whole group. Enter saves them as rules.${where}`, Object.fromEntries(groups));
 }
 
 export async function suggest(context: Context, options: SuggestOptions): Promise<void> {
@@ -35,10 +34,17 @@ export async function suggest(context: Context, options: SuggestOptions): Promis
   const here = await hereOf(context);
   const found = await withProgress((onProgress) => suggestionsFor(here, { scope, onProgress }));
   if (found.gaps.length > 0) process.exitCode = 1;
-  if (!yes && !json && found.suggestions.length > 0 && canAsk() && process.stdout.isTTY)
-    return show(context, [paragraph(adopt(here, await ticked(context, found)).summary)]);
-  const { files, summary } = adopt(here, yes ? found.suggestions : []);
+  const isOffered = found.suggestions.length > 0;
+  const canTick = isOffered && !yes && !json && canAsk() && process.stdout.isTTY;
+  const suggestions = canTick ? await ticked(context, found) : found.suggestions;
+  const isSaving = canTick || (isOffered && yes);
+  const { files, summary } = adopt(here, isSaving ? suggestions : []);
+  if (json) return printJson({ ...found, files });
   const columns = columnsOf(context, process.stdout, SCREEN.columns);
-  if (json) printJson({ ...found, files });
-  else show(context, suggestDocument(found, columns, yes ? summary : undefined), process.stdout, columns);
+  show(
+    context,
+    suggestDocument({ ...found, suggestions }, columns, isSaving ? summary : undefined),
+    process.stdout,
+    columns,
+  );
 }

@@ -75,7 +75,9 @@ function followedLine({ styles }: Audit): Block | false {
       ? `${truncate(displayName(name), NAME_COLUMNS)} ${fullCount(rate.followed)} of ${fullCount(rate.replies)}`
       : [],
   );
-  return shares.length > 0 && paragraph(`Turns that followed every rule: ${shares.slice(0, STYLES_SHOWN).join(", ")}.`);
+  return (
+    shares.length > 0 && paragraph(`Turns that meet all of today's rules: ${shares.slice(0, STYLES_SHOWN).join(", ")}.`)
+  );
 }
 
 function summary(audit: Audit, shown: number): Document {

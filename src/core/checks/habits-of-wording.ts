@@ -128,7 +128,7 @@ export const attribution: Habit = {
   knowsOnlyEnglish: false,
   readsTrailers: true,
   usualKinds: ["commit", "pull-request"],
-  note: 'Claude Code adds these itself. To stop them at the source, put "attribution": { "commit": "", "pr": "", "sessionUrl": false } in ~/.claude/settings.json.',
+  note: 'Claude Code adds its attribution itself. To stop it at the source, put "attribution": { "commit": "", "pr": "", "sessionUrl": false } in ~/.claude/settings.json.',
   wordings: () => [
     {
       pattern:

@@ -17,7 +17,7 @@ export const maxLines: Check<number> = {
       fact: (count) => `had ${count} lines outside code blocks (at most ${limit})`,
     },
   ],
-  forUser: (limit) => `at most ${limit} lines`,
+  forUser: (limit) => `at most ${limit} ${limit === 1 ? "line" : "lines"}`,
   forModel: (asked) => [`at most ${strictest(asked)} lines outside code blocks`],
 };
 

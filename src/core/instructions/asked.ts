@@ -11,6 +11,7 @@ export interface AskedClause extends Clause {
   line: number;
 }
 
+const ADDS_A_CONDITION = /^\W*(?:unless|except|only (?:if|when))\b/i;
 const NAMES_A_TITLE = /\btitles?\b/i;
 
 function kindsFor(topic: Topic, statement: Statement, start: number, end: number): RuleKind[] {
@@ -43,5 +44,6 @@ export const askedIn = (markdown: string): AskedClause[] =>
   statementsIn(markdown).flatMap((statement, at, all) => {
     const next = all[at + 1];
     if (statement.isHeading && (!next || hasReservation(next))) return [];
+    if (next?.paragraph === statement.paragraph && ADDS_A_CONDITION.test(next.own)) return [];
     return TOPICS.flatMap((topic) => askedBy(statement, topic));
   });

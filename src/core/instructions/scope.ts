@@ -45,6 +45,7 @@ export function kindsOf({ above }: Statement, before: string, after: string): Ru
   if (named.length > 0) return named;
   if (
     ELSEWHERE.test(clause) ||
+    /^(?:in|inside|for|on|during) (?!general)[^,:]+[,:]/i.test(before) ||
     /^[^,]{0,30}?\b(?:in|inside|as|on|for|from) (?!imperative|present|lower|english)/i.test(after)
   )
     return [];

@@ -16,14 +16,30 @@ const NEW_ORDER =
   /\b(?:but|instead|always|prefer|rather than)\b|(?:[,:]|\band) (?:and |just |then )?(?:use|keep|write|follow|add|put|include|match)\b/i;
 /** "Don't forget the trailer" and "avoid too many emoji" ban nothing. */
 const SOFTENS =
-  words(`forget|hesitate|afraid|worry|mind|problem|issue|objection|rule|need|longer|only|just|replace|change|touch|escape
-  alter|break|lose|many|much|excess(?:ive)?|over-?us(?:e|ing)|unnecessary|gratuitous|decorative|every|more than|rely|assume|count`);
+  words(`forget|hesitate|afraid|worry|mind|problem|issue|objection|rule|need|longer|only|just|replace|change|touch|escape|delete|modify
+  alter|break|lose|shy|many|much|excess(?:ive)?|over-?us(?:e|ing)|unnecessary|gratuitous|decorative|every|more than|rely|assume|count`);
 /** "It does not draw emoji" tells how things are. */
 const DESCRIBES = /\b(?:doesn't|didn't|won't|can't|cannot|(?:does|did|can|will|has|is|are) (?:not|no))$/i;
+/** "Never" and "do not" ban a thing only with one of these verbs. "Never delete the trailer" asks for it. */
+const WRITE =
+  anyOf(`use|add|include|write|put|insert|append|mention|say|be|start|open|begin|end|close|tell|describe|explain|narrate
+  sign|credit|reference|list|attribute|emit|output|generate|produce|contain|have|give|document|record|co-?sign`);
+const TAKES_A_VERB = /^(?:not|never|don'?t|shouldn't|mustn't)$/i;
+const LEADS_TO_WRITING = new RegExp(String.raw`^\W*(?:(?:ever|to|an?|any|the)\b\W*)*(?:$|${WRITE}\b)`, "i");
+const LEAVES_OUT = /^(?:skip|omit|drop|cut|strip|remove|stop)$/i;
+/** As in `Never say "fixed" without a test run`. */
+const LIMITS_A_BAN = words(String.raw`without|before (?:\w+ing|you)|once|during|other than|besides`);
+/** As in "Conventional Commits do not apply here". */
+const TAKEN_BACK =
+  /^[^,;]{0,20}\b(?:do(?:es)? not|don't|doesn't) apply|\bbut (?:we|this|not)\b|^\W*(?:no|off|never)\W*$/i;
 const BANNED_AFTER = /^[^,;]{0,40}?(?<!not |n't )\b(?:banned|forbidden|prohibited|not allowed|never allowed)\b/i;
 /** The line above a list of things to leave out. */
-const BAN_LIST =
-  /^(?:\W*(?:always )?(?:never|do not|don'?ts?|avoid|banned|forbidden|prohibited)\b.{0,60}|.{0,60}\b(?:never|not|avoid|don't)(?: \w+)?:?)$/i;
+const BAN_LIST = new RegExp(
+  `^${anyOf(String.raw`\W*(?:always )?(?:never|do not|don'?ts?)(?: do\b.{0,30}| ${WRITE}\b.{0,60})?\W*
+    \W*(?:always )?(?:avoid|banned|forbidden|prohibited)\b(?! (?!using)\w+ing\b)(?:.{0,60}:|(?: \S+){0,3})
+    .{0,60}\b(?:never|not|avoid|don't)(?: (?:to )?(?:do|${WRITE}))?:?`)}$`,
+  "i",
+);
 
 const CONDITION =
   words(`if|unless|when|whenever|where|wherever|except|until|depending|in case|as long as|provided|otherwise|as needed
@@ -37,11 +53,11 @@ const NO_CONDITION = new RegExp(
 );
 const HEDGE =
   words(`optional(?:ly)?|may|might|could|consider|sometimes|occasional(?:ly)?|sparingly|loosely|mix(?:ed|es)?|some|either
-  (?:is|are) (?:also )?(?:fine|ok|okay|welcome|allowed|acceptable|accepted|encouraged)|feel free|not (?:required|enforced|necessary|needed|used)|(?:is|are|was|were)(?:n't| not| no longer| never(?! allowed))(?! allowed)
+  (?:is|are) (?:also )?(?:fine|ok|okay|welcome|allowed|acceptable|accepted|encouraged)|(?:is|are) too|feel free|not (?:required|enforced|necessary|needed|used)|(?:is|are|was|were)(?:n't| not| no longer| never(?! allowed))(?! allowed)
   considered|rejected|abandoned|dropped|retired|deprecated`);
 /** What follows these is told of, and is not asked. */
 const REPORTED = words(
-  String.raw`said|says|used to|previously|formerly|for example|(?:rules?|instructions?|lines?),? (?:e\.g\.|such as|like)|whether|unlike|instead of|rather than|away from|detects?|parses?|supports?`,
+  String.raw`said|says|used to|stopped|quit|ignore|previously|formerly|for example|(?:rules?|instructions?|lines?),? (?:e\.g\.|such as|like)|whether|unlike|instead of|rather than|away from|detects?|parses?|supports?`,
 );
 const NOT_IN_FORCE = /\b(?:examples?|deprecated|obsolete|outdated|old rules?|ideas|todo|optional)\b[^.]{0,20}$/i;
 const CLAUSE_END = /;|\s[\u2014\u2013-]+\s|\u2014(?=\w)/;
@@ -49,7 +65,7 @@ const CLAUSE_END = /;|\s[\u2014\u2013-]+\s|\u2014(?=\w)/;
 const isConditional = (text: string): boolean =>
   /^with(out)? [^,.]*[:,]/i.test(text) || CONDITION.test(text.replace(NO_CONDITION, ""));
 
-/** A heading asks for what it names, unless its section opens with one of these. */
+/** Whether a sentence has a condition, a hedge or a negation. Under a heading, such a sentence takes back what the heading names. */
 export const hasReservation = ({ own }: Statement): boolean =>
   isConditional(own) || HEDGE.test(own.replace(NO_CONDITION, "")) || own.search(NEGATION) >= 0;
 
@@ -71,22 +87,29 @@ function isUnconditional(statement: Statement, start: number, before: string, af
   return !above.some((text) => isConditional(text) || NOT_IN_FORCE.test(text));
 }
 
+/** Whether the last negation before a mention turns the sentence into a ban on it. */
+function isBan(before: string, after: string, [last, earlier]: RegExpExecArray[], isInBanList: boolean): boolean {
+  const { 0: word, index } = last as RegExpExecArray;
+  const reach = before.slice(index + word.length);
+  const isDouble =
+    earlier && /^[\w' ]{0,25}$/.test(before.slice(earlier.index, index)) && !/ (or|and) $/.test(before.slice(0, index));
+  // "Commits without the trailer are refused" asks for the trailer.
+  const isRequired = /^without$/i.test(word) && (earlier || /\b(?:is|are|will|gets?|fails?)\b/i.test(after));
+  if (isDouble || isRequired || (isInBanList && LEAVES_OUT.test(word))) return false;
+  if (DESCRIBES.test(before.slice(0, index + word.length)) || SOFTENS.test(reach) || reach.length > 90) return false;
+  return (!TAKES_A_VERB.test(word) || LEADS_TO_WRITING.test(reach)) && !LIMITS_A_BAN.test(after);
+}
+
 /** `start` and `end` are the place of the mention. */
 export function stanceOn(statement: Statement, start: number, end: number): Stance {
   const [before, after] = clauseAround(statement, start, end);
   if (!isUnconditional(statement, start, before, after)) return "neither";
-  const [last, earlier] = [...before.matchAll(NEGATION)].reverse();
+  const negations = [...before.matchAll(NEGATION)].reverse();
+  const [last] = negations;
   const reach = before.slice(last ? last.index + last[0].length : 0);
   const isInBanList = /^\W*[\u274c\u2717\u2718]/.test(statement.paragraph) || BAN_LIST.test(statement.above[0] ?? "");
-  if (!last || NEW_ORDER.test(reach)) {
-    const isListed = isInBanList && !last && statement.paragraph.startsWith(statement.text);
-    if (isListed) return SOFTENS.test(reach) ? "neither" : "bans";
-    return BANNED_AFTER.test(after) ? "bans" : "asks";
-  }
-  const isDouble =
-    earlier &&
-    /^[\w' ]{0,25}$/.test(before.slice(earlier.index, last.index)) &&
-    !/ (or|and) $/.test(before.slice(0, last.index));
-  const isDescription = DESCRIBES.test(before.slice(0, last.index + last[0].length));
-  return isDouble || isDescription || SOFTENS.test(reach) || reach.length > 90 ? "neither" : "bans";
+  if (last && !NEW_ORDER.test(reach)) return isBan(before, after, negations, isInBanList) ? "bans" : "neither";
+  const isListed = isInBanList && !last && statement.paragraph.startsWith(statement.text);
+  if (isListed) return SOFTENS.test(reach) || LIMITS_A_BAN.test(after) ? "neither" : "bans";
+  return BANNED_AFTER.test(after) ? "bans" : TAKEN_BACK.test(after) ? "neither" : "asks";
 }

@@ -28,7 +28,7 @@ const MAX_PARAGRAPH = 3000;
 
 const withoutMarks = (line: string): string =>
   plainText(line.slice(0, MAX_PARAGRAPH))
-    .replace(/<!--.*?-->/g, "")
+    .replace(/<!--.*?-->|~~[^~]+~~/g, "")
     .replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")
     .replace(/\*\*|__|(?<!\w)[*_](?=\w)|(?<=\w)[*_](?!\w)/g, "")
     .trim();

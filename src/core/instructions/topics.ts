@@ -43,17 +43,19 @@ const ask = (check: string, lines: string, values: Topic["values"], more: Partia
   ...more,
 });
 
-const AT_MOST = String.raw`(?:under|below|within|max(?:imum)?\.?(?: of)?|at most|up to|less than|fewer than|limit(?:ed)?(?: [\w ]{0,25})? to|<=?|\u2264):? ?~?`;
+const AT_MOST = String.raw`(?:under|below|within|max(?:imum)?\.?(?: of)?|at most|up to|(?:less|fewer|no more|no longer) than|(?:not|never) exceed(?:ing)?|(?<=\bkeep [\w ]{1,30} )to|limit(?:ed)?(?: [\w ]{0,25})? to|<=?|\u2264):? ?~?`;
+
+const NUMBER = String.raw`(\d,\d{3}|\d{1,4})`;
 
 /** The first group that matched is the number. */
 const limitIn = (unit: string): string =>
-  String.raw`${AT_MOST}(\d{1,3})[ -]?${unit}\b
-   (?<![\d-])(\d{1,3})[ -]?${unit} (?:max(?:imum)?|or (?:less|fewer)|limit|at most)\b`;
+  String.raw`${AT_MOST}${NUMBER}[ -]?${unit}\b
+   (?<![\d-]|\d[,.])${NUMBER}[ -]?${unit} (?:max(?:imum)?|or (?:less|fewer)|limit|at most)\b`;
 
 const limitWhere =
   (isAbout: RegExp, isNotAbout: RegExp, least: number): Topic["values"] =>
   (match, { own }) => {
-    const limit = Number(match[1] ?? match[2]);
+    const limit = Number((match[1] ?? match[2])?.replace(",", ""));
     const lead =
       own
         .slice(0, match.index)
@@ -137,7 +139,10 @@ const HABITS: Topic[] = [
       /\b(?:use|with|write) (?!.{0,20}\bem)[^.]{0,60}(?:--|en[ -]?dash|double)/i.test(paragraph) ? "em-dash" : "dashes",
     ],
   }),
-  ban("arrows", String.raw`\barrows\b(?! keys)`, IN_ANY_TEXT),
+  ban("arrows", String.raw`\barrows\b(?! keys)`, {
+    ...IN_ANY_TEXT,
+    values: (_, { paragraph }) => (/function|lambda|callback/i.test(paragraph) ? [] : ["arrows"]),
+  }),
   ban("contrast", String.raw`\bnot (?:just |only )?X[,;]? (?:but|it's|it is) Y\b|\bX, not Y\b`, {
     ...IN_ANY_TEXT,
     mayBeQuoted: true,
@@ -154,7 +159,7 @@ const HABITS: Topic[] = [
   }),
   ban(
     "announcing",
-    String.raw`\bpreambles?\b
+    String.raw`(?<!(?:licen[sc]e|copyright|latex|file) )\bpreambles?\b
      \b(?:narrat|announc)(?:e|ing) (?:what you(?:'re| are| will|'ll)|(?:your |each |every )?(?:next )?(?:steps?|actions?|tool calls?|plans?))`,
     IN_TALK,
   ),
@@ -179,30 +184,54 @@ const HABITS: Topic[] = [
 ];
 
 /** A phrase of plain words, which is no command, name or template. */
-const PHRASE = /^[a-z][a-z' ,-]{2,40}$/i;
+const PHRASE = /^\p{L}[\p{L}' ,-]{2,40}$/u;
+/** Quotations that follow one another as a list. In `"master", always "main"` the second is the word that is wanted. */
+const QUOTED_LIST = new RegExp(`^(?:[ ,/]*(?:(?:or|and|nor) )?(?:${QUOTED.source}))+`);
+const LIST_OF_WORDS = /\b(?:(?:banned|forbidden) (?:words|phrases)|(?:words|phrases) to avoid)\W*$/i;
 
-function phrasesAfter({ index, 0: lead }: RegExpExecArray, { text }: Statement): string[] {
-  const rest =
-    text
-      .slice(index + lead.length)
-      .split(/\b(?:instead|use|say|write|prefer)\b(?=[^"]*(?:"[^"]*"[^"]*)*$)|[;\u2014\u2192(]| - /i)[0] ?? "";
-  const quotes = rest.match(QUOTED)?.map((quote) => quote.slice(1, -1));
-  const listed = quotes ?? (lead.endsWith(":") ? rest.split(/,| or /) : []);
-  return listed
+/** Words with no quotation marks count only where the text says that a list of words follows. */
+function phrasesIn(text: string, mayBeBare: boolean): string[] {
+  const quotes = QUOTED_LIST.exec(text)?.[0].match(QUOTED);
+  const [bare = ""] = mayBeBare ? text.split(/\b(?:instead|use|say|write|prefer)\b|[:;\u2014\u2192(]| - /i) : [];
+  return (quotes?.map((quote) => quote.slice(1, -1)) ?? bare.split(/,| or /))
     .map((phrase) => phrase.trim().replace(/[.!,\u2026]+$/, ""))
     .filter((phrase) => PHRASE.test(phrase) && !/\b[XY]\b/.test(phrase));
 }
 
+const phrasesAfter = ({ index, 0: lead }: RegExpExecArray, { text }: Statement): string[] =>
+  phrasesIn(text.slice(index + lead.length), lead.endsWith(":"));
+
+const isOnProse = ({ own, above }: Statement): boolean =>
+  [own, ...above].some((text) =>
+    /\b(?:writing|prose|tone|voice|wording|replies|responses|communication)\b/i.test(text),
+  );
+
+const banPhrases = (lines: string, values: Topic["values"]): Topic => ({
+  check: "avoid",
+  mention: mention(lines),
+  stance: "bans",
+  values,
+  ...IN_ANY_TEXT,
+});
+
 const PHRASES: Topic[] = [
-  {
-    check: "avoid",
-    mention: mention(String.raw`(?<=\b(?:never|not|don't) )(?:say|write)(?= ["\u201c'])
+  banPhrases(
+    String.raw`(?<=\b(?:never|not|don't) )say(?= ["\u201c'])
       \b(?:the |these |filler |the following )?(?:words?|phrases?|vocabulary)(?::| like| such as)?(?= ["\u201c'\x60])
-      (?<=\b(?:banned|forbidden|these|avoid) )(?:words|phrases):`),
-    stance: "bans",
-    values: phrasesAfter,
-    ...IN_ANY_TEXT,
-  },
+      (?<=\b(?:banned|forbidden|these|avoid) )(?:words|phrases):`,
+    phrasesAfter,
+  ),
+  // One word that is not to be written or used may be a keyword, as in `Never write "var"`.
+  banPhrases(
+    String.raw`(?<=\b(?:never|not|don't) )(?:write|use)(?= ["\u201c'])|(?<=\bavoid)(?= ["\u201c])`,
+    (match, statement) =>
+      phrasesAfter(match, statement).filter(
+        (phrase) => isOnProse(statement) || (/^write/i.test(match[0]) && phrase.includes(" ")),
+      ),
+  ),
+  banPhrases("^", (_, { text, above: [lead = ""] }) =>
+    LIST_OF_WORDS.test(lead) ? phrasesIn(text, !text.endsWith(".")) : [],
+  ),
 ];
 
 const LENGTHS: Topic[] = [
@@ -251,7 +280,9 @@ const LANGUAGE: Topic[] = [
     String.raw`(?<=\bin (?:simplified |traditional |brazilian |american |british )?)${ANY_LANGUAGE}\b(?!-| or )`,
     (match, { own }) => {
       const isAlone = own.match(new RegExp(String.raw`\b${ANY_LANGUAGE}\b`, "gi"))?.length === 1;
-      return isAlone && !/\bthink/i.test(own) ? [CODES.get(match[0].toLowerCase()) ?? ""] : [];
+      const isOrder =
+        !/\bthink|\b(?:available|also|translated)\b|^(?:the|our|this) .*\b(?:responds|replies|answers) in/i.test(own);
+      return isAlone && isOrder ? [CODES.get(match[0].toLowerCase()) ?? ""] : [];
     },
     {},
   ),

@@ -1,22 +1,20 @@
 import { type Breaks, countOutcome, ENOUGH, noBreaks } from "../audit/rule-audit.ts";
 import type { JudgedTurn } from "../audit/style-audit.ts";
-import { ALL, isMessage, KINDS, type RuleKind, type TextKind } from "../checks/kinds.ts";
+import { isMessage, KINDS, type TextKind } from "../checks/kinds.ts";
 import type { CheckedText } from "../rules/checker.ts";
 import { type Clause, ruleWith } from "../style/clauses.ts";
-import type { TextRule } from "../style/rules.ts";
+import { rulesFor, type TextRule } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { CANDIDATE_HABITS, habitSuggestion } from "./habits.ts";
-import type { LimitedKind, WordsOfTexts } from "./limits.ts";
+import type { ClaudesWords, LimitedKind, WordsOfTexts } from "./limits.ts";
 import { HEAD_CHARACTERS, type Head, openingSuggestions } from "./openings.ts";
 import type { Broken } from "./suggestion.ts";
-import { isAmong, type Proposal, type Suggestion } from "./suggestion.ts";
+import { covers, type Proposal, type Suggestion } from "./suggestion.ts";
 
 const noWords = (): WordsOfTexts => ({ comment: [], commit: [] });
 
-const kindsWithin = (ruled: RuleKind): TextKind[] =>
-  [...KINDS, "aside" as const].filter(
-    (kind) => ruled === ALL || ruled === kind || (ruled === "reply" && isMessage(kind)),
-  );
+const kindsReachedBy = (clause: Clause): TextKind[] =>
+  [...KINDS, "aside" as const].filter((kind) => rulesFor(kind, [ruleWith(clause)]).length > 0);
 
 /** Gathers, in one reading of the history, all that the suggestions rest on. */
 export class Evidence {
@@ -78,24 +76,29 @@ export class Evidence {
   /** The most broken first. */
   askedSuggestions(): Suggestion[] {
     return this.asked
-      .map((one, number) => ({ ...one, ...this.brokenIn(number, kindsWithin(one.in)) }))
+      .map((one, number) => ({ ...one, ...this.brokenIn(number, kindsReachedBy(one)) }))
       .sort((a, b) => b.broken - a.broken);
   }
 
   /** The habits and openings that are neither asked against nor among `inForce`. */
   habitSuggestions(inForce: Clause[]): Suggestion[] {
+    const held = [...inForce, ...this.asked];
     const habits = CANDIDATE_HABITS.flatMap((candidate, at) =>
-      habitSuggestion(candidate, {
-        ofKind: (kind) => this.brokenIn(this.asked.length + at, [kind]),
-        underRule: (kind) => this.brokenIn(this.asked.length + at, kindsWithin(kind)),
-      }),
+      habitSuggestion(
+        candidate,
+        {
+          ofKind: (kind) => this.brokenIn(this.asked.length + at, [kind]),
+          underRule: (kind) => this.brokenIn(this.asked.length + at, kindsReachedBy({ ...candidate, in: kind })),
+        },
+        held,
+      ),
     );
-    return [...habits, ...openingSuggestions(this.heads)].filter((one) => !isAmong([...inForce, ...this.asked], one));
+    return [...habits, ...openingSuggestions(this.heads).filter((one) => !held.some((clause) => covers(clause, one)))];
   }
 
   /** Those of this repository, or where they are too few, all. */
-  wordsOf(kind: LimitedKind): number[] {
-    const { here, anywhere } = this.words;
-    return (here[kind].length >= ENOUGH ? here : anywhere)[kind];
+  wordsOf(kind: LimitedKind): ClaudesWords {
+    const isHere = this.words.here[kind].length >= ENOUGH;
+    return { isHere, counts: this.words[isHere ? "here" : "anywhere"][kind] };
   }
 }

@@ -1,7 +1,7 @@
 import { ALL, isMessage, KINDS, type Kind, type RuleKind } from "../checks/kinds.ts";
 import type { Clause } from "../style/clauses.ts";
 import type { Broken, Suggestion } from "./suggestion.ts";
-import { HISTORY } from "./suggestion.ts";
+import { covers, HISTORY } from "./suggestion.ts";
 
 // Which habits are common enough in a history to offer.
 
@@ -38,14 +38,17 @@ export const CANDIDATE_HABITS = [
   habit("attribution", ALL, "names itself as an author"),
 ];
 
-/** One rule for the habit: for the kind of text that has it, or for all where several do. */
-export function habitSuggestion(candidate: Candidate, { ofKind, underRule }: HabitCounts): Suggestion[] {
-  const common = KINDS.map((kind) => ({ in: kind, ...ofKind(kind) }))
-    .filter(isCommon)
+/** One rule for the habit: for all text where it is common in several kinds and in the whole, else for the kind that has it most. */
+export function habitSuggestion(
+  candidate: Candidate,
+  { ofKind, underRule }: HabitCounts,
+  held: Clause[],
+): Suggestion[] {
+  const common = KINDS.map((kind) => ({ kind, ...ofKind(kind) }))
+    .filter((one) => isCommon(one) && !held.some((clause) => covers(clause, { ...candidate, in: one.kind })))
     .sort((a, b) => b.broken - a.broken);
-  const [kind, another] = new Set(common.map((one) => (isMessage(one.in) ? "reply" : one.in)));
-  if (!kind) return [];
-  const counts = underRule(another ? ALL : kind);
-  const mostIn = isCommon(counts) ? undefined : common[0];
-  return [{ ...candidate, in: another ? ALL : kind, from: HISTORY, scope: "user", ...counts, mostIn }];
+  const [most, another] = new Set(common.map(({ kind }) => (isMessage(kind) ? "reply" : kind)));
+  if (!most) return [];
+  const kind = another && isCommon(underRule(ALL)) ? ALL : most;
+  return [{ ...candidate, in: kind, from: HISTORY, scope: "user", ...underRule(kind) }];
 }

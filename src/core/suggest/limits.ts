@@ -13,6 +13,12 @@ export type LimitedKind = (typeof LIMITED_KINDS)[number];
 /** The words of each text. */
 export type WordsOfTexts = Record<LimitedKind, number[]>;
 
+export interface ClaudesWords {
+  counts: number[];
+  /** False where they come from other repositories too. */
+  isHere: boolean;
+}
+
 /** The limit lets this share of the people's own texts through. */
 const PASSING = 0.9;
 const STEP = 5;
@@ -21,12 +27,16 @@ const LEAST = 15;
 /** Claude's usual text must be this many times as long as theirs. */
 const LONGER = 1.5;
 
-export function limitSuggestion(kind: LimitedKind, claudes: number[], peoples: number[]): Suggestion[] {
+export function limitSuggestion(
+  kind: LimitedKind,
+  { counts: claudes, isHere }: ClaudesWords,
+  peoples: number[],
+): Suggestion[] {
   if (claudes.length < ENOUGH || peoples.length < ENOUGH) return [];
   const [usual, theirs] = [median(claudes), median(peoples)];
   const limit = Math.max(LEAST, Math.ceil(quantile(peoples, PASSING) / STEP) * STEP);
   const counts = { texts: claudes.length, broken: claudes.filter((words) => words > limit).length };
   if (usual < theirs * LONGER || !isCommon(counts)) return [];
-  const says = `writes ${KIND_WORDS[kind].title} of ${fullCount(usual)} words; people here, ${fullCount(theirs)}`;
+  const says = `writes ${KIND_WORDS[kind].title} of ${fullCount(usual)} words${isHere ? "" : " elsewhere"}; people here, ${fullCount(theirs)}`;
   return [{ in: kind, check: "max-words", value: limit, from: HISTORY, says, scope: "project", ...counts }];
 }

@@ -77,7 +77,7 @@ export function textsOfRange(git: Git, root: string, range: Range, sources: Sour
     ...untracked.map(
       (path): ChangedFile => ({
         path,
-        isDeleted: linkTarget(`${root}/${path}`) !== undefined || !statOf(`${root}/${path}`)?.isFile(),
+        isGone: linkTarget(`${root}/${path}`) !== undefined || !statOf(`${root}/${path}`)?.isFile(),
       }),
     ),
   ];
@@ -90,7 +90,7 @@ export function textsOfRange(git: Git, root: string, range: Range, sources: Sour
   const stored = (id: string): string | undefined => contents.get(id)?.toString();
   const versions = files.map((one): Versions => {
     const [file, earlier] = [resolve(root, one.path), earlierOf(one).map(stored)];
-    const after = one.isDeleted ? "" : one.after ? stored(one.after) : readText(file, MAX_CHARACTERS);
+    const after = one.isGone ? "" : one.after ? stored(one.after) : readText(file, MAX_CHARACTERS);
     return { file, before: earlier.includes(undefined) ? undefined : earlier.join("\n"), after };
   });
   return textsIn(versions, sources, kinds);

@@ -1,5 +1,5 @@
 import { nameMeant, RULE_SCOPES } from "../../core/style/rule-request.ts";
-import { figureOf, isAsked, type Suggestion } from "../../core/suggest/suggestion.ts";
+import { figureOf, isAsked, type Suggestion, titleOver } from "../../core/suggest/suggestion.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { printable } from "../../core/text/printable.ts";
 import { cachePath, readState, writeState } from "../../system/disk/state.ts";
@@ -19,7 +19,7 @@ function listed(suggestions: Suggestion[]): string[] {
     const isFirst = at === 0 || isAsked(one) !== isAsked(suggestions[at - 1] as Suggestion);
     const figure = isAsked(one) && one.texts > 0 ? `broken in ${figureOf(one)}` : figureOf(one);
     const row = printable(`  ${at + 1}. ${isAsked(one) ? `${one.from}  ` : ""}${one.says} (${figure})`);
-    return isFirst ? [isAsked(one) ? "You asked" : "Claude does", row] : row;
+    return isFirst ? [titleOver(one), row] : row;
   });
 }
 

@@ -10,7 +10,8 @@ export interface ChangedFile {
   /** The ids of its contents. One is undefined where there was no such file, or it is only in the working folder. */
   before?: string;
   after?: string;
-  isDeleted: boolean;
+  /** It was deleted, or is now a link. */
+  isGone: boolean;
 }
 
 /** Makes git's diff commands list their files as `changedFilesIn` reads them. */
@@ -25,7 +26,7 @@ export function changedFilesIn(list: string): ChangedFile[] {
     path,
     before: idOf(oldMode, oldId),
     after: idOf(mode, id),
-    isDeleted: !mode.startsWith("100"),
+    isGone: !mode.startsWith("100"),
   }));
 }
 

@@ -25,7 +25,7 @@ export interface Git {
   ask(...args: string[]): string | undefined;
 }
 
-/** zx gives a program's output as text, and the contents of files come as bytes. */
+/** This does not use zx, which gives output only as text. The contents of files must stay bytes. */
 export function gitIn(context: Context, cwd: string): Git {
   const env = { ...safeEnvironment(context), ...OFFLINE, GIT_OPTIONAL_LOCKS: "0" };
   function run(args: string[], input?: string): { status: number | null; stdout: Buffer; stderr: Buffer } {
@@ -53,3 +53,5 @@ export function gitIn(context: Context, cwd: string): Git {
     },
   };
 }
+
+export const isShallow = (git: Git): boolean => git.ask("rev-parse", "--is-shallow-repository") === "true";

@@ -1,7 +1,7 @@
 import { Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Environment } from "../context.ts";
-import type { Git } from "./git.ts";
+import { type Git, isShallow } from "./git.ts";
 
 // Which commits and files a check is about.
 
@@ -35,7 +35,7 @@ export const stagedRange = (git: Git): Range => ({
 
 /** In a shallow clone old commits look new, or a branch looks empty. */
 function refuseShallow(git: Git): void {
-  if (git.ask("rev-parse", "--is-shallow-repository") === "true")
+  if (isShallow(git))
     throw new Failure(
       "This clone is shallow, so git cannot tell what was added. Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`.",
       1,

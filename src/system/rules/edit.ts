@@ -58,7 +58,9 @@ export const overlayFileOf = ({ context, settings }: Here, isShared: boolean): s
 export function refuseTooLong({ inForce }: Here, fresh: TextRule[]): void {
   if (tooLongToTell([...textRulesOf(inForce?.rules), ...fresh]).some((rule) => fresh.includes(rule)))
     throw new Failure(
-      "Nothing was saved, as this rule is too long to tell the model beside your others. Shorten it, or remove another.",
+      fresh.length > 1
+        ? "Nothing was saved, as these rules are too long to tell the model beside your others. Save fewer, or remove another."
+        : "Nothing was saved, as this rule is too long to tell the model beside your others. Shorten it, or remove another.",
       2,
     );
 }

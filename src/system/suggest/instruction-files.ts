@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { readsSource } from "../../core/host/flags.ts";
 import { importsIn } from "../../core/instructions/imports.ts";
 import { pathsMatching } from "../../core/rules/globs.ts";
@@ -39,11 +39,20 @@ const rulesIn = (folder: string): string[] =>
 function placesFor(context: Context, { launch }: Resolution, style: Style | undefined): Place[] {
   const { configDir, managedDir } = context;
   const scoped = (scope: RuleScope, paths: string[]): Place[] => paths.map((path) => ({ path, scope }));
-  const inFolder = (dir: string): Place[] =>
-    scoped(isInside(dir, realPath(context.home)) ? "user" : "project", [
-      ...["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"].map((name) => resolve(dir, name)),
-      ...rulesIn(resolve(dir, ".claude")),
-    ]);
+  const root = projectRoot(launch.dir);
+  const inFolder = (dir: string): Place[] => {
+    const paths = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"].map((name) => resolve(dir, name));
+    // A subfolder's instructions are not for the whole repository.
+    const files = dir !== root && isInside(root, dir) ? [`${relative(root, dir)}/**`] : undefined;
+    return [
+      ...scoped(isInside(dir, realPath(context.home)) ? "user" : "project", [
+        ...paths,
+        ...rulesIn(resolve(dir, ".claude")),
+      ]),
+      // This one is the user's own, and the project's onstyle.yaml is shared.
+      ...scoped("user", [resolve(dir, "CLAUDE.local.md")]),
+    ].map((place) => ({ ...place, files }));
+  };
   return [
     ...scoped("user", readsSource(launch, "user") ? [`${configDir}/CLAUDE.md`, ...rulesIn(configDir)] : []),
     ...scoped("user", [`${managedDir}/CLAUDE.md`, ...rulesIn(`${managedDir}/.claude`)]),

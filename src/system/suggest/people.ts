@@ -8,7 +8,7 @@ import { textsLeftBy } from "../../core/written/left.ts";
 import { messageText } from "../../core/written/messages.ts";
 import { type Commit, commitsIn } from "../git/commits.ts";
 import { changedFilesIn, contentsOf, RAW_LIST } from "../git/files.ts";
-import type { Git } from "../git/git.ts";
+import { type Git, isShallow } from "../git/git.ts";
 import { proseOf } from "../rules/checker.ts";
 
 // How the people of a repository write, as against its models and bots.
@@ -37,7 +37,10 @@ function peoplesCommits(git: Git, { firstTimeHere, subjects }: Evidence): Commit
 
 function commentsOf(git: Git, commits: Commit[], sources: Sources): Text[] {
   const hashes = commits.map(({ hash }) => `${hash}\n`).join("");
-  const lists = git.read(["diff-tree", "--stdin", "--root", ...RAW_LIST], hashes).toString();
+  // In a shallow clone, the oldest commit seems to add every file, whoever wrote it.
+  const lists = git
+    .read(["diff-tree", "--stdin", ...(isShallow(git) ? [] : ["--root"]), ...RAW_LIST], hashes)
+    .toString();
   const byCommit = lists.split(/(?<=^|\0)[\da-f]{40,64}\0/).map(changedFilesIn);
   const small = byCommit.filter(({ length }) => length <= MAX_FILES_IN_COMMIT);
   const files = (small.length >= ENOUGH_COMMITS ? small : byCommit)

@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { ENOUGH } from "../../core/audit/rule-audit.ts";
 import { ALL, isInFile } from "../../core/checks/kinds.ts";
 import { askedIn } from "../../core/instructions/asked.ts";
@@ -20,7 +21,7 @@ import { EVERYTHING } from "../../core/usage/filter.ts";
 import { judgedTurns, type Reading } from "../audit/judged-turns.ts";
 import { rulebookOf } from "../audit/rulebook.ts";
 import { gitIn } from "../git/git.ts";
-import { repositoryOf } from "../host/repository.ts";
+import { projectRoot, repositoryOf } from "../host/repository.ts";
 import { projectFilesOf } from "../rules/project-files.ts";
 import { sourcesAfter } from "../rules/sources.ts";
 import type { Here } from "../session/style-here.ts";
@@ -33,31 +34,32 @@ export interface SuggestOptions extends Pick<Reading, "onProgress" | "maxBytes">
 }
 
 function askedHere({ context, settings, inForce }: Here, gaps: Set<string>): Proposal[] {
+  const root = projectRoot(settings.launch.dir);
+  const nameOf = (path: string): string =>
+    root !== context.home && isInside(root, path)
+      ? relative(context.cwd, path)
+      : placeOf(context, path).replace(/^\.\//, "");
   return instructionFiles(context, settings, inForce, gaps).flatMap(({ path, text, files, scope, style }) =>
     askedIn(text)
       // A file for some paths speaks only of what is written in them.
       .filter(({ in: kind }) => !files || kind === ALL || isInFile(kind))
       .map(({ line, ...asked }) => {
         const clause = { ...asked, files };
-        const from = `${placeOf(context, path).replace(/^\.\//, "")}:${line}`;
-        return { ...clause, from, says: nameOfClause(clause), scope, style };
+        return { ...clause, from: `${nameOf(path)}:${line}`, says: nameOfClause(clause), scope, style };
       }),
   );
 }
 
-/** Whether a session's folder is in this repository, or with none, in this folder. */
+/** Whether a session in a folder would read the onstyle.yaml of this project. */
 function hereTest(dir: string): (folder: string) => boolean {
-  const project = repositoryOf(dir)?.project;
-  const answers = new Map<string, boolean>();
-  const isHere = (folder: string): boolean =>
-    project ? folder.startsWith("/") && repositoryOf(folder)?.project === project : isInside(dir, folder);
-  return (folder) => entryOf(answers, folder, () => isHere(folder));
+  const [root, answers] = [projectRoot(dir), new Map<string, boolean>()];
+  return (folder) => entryOf(answers, folder, () => folder.startsWith("/") && projectRoot(folder) === root);
 }
 
 function limitsHere({ context, settings }: Here, evidence: Evidence, held: Clause[], gaps: Set<string>): Suggestion[] {
   const isOpen = (kind: Clause["in"]): boolean =>
     !held.some((one) => covers(one, { in: kind, check: "max-words", value: 0 }));
-  const kinds = LIMITED_KINDS.filter((kind) => isOpen(kind) && evidence.wordsOf(kind).length >= ENOUGH);
+  const kinds = LIMITED_KINDS.filter((kind) => isOpen(kind) && evidence.wordsOf(kind).counts.length >= ENOUGH);
   if (kinds.length === 0) return [];
   try {
     const sources = sourcesAfter({ ...projectFilesOf(context, settings), pathInProject: (path) => path });

@@ -104,3 +104,45 @@ test("audit puts first the rule that is broken most since it was told", async ()
   box.write(filesOf(replying(new Transcript("a"), 3, "It **passes** now."), replying(told, 1, "Shipped 🎉")));
   expect((await box.json(["audit"])).rules.map(({ value }) => value)).toEqual(["emoji", "bold"]);
 });
+
+test("a habit that is rare in the whole is offered for the kind that has it most, with the figure that audit gives", async () => {
+  const session = committing(replying(new Transcript(), 300, "Shipped."), 6, "Ship it 🎉");
+  const content = times(5, (at) => `// Step ${at} 🎉\nf()\n`).join("");
+  const box = new Box(filesOf(session.prompt().call("Write", { file_path: "/p/a.go", content }).reply(1)));
+  expect(await suggested(box, "--yes")).toMatchObject([{ in: "commit", value: "emoji", texts: 6, broken: 6 }]);
+  expect((await box.json(["audit"])).rules).toMatchObject([{ before: { texts: 6, broken: 6 } }]);
+  expect(await suggested(box)).toMatchObject([{ in: "comment", value: "emoji" }]);
+});
+
+test("a worktree's rule counts only the sessions that would read it", async () => {
+  const box = await repository([1, 2]);
+  await box.git("worktree add -q ../tree");
+  box.write({ "tree/CLAUDE.md": "No emoji.", ...filesOf(replying(new Transcript("a", box.proj), 3, "Shipped 🎉")) });
+  expect((await box.json(["rules", "suggest"], { cwd: "tree" })).suggestions).toMatchObject([{ texts: 0 }]);
+});
+
+test("a subfolder's instructions are saved for its files alone", async () => {
+  const box = (await repository()).write({ "proj/CLAUDE.md": "No em dashes.", "proj/web/CLAUDE.md": "No emoji." });
+  const { suggestions } = await box.json(["rules", "suggest"], { cwd: "proj/web" });
+  expect(suggestions.map(({ from, files }) => [from, files])).toEqual([
+    ["../CLAUDE.md:1", undefined],
+    ["CLAUDE.md:1", ["web/**"]],
+  ]);
+});
+
+test("a shallow clone's files are not taken for the people's, and other repositories' texts are called that", async () => {
+  const box = await repository([1, 2]);
+  const comments = (words) => times(12, (at) => `// ${at} ${wordsLong(words)}\nf()\n`).join("");
+  await box.write({ "proj/a.go": comments(4) }).git("add . && git commit -qm Add");
+  await box.git(`clone -q --depth 1 file://${box.proj} ../shallow`);
+  const session = new Transcript("s", "/else").prompt();
+  box.write(filesOf(session.call("Write", { file_path: "/else/b.go", content: comments(40) }).reply(1)));
+  expect(await suggested(box)).toMatchObject([{ says: expect.stringMatching(/words elsewhere; people here/) }]);
+  expect((await box.json(["rules", "suggest"], { cwd: "shallow" })).suggestions).toEqual([]);
+});
+
+test("on a narrow screen the rule stays whole", async () => {
+  const box = new Box({ "proj/.claude/rules/how-we-commit.md": "Use Conventional Commits." });
+  const { stdout } = await box.onstyle(["rules", "suggest"], { env: { COLUMNS: "42" } });
+  expect(stdout).toContain("commits: subject conventional");
+});

@@ -98,7 +98,7 @@ test("it reads the files that Claude Code loads, and no others", async () => {
   symlinkSync("AGENTS.md", box.path("proj/CLAUDE.md"));
   const rows = await suggested(box, "--yes");
   expect(rows.map(({ value, scope }) => `${value}:${scope[0]}`).join()).toBe(
-    "imported:u,user rule:u,managed:u,agents:p,one:p,two:p,three:p,four:p,local:p,in go:p,style:u",
+    "imported:u,user rule:u,managed:u,agents:p,one:p,two:p,three:p,four:p,in go:p,local:u,style:u",
   );
   expect((await box.json(["rules", "list"])).rules).toEqual(
     expect.arrayContaining([
@@ -173,9 +173,9 @@ tmuxTest("on a terminal only the rows that are ticked are saved", async () => {
   const box = await project();
   const { open, see, tmux } = tmuxServer(box);
   const pane = await open(`${cli("rules", "suggest").join(" ")}; cat`, 80);
-  await see(pane, /You asked +Broken/);
+  await see(pane, /You asked +Broken.*no dashes +12 of 36\n.*conventional +2 of 6 \*/s);
   await tmux("send-keys", "-t", pane, "Down", "Down", "Space", "Enter");
-  await see(pane, "Saved 1 rule in");
+  expect(await see(pane, "Saved 1 rule in")).toMatch(/^You asked +Broken\nCLAUDE.md:1 .*2 of 6\n\nSaved/);
   expect(brief(await suggested(box))).toEqual([
     "~/.claude/CLAUDE.md:3 user all dashes",
     "history user reply announcing",
