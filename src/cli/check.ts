@@ -1,4 +1,5 @@
 import { relative, resolve } from "node:path";
+import { isInFile } from "../core/checks/kinds.ts";
 import { eachKindMeant } from "../core/style/rule-request.ts";
 import { Failure } from "../core/text/failure.ts";
 import { runCheck } from "../features/check/check.ts";
@@ -22,6 +23,8 @@ export async function check(context: Context, words: string[], options: CheckOpt
       2,
     );
   const kinds = options.in && eachKindMeant(options.in);
+  if (options.staged && kinds && !kinds.some(isInFile))
+    throw new Failure("Only comments and Markdown can be staged. Leave out --in, or --staged.", 2);
   const result = await runCheck(context, { ...options, words, kinds });
   if (result.breaks.length > 0 || result.hasFault) process.exitCode = 1;
   if (options.json) return printJson(result);

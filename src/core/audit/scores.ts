@@ -7,7 +7,6 @@ import type { Clause } from "../style/clauses.ts";
 import { withVoice } from "../style/voiced.ts";
 import { shortHash } from "../text/hash.ts";
 import { entryOf } from "../text/maps.ts";
-import { localDay } from "../usage/filter.ts";
 import type { JudgedTurn } from "./style-audit.ts";
 
 // How many texts were checked and followed, in a form that can leave the machine: it holds none of anyone's words.
@@ -19,14 +18,17 @@ const tallySchema = z
 const tallies = z.record(z.string(), tallySchema);
 
 export const scoresSchema = z.object({
+  /** In milliseconds since the epoch. Where two exports hold one turn, the later one counts. */
+  madeAt: count,
   /** By id. A phrase, a pattern and a glob are someone's words, so they are in the id alone. */
   rules: z.record(
     z.string(),
     z.object({ in: z.string(), check: z.string(), value: z.optional(z.union([z.string(), z.number()])) }),
   ),
-  /** One for each session's day under one style and model. `time` is that of its first turn. */
-  days: z.array(
+  turns: z.array(
     z.object({
+      /** The same in every export that holds the turn, and in a fork's copy of it. */
+      key: z.number(),
       session: z.string(),
       project: z.string(),
       style: z.string(),
@@ -39,7 +41,7 @@ export const scoresSchema = z.object({
 });
 
 export type Scores = z.infer<typeof scoresSchema>;
-export type ScoredDay = Scores["days"][number];
+export type ScoredTurn = Scores["turns"][number];
 export type Tally = z.infer<typeof tallySchema>;
 
 export const noTally = (): Tally => ({ checked: 0, followed: 0, unchecked: 0 });
@@ -62,7 +64,7 @@ function countIn(tallies: Record<string, Tally>, key: string, followed: boolean 
 export class ScoreSheet {
   private readonly rules: Scores["rules"] = {};
   private readonly ids = new Map<string, string>();
-  private readonly days = new Map<string, ScoredDay>();
+  private readonly turns = new Map<number, ScoredTurn>();
 
   private idOf({ clause, clauseName }: RuleTest): string {
     return entryOf(this.ids, clauseName, () => {
@@ -74,19 +76,20 @@ export class ScoreSheet {
   add({ turn, texts, tests }: JudgedTurn, project: string): void {
     const { session, model, time } = turn;
     const style = withVoice(turn.style, turn.voice);
-    const key = [session, project, style, model, localDay(time)].join("\n");
+    // The first message, as a turn that is still running will have another last one.
+    const key = turn.messages[0]?.key ?? turn.key;
     // A rule that met no text is still one of this machine's.
     for (const test of tests) this.idOf(test);
     for (const one of texts.filter(({ hasRules }) => hasRules)) {
-      const day = entryOf(this.days, key, () => ({ session, project, style, model, time, kinds: {}, rules: {} }));
+      const row = entryOf(this.turns, key, () => ({ key, session, project, style, model, time, kinds: {}, rules: {} }));
       // An aside is on screen as a reply is.
-      countIn(day.kinds, one.text.kind === "aside" ? "reply" : one.text.kind, score([one]).followed);
+      countIn(row.kinds, one.text.kind === "aside" ? "reply" : one.text.kind, score([one]).followed);
       for (const [id, followed] of new Map(one.outcomes.map(([test, outcome]) => [this.idOf(test), outcome])))
-        countIn(day.rules, id, followed);
+        countIn(row.rules, id, followed);
     }
   }
 
-  scores(): Scores {
-    return { rules: this.rules, days: [...this.days.values()] };
+  scores(madeAt: number): Scores {
+    return { madeAt, rules: this.rules, turns: [...this.turns.values()] };
   }
 }

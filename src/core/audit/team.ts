@@ -3,8 +3,8 @@ import { checkNamed } from "../checks/table.ts";
 import { type Clause, nameOfClause } from "../style/clauses.ts";
 import { entryOf, groupBy } from "../text/maps.ts";
 import { fullCount, plural } from "../text/numbers.ts";
-import { type Filter, localDay, localWeek } from "../usage/filter.ts";
-import { idOfClause, noTally, type ScoredDay, type Scores, type Tally } from "./scores.ts";
+import { type Filter, localWeek } from "../usage/filter.ts";
+import { idOfClause, noTally, type ScoredTurn, type Scores, type Tally } from "./scores.ts";
 
 // Adds up the scores of several people or machines.
 
@@ -40,7 +40,7 @@ function addTo(total: Tally, more: Tally): Tally {
   return total;
 }
 
-const totalOf = ({ kinds }: ScoredDay): Tally => Object.values(kinds).reduce(addTo, noTally());
+const totalOf = ({ kinds }: ScoredTurn): Tally => Object.values(kinds).reduce(addTo, noTally());
 
 function summed(entries: [string, Tally][]): NamedTally[] {
   const sums = new Map<string, Tally>();
@@ -48,20 +48,18 @@ function summed(entries: [string, Tally][]): NamedTally[] {
   return [...sums].map(([name, tally]) => ({ name, ...tally }));
 }
 
-const isWanted = ({ time, project, ...day }: ScoredDay, filter: Filter): boolean =>
-  time >= filter.from && time < filter.to && filter.matches({ ...day, project, folder: project });
+const isWanted = ({ time, project, ...turn }: ScoredTurn, filter: Filter): boolean =>
+  time >= filter.from && time < filter.to && filter.matches({ ...turn, project, folder: project });
 
-/** A day that several exports hold counts once, from the one that saw the most of it. */
-function daysOf(members: Member[], filter: Filter): (ScoredDay & { host: string })[] {
-  const size = (day: ScoredDay): number => totalOf(day).checked + totalOf(day).unchecked;
-  const days = members.flatMap(({ name, scores, isOwn }) =>
-    (scores?.days ?? []).filter((day) => isOwn || isWanted(day, filter)).map((day) => ({ ...day, host: name })),
+const oldestFirst = (members: Member[]): Member[] =>
+  members.toSorted((a, b) => (a.scores?.madeAt ?? 0) - (b.scores?.madeAt ?? 0));
+
+/** A turn that several exports hold counts once, from the latest of them. */
+function turnsOf(members: Member[], filter: Filter): (ScoredTurn & { host: string })[] {
+  const turns = oldestFirst(members).flatMap(({ name, scores, isOwn }) =>
+    (scores?.turns ?? []).filter((turn) => isOwn || isWanted(turn, filter)).map((turn) => ({ ...turn, host: name })),
   );
-  const keyOf = ({ session, project, style, model, time }: ScoredDay): string =>
-    [session, project, style, model, localDay(time)].join("\n");
-  return [...groupBy(days, keyOf).values()].map((copies) =>
-    copies.reduce((best, day) => (size(day) > size(best) ? day : best)),
-  );
+  return [...new Map(turns.map((turn) => [turn.key, turn])).values()];
 }
 
 /** An export leaves out a rule's words, so only a rule that is also here has them. */
@@ -76,15 +74,16 @@ function nameOfRule(rule: Scores["rules"][string], known: Clause | undefined): s
 function noteOn(
   name: string,
   own: Member[],
-  hasDays: boolean,
+  hasTurns: boolean,
   expected: string[],
   nameOf: (id: string) => string,
 ): string | undefined {
-  const ids = Object.keys(own.findLast(({ scores }) => scores)?.scores?.rules ?? {});
+  const ids = Object.keys(oldestFirst(own).at(-1)?.scores?.rules ?? {});
   if (own.every(({ scores }) => !scores))
     return `${name} has no scores, as an older onstyle made that export. Upgrade it there.`;
-  if (ids.length === 0) return `${name} has no scores, as no session there was under a rule.`;
-  if (!hasDays) return `${name} has no scores that match these filters.`;
+  if (own.every(({ scores }) => !scores?.turns.length))
+    return `${name} has no scores, as no text in that export was under a rule.`;
+  if (!hasTurns) return `${name} has no scores that match these filters.`;
   const lacking = expected.filter((id) => !ids.includes(id));
   const named = lacking.slice(0, NAMED_IN_A_NOTE).map((id) => `[${nameOf(id)}]`);
   const others = lacking.length > named.length ? ` and ${fullCount(lacking.length - named.length)} more` : "";
@@ -105,7 +104,7 @@ interface Question {
 }
 
 export function teamAudit(members: Member[], { by, filter, known, shared }: Question, gaps: string[]): TeamAudit {
-  const days = daysOf(members, filter);
+  const turns = turnsOf(members, filter);
   const clauses = new Map(known.map((clause) => [idOfClause(clause), clause]));
   const rules = new Map(members.flatMap(({ scores }) => Object.entries(scores?.rules ?? {})));
   const ruleOf = (id: string): Scores["rules"][string] => clauses.get(id) ?? rules.get(id) ?? { in: "?", check: "?" };
@@ -113,17 +112,17 @@ export function teamAudit(members: Member[], { by, filter, known, shared }: Ques
   const firstWithRules = members.map(({ scores }) => Object.keys(scores?.rules ?? {})).find(({ length }) => length > 0);
   const expected = shared.length > 0 ? shared.map(idOfClause) : (firstWithRules ?? []);
   const notes = [...groupBy(members, ({ name }) => name)].flatMap(([name, own]) => {
-    const hasDays = daysOf(own, filter).length > 0;
+    const hasTurns = turnsOf(own, filter).length > 0;
     // Whoever collects the scores need not have any.
-    return !hasDays && own.every(({ isOwn }) => isOwn) ? [] : (noteOn(name, own, hasDays, expected, nameOf) ?? []);
+    return !hasTurns && own.every(({ isOwn }) => isOwn) ? [] : (noteOn(name, own, hasTurns, expected, nameOf) ?? []);
   });
-  const groups = summed(days.map((day) => [by === "host" ? day.host : localWeek(day.time), totalOf(day)]));
+  const groups = summed(turns.map((turn) => [by === "host" ? turn.host : localWeek(turn.time), totalOf(turn)]));
   return {
     basis: "observed",
     by,
     groups: groups.sort((a, b) => (a.name < b.name ? -1 : 1)),
-    kinds: summed(days.flatMap(({ kinds }) => Object.entries(kinds))),
-    rules: summed(days.flatMap((day) => Object.entries(day.rules)))
+    kinds: summed(turns.flatMap(({ kinds }) => Object.entries(kinds))),
+    rules: summed(turns.flatMap((turn) => Object.entries(turn.rules)))
       .map(({ name: id, ...tally }) => ({ name: nameOf(id), ...ruleOf(id), ...tally }))
       .sort((a, b) => b.checked - b.followed - (a.checked - a.followed)),
     total: groups.reduce(addTo, noTally()),

@@ -11,7 +11,7 @@ const WITH_SUBJECT: Kind[] = ["commit", "pull-request"];
 
 /** Tools write these, and commitlint passes them too. */
 const AUTOMATIC =
-  /^(Merge (pull request #|((remote-tracking )?branch(es)?|tag|commit) (['"]|\S+$|\S+ (into|of) )|\S+ into \S+$)|Merged (PR\b|.+ in(to)? )|[Rr](evert|eapply) |(fixup|squash|amend)! |Auto(matic merge|-merged))/;
+  /^(Merge (pull request #|((remote-tracking )?branch(es)?|tag|commit) (['"]|\S+$|\S+ (into|of) )|\S+ into \S+$)|Merged (PR\b|in \S+|\S+ in(to)? \S+$)|(Revert|Reapply) ["']|(fixup|squash|amend)! |Auto(matic merge|-merged))/;
 
 export const isAutomatic = (subject: string): boolean => AUTOMATIC.test(subject);
 

@@ -14,13 +14,13 @@ export interface LocatedBreak extends Break {
 }
 
 /** From `first` up to `end`, among a text's lines. */
-type Range = [first: number, end: number];
+type Lines = [first: number, end: number];
 
 const NEW_BLOCK = /^\s*(?:[-*+] |\d+[.)] |#{1,6} )/;
 
-function paragraphsIn(lines: string[]): Range[] {
+function paragraphsIn(lines: string[]): Lines[] {
   const fenced = fencedLines(lines);
-  const ranges: Range[] = [];
+  const ranges: Lines[] = [];
   for (const [at, line] of lines.entries()) {
     if (fenced[at] || !line.trim()) continue;
     const last = ranges.at(-1);
@@ -30,11 +30,11 @@ function paragraphsIn(lines: string[]): Range[] {
   return ranges;
 }
 
-const linesIn = ([first, end]: Range): Range[] =>
+const linesIn = ([first, end]: Lines): Lines[] =>
   Array.from({ length: end - first }, (_, at) => [first + at, first + at + 1]);
 
-/** A limit on a whole text, or a demand on its subject, belongs to no one line. */
-const isLocal = ({ clause }: RuleTest): boolean => Boolean(checkNamed(clause.check)?.coversTurn);
+/** The checks that hold for every message of a turn are those on wording. A limit or a subject belongs to no one line. */
+const isOnWording = ({ clause }: RuleTest): boolean => Boolean(checkNamed(clause.check)?.coversTurn);
 
 export function locatedBreaks({ text, broken, outcomes }: CheckedText, check: Checker): LocatedBreak[] {
   if (broken.length === 0) return [];
@@ -42,7 +42,7 @@ export function locatedBreaks({ text, broken, outcomes }: CheckedText, check: Ch
   const old = text.before?.split("\n") ?? [];
   const found = new Map<string, Break[]>();
 
-  function breaksIn(range: Range): Break[] {
+  function breaksIn(range: Lines): Break[] {
     return entryOf(found, range.join(), () => {
       const { kind, file, path, commit, line } = text;
       const own = lines.slice(...range).map((words) => words.trim());
@@ -53,7 +53,7 @@ export function locatedBreaks({ text, broken, outcomes }: CheckedText, check: Ch
   }
 
   /** The smallest of these parts that still break the clause. */
-  const within = (ranges: Range[], clause: string): [Break, string][] =>
+  const within = (ranges: Lines[], clause: string): [Break, string][] =>
     ranges.flatMap((range): [Break, string][] => {
       const own = breaksIn(range).find((one) => one.clause === clause);
       const smaller = own && range[1] - range[0] > 1 ? within(linesIn(range), clause) : [];
@@ -64,7 +64,7 @@ export function locatedBreaks({ text, broken, outcomes }: CheckedText, check: Ch
   const paragraphs = lines.length > 1 ? paragraphsIn(lines) : [];
   return [...new Map(broken.map((one) => [one.clause, one])).values()].flatMap((whole) => {
     const test = tests.get(whole.clause) as RuleTest;
-    const places = isLocal(test) ? within(paragraphs, whole.clause) : [];
+    const places = isOnWording(test) ? within(paragraphs, whole.clause) : [];
     const all: [Break, string][] = places.length > 0 ? places : [[whole, text.whole ?? text.text]];
     return all.map(([one, words]) => ({ ...one, check: test.clause.check, text: words.trim() }));
   });

@@ -2,11 +2,11 @@ import { dirname, resolve } from "node:path";
 import { isInFile, type Kind, type Text } from "../../core/checks/kinds.ts";
 import { isAutomatic } from "../../core/checks/subject.ts";
 import { Failure } from "../../core/text/failure.ts";
-import { quoted } from "../../core/text/printable.ts";
+import { printable, quoted } from "../../core/text/printable.ts";
 import type { Sources } from "../../core/written/call.ts";
 import { tidy } from "../../core/written/changes.ts";
 import { messageText, withoutGitComments } from "../../core/written/messages.ts";
-import { textsOfSample } from "../../core/written/sample.ts";
+import { type Sample, textsOfSample } from "../../core/written/sample.ts";
 import type { Context } from "../../system/context.ts";
 import { linkTarget, pathsUnder, statOf } from "../../system/disk/read.ts";
 import { commitsIn } from "../../system/git/commits.ts";
@@ -46,11 +46,15 @@ function commitTexts(message: string, place: Pick<Text, "commit" | "file" | "lin
 
 async function givenMessage(context: Context, file: string): Promise<Given> {
   const written = tidy(await readInput(file));
-  const mark = gitIn(context, context.cwd).ask("config", "core.commentChar");
+  const git = gitIn(context, context.cwd);
+  const setting = git.ask("config", "core.commentChar");
+  // Where git chooses the mark, its own comment has a line with that mark alone.
+  const mark = setting === "auto" ? written.match(/^[#;@!$%^&|:]$/gm)?.at(-1) : setting;
   // git sets this editor for a hook where it opens none, and then keeps the lines that look like comments.
-  const message =
-    context.env.GIT_EDITOR === ":" ? written : withoutGitComments(written, mark === "auto" ? undefined : mark);
-  const isMerge = statOf(`${dirname(file)}/MERGE_HEAD`) !== undefined;
+  const message = context.env.GIT_EDITOR === ":" ? written : withoutGitComments(written, mark);
+  const isAmendedMerge = (): boolean =>
+    git.ask("log", "--no-walk", "--merges", "--format=%B")?.trim() === message.trim();
+  const isMerge = statOf(`${dirname(file)}/MERGE_HEAD`) !== undefined || isAmendedMerge();
   const line = written.split("\n").indexOf(message.trim().split("\n", 1)[0] ?? "") + 1 || 1;
   return {
     kinds: ["commit"],
@@ -95,20 +99,35 @@ function filesAt(context: Context, word: string): string[] {
   return names.map((name) => `${path}/${name}`).filter((file) => !linkTarget(file) && statOf(file)?.isFile());
 }
 
-const isRange = ([word = "", another]: string[], isText: boolean): boolean =>
-  !another && !statOf(word) && (!isText || word === "" || /^\S*\w(\.\.\.?|\^!)\S*$/.test(word));
+/** A text has more than one word, and a range has no blank. */
+function isRange(context: Context, [word = "", another]: string[]): boolean {
+  if (another !== undefined || word === "-" || /\s/.test(word)) return false;
+  const stats = statOf(word);
+  if (stats?.isDirectory() && gitIn(context, context.cwd).ask("rev-parse", "--verify", "--quiet", `refs/heads/${word}`))
+    throw new Failure(
+      `${quoted(word)} is both a folder and a branch. Write ./${printable(word)} for the folder, or heads/${printable(word)} for the branch.`,
+      2,
+    );
+  return !stats;
+}
+
+/** Two words are a title and a body, and the body may be in a file. */
+async function samplesGiven([title = "-", ...rest]: string[]): Promise<Sample[]> {
+  const [body = ""] = rest;
+  const isBodyInFile = rest.length === 1 && !statOf(title) && (body === "-" || statOf(body)?.isFile());
+  return isBodyInFile ? [{ text: `${title}\n\n${await readInput(body)}` }] : samplesIn([title, ...rest], "\n\n");
+}
 
 export async function givenBy(context: Context, sources: Sources, request: CheckRequest): Promise<Given> {
   const { words, message, kinds } = request;
   if (message !== undefined) return givenMessage(context, message);
   const mayBeInChange = kinds?.some((kind) => IN_A_CHANGE.includes(kind)) ?? true;
-  if (mayBeInChange && isRange(words, kinds !== undefined)) return givenRange(context, sources, request);
+  if (mayBeInChange && isRange(context, words)) return givenRange(context, sources, request);
   if (!kinds || (kinds.every(isInFile) && words.every((word) => statOf(word)?.isDirectory()))) {
     const files = [...new Set(words.flatMap((word) => filesAt(context, word)))];
     return { kinds: IN_A_CHANGE.filter(isInFile), texts: (wanted) => textsOfFiles(files, sources, wanted) };
   }
-  // Two words are a title and a body.
-  const samples = await samplesIn(words.length > 0 ? words : ["-"], "\n\n");
+  const samples = await samplesGiven(words);
   const placed = (text: Text, file?: string): Text => ({
     line: 1,
     ...text,

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { ScoredDay, Scores } from "../../core/audit/scores.ts";
+import type { ScoredTurn, Scores } from "../../core/audit/scores.ts";
 import { scoresSchema } from "../../core/audit/scores.ts";
 import { UNKNOWN_NAME } from "../../core/style/style.ts";
 import { crc32 } from "../../core/text/checksum.ts";
@@ -93,15 +93,15 @@ const withoutPath = (name: string): string =>
 const exportedProject = (root: string, home: string): string =>
   root.startsWith("/") ? projectName(root, home) : UNKNOWN_NAME;
 
-export function exportedScores({ rules, days }: Scores, home: string): Scores {
-  const withoutPaths = ({ session, project, style, model, ...counts }: ScoredDay): ScoredDay => ({
+export function exportedScores({ turns, ...rest }: Scores, home: string): Scores {
+  const withoutPaths = ({ session, project, style, model, ...counts }: ScoredTurn): ScoredTurn => ({
     session: opaqueId(session),
     project: exportedProject(project, home),
     style: withoutPath(style),
     model: withoutPath(model),
     ...counts,
   });
-  return { rules, days: days.map(withoutPaths) };
+  return { ...rest, turns: turns.map(withoutPaths) };
 }
 
 function exportedSession(session: Session, home: string): Export["sessions"][number] {

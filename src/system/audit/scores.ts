@@ -9,5 +9,5 @@ export async function ownScores(context: Context, reading: Omit<Reading, "rulebo
   const [sheet, projectOf] = [new ScoreSheet(), projectFinder()];
   for await (const judged of judgedTurns(context, { ...reading, rulebook, needsRules: true }))
     sheet.add(judged, projectOf(judged.turn.cwd ?? ""));
-  return sheet.scores();
+  return sheet.scores(Date.now());
 }

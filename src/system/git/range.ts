@@ -63,18 +63,18 @@ function addedTo(git: Git, others: string[], name: string): Range {
   };
 }
 
-/** Every copy of the default branch, such as origin/main and main. The branch that is checked out counts only where it is the one copy. */
+/** The default branch on each usual remote, or where there is none, the local one. What is not yet pushed is then new too. */
 function defaultBranches(git: Git, env: Environment): string[] {
   const target = env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME;
   const list = git.read(["for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes"]).toString();
   const refs = new Map(list.split("\n").map((line) => line.split(" ") as [string, string]));
   const named = refs.get("refs/remotes/origin/HEAD")?.replace("refs/remotes/origin/", "");
-  const current = git.ask("symbolic-ref", "--quiet", "HEAD");
   for (const branch of target ? [target] : [named ?? [], USUAL_BRANCHES].flat()) {
-    const copies = ["remotes/origin", "remotes/upstream", "heads"]
-      .map((place) => `refs/${place}/${branch}`)
+    const remote = ["origin", "upstream"]
+      .map((name) => `refs/remotes/${name}/${branch}`)
       .filter((ref) => refs.has(ref));
-    if (copies.length > 0) return copies.length > 1 ? copies.filter((ref) => ref !== current) : copies;
+    if (remote.length > 0) return remote;
+    if (refs.has(`refs/heads/${branch}`)) return [`refs/heads/${branch}`];
   }
   const fix = target
     ? `Run \`git fetch origin ${target}\`, or give actions/checkout \`fetch-depth: 0\`.`
@@ -91,7 +91,11 @@ export function branchRange(git: Git, env: Environment): Range {
   refuseShallow(git);
   if (!commitOf(git, "HEAD")) return { name: "the new files", commits: [], bases: [emptyTree(git)], end: "folder" };
   const branches = defaultBranches(git, env);
-  return addedTo(git, branches, (branches[0] ?? "").replace(/^refs\/\w+\//, ""));
+  const range = addedTo(git, branches, (branches[0] ?? "").replace(/^refs\/\w+\//, ""));
+  // A branch adds no commit to itself.
+  return branches[0] === git.ask("symbolic-ref", "--quiet", "HEAD")
+    ? { ...range, name: "the uncommitted work" }
+    : range;
 }
 
 /** `A..B`, `A...B` and `A^!` are commits alone. One name stands in for the default branch. */

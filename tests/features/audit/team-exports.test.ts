@@ -24,7 +24,7 @@ test("an export's scores hold no path from a model's, a style's or a session's n
   session.id = "SECRET";
   session.prompt().style("/SECRET/team.md").reply(1, { model: "/SECRET/local.gguf" });
   const text = await exported(box.write(filesOf(session)));
-  expect(JSON.parse(text).scores.days).toMatchObject([{ model: "local.gguf", style: "team.md" }]);
+  expect(JSON.parse(text).scores.turns).toMatchObject([{ model: "local.gguf", style: "team.md" }]);
   expect(text).not.toContain("SECRET");
 });
 

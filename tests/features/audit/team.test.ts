@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { Box, cli, FIXTURES } from "../../support/box.ts";
 import { filesOf, Transcript } from "../../support/transcript.ts";
@@ -72,5 +73,29 @@ test("--host asks another machine, and one that cannot be had is named", async (
     ["local 1/2", "web 1/4"],
     [expect.stringMatching(/^down: unreachable/)],
     [],
+  ]);
+});
+
+test("each turn counts once, in any time zone, through a fork, and by the latest export's rules", async () => {
+  const box = new Box({ "proj/.claude/onstyle.yaml": rules("reply: { no: emoji }") });
+  const session = Object.assign(new Transcript("parent", box.proj), { clock: Date.UTC(2026, 9, 5, 14) });
+  session.prompt().reply(1, { text: "Fine." }).clock += 2 * 3_600_000;
+  box.write(filesOf(session.prompt().reply(1, { text: "🎉" })));
+  const exported = (name, TZ) =>
+    box.onstyle(["export", "--name", "web", "--output", lead.path(`proj/${name}`)], { env: { TZ } });
+  const web = async (...files) => brief((await team(...files)).groups).at(-1);
+  await exported("tokyo.json", "Asia/Tokyo");
+  expect(await web("tokyo.json")).toBe("web 1/2");
+
+  const copy = box.read(session.path).replaceAll('"parent"', '"fork"');
+  rmSync(box.path(session.path));
+  box.write({
+    [session.path.replace("parent", "fork")]: copy,
+    "proj/.claude/onstyle.yaml": rules("reply: { no: bold }"),
+  });
+  await exported("later.json", "UTC");
+  expect([await web("tokyo.json", "later.json"), await web("later.json", "tokyo.json")]).toEqual([
+    "web 2/2",
+    "web 2/2",
   ]);
 });

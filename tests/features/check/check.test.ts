@@ -213,3 +213,58 @@ test("each pre-commit hook's entry is a command that stops its kind of break", a
     outputs.push(await found(box, [...entry.split(" ").slice(2), ...(pass_filenames ? ["message"] : [])]));
   expect(outputs).toEqual([["a.md:1"], ["message:1"]]);
 });
+
+test("with --in, one word is still a range", async () => {
+  const box = await repository();
+  await commit(box, { "proj/a.md": "A zap.\n" });
+  for (const range of ["main", "HEAD^..HEAD", "HEAD~.."])
+    expect(await found(box, [range, "--in", "markdown,commit"])).toEqual(["a.md:1"]);
+  expect(await found(box, ["--staged", "--in", "pull-request"])).toBe("usage");
+  expect(await found(box.write({ "proj/main/b.md": "" }), ["main"])).toBe("usage");
+});
+
+test("a commit that was never pushed is checked, though the local default branch has it", async () => {
+  const box = await repository();
+  await box.git("switch -q main && git clone -q . ../clone");
+  await box.write({ "clone/a.md": "A zap.\n" }).git("add . && git commit -qm 'feat: a' && git switch -qc b", "clone");
+  expect(await found(box, [], { cwd: "clone" })).toEqual(["a.md:1"]);
+  expect((await box.json(["check"])).range).toBe("the uncommitted work");
+});
+
+test("on a push, the Action checks what was pushed", async () => {
+  const box = await repository();
+  await box.git("switch -q main");
+  await commit(box, { "proj/a.md": "A zap.\n" });
+  const act = async (BEFORE) => (await box.run(["sh", `${ROOT}/scripts/action.sh`], { env: { BEFORE } })).status;
+  expect([await act((await box.git("rev-parse HEAD^")).trim()), await act("0".repeat(40))]).toEqual([1, 0]);
+});
+
+test("a person's own words on a revert are checked, and git's are not", async () => {
+  const box = await repository();
+  await box.git("commit -q --allow-empty -m 'Revert the zap' && git commit -q --allow-empty -m 'Revert \"Old zap\"'");
+  expect((await found(box)).sort()).toEqual(["commit avoid", "commit subject"]);
+});
+
+test("a pull request's body may be a file", async () => {
+  const box = await repository({ "proj/body.md": "A zap." });
+  expect(await found(box, ["--in", "pull-request", "feat: a", "body.md"])).toEqual(["pull-request avoid"]);
+});
+
+test("the message hook passes an amended merge, and git's comment under a mark of its choice", async () => {
+  const box = await repository();
+  await commit(box, { "proj/a.md": "Fine.\n" });
+  await box.git("switch -q main && git merge -q --no-ff -m 'Bring in the zap' work && git switch -qc zap");
+  box.write({ "proj/.git/hooks/commit-msg": `#!/bin/sh\nexec ${cli("check").join(" ")} --message "$1"\n` });
+  await box.git("commit -q --amend --no-edit && git config core.commentChar auto");
+  await box.git("log -1 && GIT_EDITOR=true git commit --allow-empty -em 'feat: a' -m '#1 is fixed'");
+  expect(await box.git("log -1 --format=%b")).toContain("#1 is fixed");
+});
+
+test("a marker that is only mentioned exempts nothing", async () => {
+  const box = await repository({
+    "proj/a.go": 'var s = "x // onstyle-off"\n\n// See # onstyle-off\n\nf()\n// zap 6\n',
+    "proj/a.md": "`x <!-- onstyle-off -->`\n\nzap 3\n\nzap <!--  onstyle-ignore -->\n",
+    "proj/a.rs": "/// onstyle-ignore\n/// zap\nfn f() {}\n",
+  });
+  expect(await found(box, ["a.go", "a.md", "a.rs"])).toEqual(["a.go:6", "a.md:3"]);
+});
