@@ -49,8 +49,8 @@ pinnedTest.each(["environment", "settings"])("an arm's effort outranks the varia
 });
 
 pinnedTest("--rules keeps a cheaper model whose comments break them from being recommended", async () => {
-  const steer = (text) => {
-    const content = `// This is ${/powered by the model (named )?\S*haiku/i.test(text) ? "obviously " : ""}the limit.\nconst limit = 1;\n`;
+  const steer = (_text, _prompt, model) => {
+    const content = `// This is ${model.includes("haiku") ? "obviously " : ""}the limit.\nconst limit = 1;\n`;
     return { calls: [{ name: "Write", input: { file_path: "limit.js", content } }] };
   };
   const files = { "house.md": styleFile(`name: House\n${RULES}`) };

@@ -92,8 +92,8 @@ test("a planted omission is lost, an invented quote does not count, and the judg
 });
 
 test("where the judge's model is not offered, the result names --judge-model, with which a resume works", async () => {
-  const steer = (text, prompt) =>
-    /"model":"[^"]*haiku/.test(text) ? { fail: { status: 403, times: 99 } } : fallback.steer(text, prompt);
+  const steer = (text, prompt, model) =>
+    model.includes("haiku") ? { fail: { status: 403, times: 99 } } : fallback.steer(text, prompt);
   const { box } = await hostBox(suiteOf(1), { install: false, fallback: { steer } });
   const { stdout } = await box.onstyle(["compare", "--suite", "../suite", "--runs", "1", "--yes"]);
   expect(stdout).toMatch(/the judge failed.*--judge-model MODEL/);

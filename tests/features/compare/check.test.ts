@@ -18,7 +18,7 @@ test("a run's narration counts against its own turn", async () => {
     PLAIN_PROJECT,
   );
   const arms = [{ label: "a" }, { label: "b", replyRules: parseRules([{ reply: { avoid: "Let me" } }]).reply }];
-  expect(await heldToRules(texts, [], arms)).toEqual({
+  expect(await heldToRules(texts, [], { arms })).toEqual({
     followed: { b: [true, false] },
     broken: { b: ['avoid: used "Let me"'] },
   });
@@ -26,7 +26,7 @@ test("a run's narration counts against its own turn", async () => {
 
 test("a run that was saved without its comments is unchecked under a rule on them", async () => {
   const arms = [{ label: "a" }, { label: "b", replyRules: parseRules([{ comment: { no: "emoji" } }]).written }];
-  const scored = (words) => heldToRules({ replies: ["One."], words }, [], arms);
+  const scored = (words) => heldToRules({ replies: ["One."], words }, [], { arms });
   expect(await scored({ reply: 1, comment: 9 })).toMatchObject({ followed: { b: [] }, unchecked: { b: 1 } });
   expect(await scored({ reply: 1 })).toMatchObject({ followed: { b: [true] }, unchecked: undefined });
 });

@@ -145,6 +145,6 @@ test("every command has help with an example, and wrong usage exits 2", async ()
   expect(commands.length).toBeGreaterThan(15);
   for (const words of commands)
     expect((await box.onstyle([...words, "--help"])).stdout, words.join(" ")).toMatch(/Example:\n.*onstyle/);
-  for (const words of [["lsit"], ["report", "--by", "week"], ["install", "--segments", "x"], ["tmux", "status", "3"]])
+  for (const words of [["lsit"], ["report", "--by", "month"], ["install", "--segments", "x"], ["tmux", "status", "3"]])
     expect((await box.onstyle(words)).status).toBe(2);
 });

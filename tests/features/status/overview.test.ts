@@ -33,7 +33,7 @@ test("gives the style, why, its rules, and how the latest sessions followed them
     await box.hook("stop", { session_id, last_assistant_message });
   }
   expect((await box.onstyle([])).stdout).toMatch(
-    /^Style +Terse\nWhy +set in ~\/.claude\/settings.json\nRules +1\. .*1 line.*\nFollowed +2 of 3 turns in 7 days\nBroken +replies: at most 1 lines\n +most often, in 1 turn\nNext +onstyle audit/,
+    /^Style +Terse\nWhy +set in ~\/.claude\/settings.json\nRules +1\. .*1 line.*\nFollowed +2 of 3 turns in 7 days\nBroken +replies: at most 1 line\n +most often, in 1 turn\nNext +onstyle audit/,
   );
 });
 
