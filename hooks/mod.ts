@@ -16,6 +16,8 @@ const TRANSCRIPT_LAG_MS = 400;
 /** Only the whole plugin has this. The installed copy of its dist folder has the launcher at its root. */
 const PLUGIN_LAUNCHER = "scripts/plugin.sh";
 const LAUNCH = `export CLAUDE_PID=$PPID; onstyle=$0/${PLUGIN_LAUNCHER}; [ -f "$onstyle" ] || onstyle=$0/run; . "$onstyle"`;
+const WINDOWS_ADVICE =
+  "On Windows the plugin works only beside an install. From a release, run: onstyle-windows-x64.exe install.";
 const NO_ANSWER = "Our program gave no answer. To see why, run: onstyle doctor";
 
 /** Our program's last answer. Its orders stand until another comes, and with none everything passes unchanged. */
@@ -44,12 +46,27 @@ function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return done;
 }
 
+function isOnWindows($: Host): boolean {
+  return !$.plugin.root.startsWith("/");
+}
+
+/** Windows has no sh, and runs the installed copy. Undefined where there is none. */
+async function programOf($: Host): Promise<string[] | undefined> {
+  if (!isOnWindows($)) return ["/bin/sh", "-c", LAUNCH, $.plugin.root];
+  const config = (await $.env.get("CLAUDE_CONFIG_DIR")) || `${await $.env.get("USERPROFILE")}/.claude`;
+  const folder = (await $.env.get("ONSTYLE_PROGRAM_DIR")) || `${config}/onstyle/current`;
+  const program = [`${folder}/node.exe`, `${folder}/windows-run.cjs`];
+  return (await $.fs.exists(`${folder}/version`)) ? program : undefined;
+}
+
 /** Undefined where our program gave nothing in time. */
 async function run($: Host, words: string[], input: object, isCommand = false): Promise<string | undefined> {
   if (!isCommand && Date.now() < (last.timedOutAt ?? 0) + REST_MS) return undefined;
+  const program = await programOf($);
+  if (!program) return words[0] === "mod" ? JSON.stringify({ text: WINDOWS_ADVICE, failed: true }) : "";
   const env = { CLAUDE_CODE_SESSION_ID: await $.session.id() };
   const options = { stdin: JSON.stringify(input), env, timeoutMs: isCommand ? COMMAND_PATIENCE_MS : PATIENCE_MS };
-  const ran = await $.process.run(["/bin/sh", "-c", LAUNCH, $.plugin.root, ...words], options).catch(() => undefined);
+  const ran = await $.process.run([...program, ...words], options).catch(() => undefined);
   last.timedOutAt = ran ? undefined : Date.now();
   return ran?.stdout.trim();
 }
@@ -171,11 +188,12 @@ function withUpcoming(lines: string): string {
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
     const exportsEvents = Boolean(await $.env.get("CLAUDE_CODE_ENABLE_TELEMETRY"));
-    const isWholePlugin = await $.fs.exists(`${$.plugin.root}/${PLUGIN_LAUNCHER}`);
+    const isWholePlugin = !isOnWindows($) && (await $.fs.exists(`${$.plugin.root}/${PLUGIN_LAUNCHER}`));
     // The first use builds our program, which may take longer than a question is given.
     if (isWholePlugin && !(await isBuilt($))) await run($, ["mod-wanted"], {}, true);
     // Our program can tell beforehand that a single prompt will have no work for us.
-    const isWanted = event.isInteractive || exportsEvents || (await run($, ["mod-wanted"], {})) !== "";
+    const isWanted =
+      event.isInteractive || exportsEvents || isOnWindows($) || (await run($, ["mod-wanted"], {})) !== "";
 
     // Only a hook that is registered here hears the start that came before the mod was loaded.
     on("classic.SessionStart", async ($, start, next) => {

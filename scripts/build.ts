@@ -23,6 +23,7 @@ const bundles = new Map<string, string>([
   [`${root}/statusline/tmux-status.ts`, "tmux-status"],
   [`${root}/src/cli/main.ts`, "onstyle"],
   [`${root}/src/system/history/reader-thread.ts`, "reader-thread"],
+  [`${root}/hooks/windows-run.ts`, "windows-run"],
   ...Object.keys(SHARED).map((name): [string, string] => [name, name]),
 ]);
 

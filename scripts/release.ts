@@ -10,20 +10,22 @@ import { hasValidSignature, signedAdHoc } from "./mac-signature.ts";
 
 const root = resolve(import.meta.dirname, "..");
 const release = `${root}/release`;
-const SYSTEMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"];
+const SYSTEMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "windows-x64"];
 const THIS_SYSTEM = `${process.platform}-${process.arch}`;
 
 const run = (program: string, ...args: string[]): unknown =>
   execFileSync(program, args, { cwd: root, stdio: "inherit" });
 
+const endingOn = (system: string): string => (system.startsWith("windows") ? ".exe" : "");
+
 const bunIn = (folder: string, system: string): string =>
-  `${folder}/node_modules/@oven/bun-${system.replace("arm64", "aarch64")}/bin/bun`;
+  `${folder}/node_modules/@oven/bun-${system.replace("arm64", "aarch64")}/bin/bun${endingOn(system)}`;
 
 /** npm installs the packages of one system at a time. */
 function fetchBun(system: string, folder: string): string {
   if (system === THIS_SYSTEM) return bunIn(`${root}/scripts/bun`, system);
   for (const file of ["package.json", "package-lock.json"]) cpSync(`${root}/scripts/bun/${file}`, `${folder}/${file}`);
-  const [os, cpu] = system.split("-");
+  const [os, cpu] = system.replace("windows", "win32").split("-");
   const quietly = ["--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error"];
   run("npm", "ci", `--prefix=${folder}`, `--os=${os}`, `--cpu=${cpu}`, "--libc=glibc", ...quietly);
   return bunIn(folder, system);
@@ -38,6 +40,7 @@ function requireSignature(file: string): void {
 }
 
 function compile(system: string): void {
+  const file = `onstyle-${system}${endingOn(system)}`;
   const scratch = mkdtempSync(`${tmpdir()}/onstyle-release-`);
   try {
     run(
@@ -47,10 +50,10 @@ function compile(system: string): void {
       // Hooks start in the user's project, whose files must not configure us or run code in us.
       ...["dotenv", "bunfig", "tsconfig", "package-json"].map((kind) => `--no-compile-autoload-${kind}`),
       ...[`--target=bun-${system}`, `--compile-executable-path=${fetchBun(system, scratch)}`],
-      `--outfile=${scratch}/onstyle-${system}`,
+      `--outfile=${scratch}/${file}`,
     );
-    if (system.startsWith("darwin")) requireSignature(`${scratch}/onstyle-${system}`);
-    cpSync(`${scratch}/onstyle-${system}`, `${release}/onstyle-${system}`);
+    if (system.startsWith("darwin")) requireSignature(`${scratch}/${file}`);
+    cpSync(`${scratch}/${file}`, `${release}/${file}`);
   } finally {
     rmSync(scratch, { recursive: true });
   }

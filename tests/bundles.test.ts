@@ -7,7 +7,7 @@ const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 test.each(["hook", "statusline", "tmux-status", "onstyle"])("%s stays small, and loads nothing dear", (entry) => {
   const { bytes, packages } = readJson(`${DIST}/bundles.json`)[entry];
-  expect(bytes).toBeLessThan(92_000);
+  expect(bytes).toBeLessThan(95_000);
   expect(packages.filter((name) => !/get-east-asian-width|crc-32/.test(name))).toEqual([]);
   const builtIns = [...readFileSync(`${DIST}/${entry}.cjs`, "utf8").matchAll(/require\("(?!\.)(.*?)"\)/g)].map(
     ([, name]) => name,

@@ -88,9 +88,9 @@ test("only the system layer touches files, the environment and processes", () =>
   expect(readers.length, readers.join(" ")).toBeLessThanOrEqual(2);
 });
 
-test("there are at most 32 bundles and 130 locked packages", () => {
+test("there are at most 33 bundles and 130 locked packages", () => {
   const bundles = readdirSync(DIST).filter((name) => name.endsWith(".cjs"));
-  expect(bundles.length, bundles.join(" ")).toBeLessThanOrEqual(32);
+  expect(bundles.length, bundles.join(" ")).toBeLessThanOrEqual(33);
   const { packages } = JSON.parse(readFileSync(`${ROOT}/package-lock.json`, "utf8"));
   expect(Object.keys(packages).length - 1).toBeLessThanOrEqual(130);
 });

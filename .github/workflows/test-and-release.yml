@@ -40,9 +40,45 @@ jobs:
       - name: Apple's own tool accepts both signatures
         run: npm run release -- darwin-x64 darwin-arm64 && codesign --verify --strict release/*
 
+  # The build needs sh, so Windows gets what it tests from Linux.
+  windows-build:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm run release -- windows-x64
+      - uses: actions/upload-artifact@v4
+        with:
+          name: windows
+          include-hidden-files: true
+          path: |
+            dist
+            release/onstyle-windows-x64.exe
+
+  windows:
+    needs: windows-build
+    runs-on: windows-2025
+    timeout-minutes: 30
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/download-artifact@v4
+        with:
+          name: windows
+      - name: Install the Claude Code that the other tests use
+        run: |
+          npm ci --prefix tests/host --ignore-scripts
+          "$PWD\tests\host\node_modules\@anthropic-ai\claude-code-win32-x64" >> $env:GITHUB_PATH
+      - run: node tests/windows/suite.ts
+
   release:
     if: github.ref_type == 'tag'
-    needs: [linux, macos]
+    needs: [linux, macos, windows]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { executableIn } from "../../src/system/platform.ts";
+import { executableIn, isWindows, spelt } from "../../src/system/platform.ts";
 
 // The executable's entry. It holds the same bundles as the Node package, compiled, and starts them as Node would.
 
@@ -16,15 +16,15 @@ async function start(bundle: string, args: string[]): Promise<void> {
   // The release puts this in the place of each bundle's __dirname.
   const bundleDir = realpathSync.native(dirname(bundle));
   Object.assign(globalThis, { bundleDir });
-  process.execPath = executableIn(bundleDir);
+  if (!isWindows()) process.execPath = executableIn(bundleDir);
   process.argv = [process.execPath, bundle, ...args];
   await BUNDLES[basename(bundle)]?.();
 }
 
 const [first = "", ...rest] = process.argv.slice(2);
 
-if (basename(process.argv0) === "node") {
-  // A comparison's check, such as the bundled suite's, runs a script where PATH has no Node.
+if (basename(process.argv0, ".exe") === "node") {
+  // A comparison's check, such as the bundled suite's, runs a script where PATH has no Node. So do the hooks on Windows.
   process.argv = [process.execPath, resolve(first), ...rest];
   await import(resolve(first));
 } else if (first.endsWith(".cjs") && basename(first) in BUNDLES) {
@@ -33,7 +33,7 @@ if (basename(process.argv0) === "node") {
   const { processContext } = await import("../../src/system/context.ts");
   const { unpacked } = await import("../../src/system/install/executable.ts");
   const { explainError } = await import("../../src/cli/errors.ts");
-  const context = { ...processContext(), bundleDir: `${import.meta.dirname}/dist` };
+  const context = { ...processContext(), bundleDir: spelt(`${import.meta.dirname}/dist`) };
   try {
     await start(`${unpacked(context)}/onstyle.cjs`, context.args);
   } catch (error) {

@@ -1,4 +1,3 @@
-import { relative, resolve } from "node:path";
 import { isInFile } from "../core/checks/kinds.ts";
 import { eachKindMeant } from "../core/style/rule-request.ts";
 import { Failure } from "../core/text/failure.ts";
@@ -6,6 +5,7 @@ import { runCheck } from "../features/check/check.ts";
 import { annotationLines, checkLines } from "../render/check.ts";
 import type { Context } from "../system/context.ts";
 import { projectRoot } from "../system/host/repository.ts";
+import { relative, resolve } from "../system/platform.ts";
 import { print, printJson } from "./output.ts";
 
 interface CheckOptions {

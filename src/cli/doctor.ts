@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { fails } from "../core/doctor/fail-on.ts";
 import { fleetProblems } from "../core/doctor/machine.ts";
 import { Failure, messageOf } from "../core/text/failure.ts";
@@ -13,6 +12,7 @@ import { fleetDocument, machineDocument } from "../render/doctor.ts";
 import { problemLists } from "../render/document.ts";
 import type { Context } from "../system/context.ts";
 import { statOf } from "../system/disk/read.ts";
+import { resolve } from "../system/platform.ts";
 import { type Formats, present, tell } from "./output.ts";
 
 interface DoctorOptions extends Formats, SshOptions {

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { fullCount } from "../core/text/numbers.ts";
 import { type Filter, type FilterOptions, filterOf, type ProjectFolder } from "../core/usage/filter.ts";
 import type { History } from "../core/usage/session.ts";
@@ -7,10 +6,11 @@ import { realPath, statOf } from "../system/disk/read.ts";
 import { readHistory } from "../system/history/history.ts";
 import { projectsDir } from "../system/history/transcript-files.ts";
 import { repositoryOf } from "../system/host/repository.ts";
+import { resolve, spelt } from "../system/platform.ts";
 import { drawProgress, tell } from "./output.ts";
 
 function folderNamed(project: string): ProjectFolder | undefined {
-  if (!project.includes("/") && !statOf(project)?.isDirectory()) return undefined;
+  if (!spelt(project).includes("/") && !statOf(project)?.isDirectory()) return undefined;
   const folder = realPath(resolve(project));
   const repository = repositoryOf(folder);
   return { folder, repository: repository?.root === folder ? repository.project : undefined };
@@ -18,7 +18,7 @@ function folderNamed(project: string): ProjectFolder | undefined {
 
 /** A style of the past need not exist any more, so a word is a name unless it is a file or starts as a path does. */
 async function styleNamed(word: string): Promise<string> {
-  const isFile = /^\.{0,2}\//.test(word) || (/\/|\.md$/.test(word) && statOf(word)?.isFile());
+  const isFile = /^\.{0,2}\//.test(spelt(word)) || (/\/|\.md$/.test(spelt(word)) && statOf(word)?.isFile());
   return isFile ? (await import("../system/styles/first-read.ts")).readStyleFile(word).style.name : word;
 }
 

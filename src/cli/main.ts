@@ -14,8 +14,9 @@ restoreEnvironment(context);
 const words = context.args.join(" ");
 
 async function runCommand(): Promise<void> {
-  // Any write refuses too, but these would first start programs or follow a wrong path.
-  if (/^(install|uninstall|use|new|run|compare)\b(?!.* (-h|--help)\b)/.test(words)) refuseOnWindows();
+  const [, needsUnix] = /^(compare(?!.* --(show|list)\b)|tmux)\b(?!.* (-h|--help)\b)/.exec(words) ?? [];
+  if (needsUnix) refuseOnWindows(`onstyle ${needsUnix}`);
+  if (/ --host\b/.test(words)) refuseOnWindows("--host");
   await (await import("./program.ts")).program.parseAsync();
 }
 

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { painter, printable } from "../core/text/printable.ts";
 import type { Records } from "../render/csv.ts";
 import type { Document } from "../render/document.ts";
@@ -6,6 +5,7 @@ import { toMarkdown } from "../render/markdown.ts";
 import { toTerminal } from "../render/terminal.ts";
 import type { Context } from "../system/context.ts";
 import { writeOutput } from "../system/disk/write.ts";
+import { resolve } from "../system/platform.ts";
 
 export interface Formats {
   json?: boolean;

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { unique } from "../core/checks/check.ts";
 import { isMessage, isPublished, type Kind } from "../core/checks/kinds.ts";
 import { userWordsIn } from "../core/host/user-words.ts";
@@ -21,6 +20,7 @@ import { callFields, textFields } from "../render/rules.ts";
 import type { Context } from "../system/context.ts";
 import { realPath, statOf } from "../system/disk/read.ts";
 import { projectRoot } from "../system/host/repository.ts";
+import { resolve } from "../system/platform.ts";
 import { foresee } from "../system/rules/before-call.ts";
 import { typedIn } from "../system/rules/call-texts.ts";
 import { samplesIn, samplesOfFiles, styleOrFile } from "../system/rules/input.ts";

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Scores } from "../core/audit/scores.ts";
 import type { TeamAudit } from "../core/audit/team.ts";
 import { teamAudit } from "../core/audit/team.ts";
@@ -25,6 +24,7 @@ import { TEAM_TITLE, teamBody, teamDocument, teamRecords } from "../render/team.
 import { ownScores } from "../system/audit/scores.ts";
 import type { Context } from "../system/context.ts";
 import { writeOutput } from "../system/disk/write.ts";
+import { resolve } from "../system/platform.ts";
 import { resolveHere } from "../system/styles/find.ts";
 import { filterFrom, readHistoryVisibly, tellOfLosses, whyEmpty, withProgress } from "./history.ts";
 import { type Formats, present, presentInFormat, print, tell } from "./output.ts";

@@ -43,6 +43,8 @@ function modLine({ mod, modState = "live" }: Installed): string | undefined {
 
 function linkNote(places: Places, { path, linked, onPath }: NonNullable<Installed["link"]>): string {
   if (!linked) return `${placeOf(places, path)} is something else, and was left as it is.`;
+  const addToPath = "To find it, add that folder to Path under Edit environment variables for your account.";
+  if (places.windowsDir) return `Copied the command to ${placeOf(places, path)}.${onPath ? "" : ` ${addToPath}`}`;
   return `Linked ${placeOf(places, path)}.${onPath ? "" : ' To find it, add to your profile: export PATH="$HOME/.local/bin:$PATH"'}`;
 }
 

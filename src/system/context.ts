@@ -1,8 +1,7 @@
 import { fstatSync } from "node:fs";
-import { resolve } from "node:path";
 import { optionsIn } from "../core/host/flags.ts";
 import type { Places } from "../core/text/path.ts";
-import { managedFolder } from "./platform.ts";
+import { homeIn, isWindows, managedFolder, resolve, spelt } from "./platform.ts";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -23,11 +22,13 @@ export interface Context extends Places {
 }
 
 export function contextOf(env: Environment, cwd: string, bundleDir: string, args: string[] = []): Context {
-  const home = env.HOME || process.getBuiltinModule("node:os").homedir();
+  const home = homeIn(env);
   const configDir = resolve(cwd, env.CLAUDE_CONFIG_DIR || `${home}/.claude`);
-  const managedDir = env.ONSTYLE_MANAGED_DIR || managedFolder();
+  const managedDir = spelt(env.ONSTYLE_MANAGED_DIR || managedFolder());
   const isDryRun = optionsIn(args).includes("--dry-run");
-  return { env, args, cwd, home, configDir, managedDir, ownDir: `${configDir}/onstyle`, bundleDir, isDryRun };
+  const ownDir = `${configDir}/onstyle`;
+  const windowsDir = isWindows() ? `${ownDir}/current` : undefined;
+  return { env, args, cwd, home, configDir, managedDir, ownDir, windowsDir, bundleDir, isDryRun };
 }
 
 export const environmentWithout = (context: Context, names: RegExp): Environment =>
@@ -47,7 +48,7 @@ export const runsFromSource = (): boolean => typeof __dirname === "undefined";
 
 export function processContext(): Context {
   const bundleDir = runsFromSource() ? resolve(import.meta.dirname, "../../assets") : __dirname;
-  return contextOf(process.env, workingFolder(), bundleDir, process.argv.slice(2));
+  return contextOf(process.env, spelt(workingFolder()), spelt(bundleDir), process.argv.slice(2));
 }
 
 /** False on a terminal, where a read would wait for typing. */

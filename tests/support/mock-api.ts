@@ -17,8 +17,8 @@ export interface Script {
   /** The spread of a log-normal factor on `tokens`. */
   noise?: number;
   delayMs?: number;
-  /** For a fallback only: gives the script from the request's whole text and its prompt. */
-  steer?(text: string, prompt: string): Script;
+  /** For a fallback only: gives the script from the request's whole text, its prompt and its model. */
+  steer?(text: string, prompt: string, model: string): Script;
   /** An HTTP error for the first `times` requests. */
   fail?: { status: number; times: number };
 }
@@ -113,7 +113,7 @@ export async function startMockApi(fallback: Script = {}) {
       ? {}
       : encoded
         ? JSON.parse(Buffer.from(encoded, "hex").toString())
-        : (fallback.steer?.(text, prompt) ?? fallback);
+        : (fallback.steer?.(text, prompt, body.model) ?? fallback);
     if (script.fail && (failures.get(encoded) ?? 0) < script.fail.times) {
       failures.set(encoded, (failures.get(encoded) ?? 0) + 1);
       return reply(script.fail.status, { type: "error", error: { type: "api_error", message: "scripted failure" } });

@@ -1,5 +1,5 @@
 import { allDisabledBy, hookBar, type Layer, winningLayer } from "../host/layers.ts";
-import { HOOKS, type Hook, hookCommand, isOurCommand, ourHooksIn } from "../host/registration.ts";
+import { HOOKS, type Hook, isOurCommand, ourHooksIn, windowsDirFor } from "../host/registration.ts";
 import { parseStatuslineCommand, statuslineCommand } from "../host/statusline.ts";
 import { isIntact } from "../install/entries.ts";
 import type { Problem } from "../style/problem.ts";
@@ -12,7 +12,7 @@ import { found, note, problem } from "./machine.ts";
 export const FROM_PLUGIN = "from the plugin";
 const MANAGED_ONLY = "allowManagedHooksOnly";
 const NOT_SHOWN = "not shown";
-const CALLS_OURS = /onstyle\W* statusline|onstyle\/current\/run/;
+const CALLS_OURS = /onstyle\W* statusline|onstyle\/current\/(windows-)?run/;
 
 export interface SampleRun {
   /** A hook event, or `statusline`. */
@@ -21,6 +21,15 @@ export interface SampleRun {
   /** Why the command does not do its job. */
   failure?: string;
 }
+
+/** A hook to run on a sample, or without one, the statusline. */
+export interface Trial {
+  hook?: Hook;
+  segments?: string;
+}
+
+const isAsWritten = (places: Places, { values, scope }: Layer, hook: Hook): boolean =>
+  isIntact(values, hook, windowsDirFor(places, scope));
 
 const statuslineIn = (layer: Layer | undefined): string => String(asRecord(layer?.values.statusLine).command);
 
@@ -36,14 +45,13 @@ export const isInstalled = (layers: Layer[], hasApp: boolean): boolean =>
   layers.some((layer) => (hasHooks(layer) || hasStatusline(layer)) && (hasApp || layer.scope !== "project"));
 
 /** Only our own words are run, never a statusline that they wrap: a cloned repository's settings can hold anything. */
-export function commandsToTry(layers: Layer[]): Record<string, string> {
-  const intact = HOOKS.filter((hook) => layers.some(({ values }) => isIntact(values, hook)));
-  const hooks = Object.fromEntries(intact.map(({ event, entry }) => [event, hookCommand(entry)]));
+export function trialsFor(places: Places, layers: Layer[]): Trial[] {
+  const hooks = HOOKS.filter((hook) => layers.some((layer) => isAsWritten(places, layer, hook))).map((hook) => ({
+    hook,
+  }));
   const shown = statuslineIn(winningLayer(layers, "statusLine"));
   const setup = parseStatuslineCommand(shown);
-  return shown === statuslineCommand(setup)
-    ? { ...hooks, statusline: statuslineCommand({ segments: setup.segments }) }
-    : hooks;
+  return shown === statuslineCommand(setup, places.windowsDir) ? [...hooks, { segments: setup.segments }] : hooks;
 }
 
 function switchedOff(places: Places, layers: Layer[], isDisabled: boolean): Problem[] {
@@ -68,9 +76,9 @@ function switchedOff(places: Places, layers: Layer[], isDisabled: boolean): Prob
 function entryProblem(places: Places, layer: Layer): Problem | undefined {
   const eventsOf = (hooks: Hook[]): string => hooks.map(({ event }) => event).join(", ");
   const twice = eventsOf(HOOKS.filter(({ event }) => ourHooksIn(layer.values, event).length > 1));
-  const wrong = eventsOf(HOOKS.filter((hook) => !isIntact(layer.values, hook)));
+  const wrong = eventsOf(HOOKS.filter((hook) => !isAsWritten(places, layer, hook)));
   const file = layer.scope !== "managed" && layer.file;
-  const more: Partial<Problem> = file ? { file, repair: { kind: "register-hooks", file } } : {};
+  const more: Partial<Problem> = file ? { file, repair: { kind: "register-hooks", file, scope: layer.scope } } : {};
   const opening = `In ${placeOf(places, layer.file)}, our hook is`;
   if (twice) return problem("registered-twice", `${opening} there twice under ${twice}.`, reinstall(layer), more);
   if (!wrong) return undefined;

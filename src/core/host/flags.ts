@@ -1,4 +1,5 @@
 import { parseJson } from "../text/json.ts";
+import { isAbsolute } from "../text/path.ts";
 
 /** The options and variables of `claude` that bear on which style it loads, and in which session. */
 interface Flags {
@@ -51,10 +52,12 @@ export const isSwitchedOn = (value: unknown): boolean => /^(true|yes|on|1)$/i.te
 
 /** Adds what these variables switch on. They count from the environment, and from `env` in trusted settings. */
 export function withVariables(flags: Flags, variables: Variables): Flags {
-  const pluginDirs = String(variables.CLAUDE_CODE_PLUGIN_DIRS ?? "").split(":");
+  const pluginDirs = String(variables.CLAUDE_CODE_PLUGIN_DIRS ?? "").split(/;|(?<!(?:^|;)[A-Za-z]):/);
   return {
     ...flags,
-    pluginDirs: [...new Set([...flags.pluginDirs, ...pluginDirs.filter((dir) => /^[/~]/.test(dir))])],
+    pluginDirs: [
+      ...new Set([...flags.pluginDirs, ...pluginDirs.filter((dir) => dir.startsWith("~") || isAbsolute(dir))]),
+    ],
     bare: flags.bare || isSwitchedOn(variables.CLAUDE_CODE_SIMPLE),
     safeMode: flags.safeMode || isSwitchedOn(variables.CLAUDE_CODE_SAFE_MODE),
   };

@@ -1,4 +1,5 @@
 import { asAmount, asRecord, asString, type JsonRecord } from "../text/json.ts";
+import { asPath } from "../text/path.ts";
 import { userWordsIn } from "./user-words.ts";
 
 /** Past this, Claude Code gives the model a preview in place of the text. */
@@ -38,8 +39,8 @@ export interface Answer {
 
 export const hookInputOf = (values: JsonRecord, sessionOtherwise = "unknown"): HookInput => ({
   session: asString(values.session_id) || sessionOtherwise,
-  transcript: asString(values.transcript_path),
-  cwd: asString(values.cwd),
+  transcript: asPath(values.transcript_path),
+  cwd: asPath(values.cwd),
   turn: asString(values.prompt_id),
   agent: asString(values.agent_id),
   source: asString(values.source),
@@ -50,7 +51,7 @@ export const hookInputOf = (values: JsonRecord, sessionOtherwise = "unknown"): H
   toolInput: asRecord(values.tool_input),
   toolResponse: asRecord(values.tool_response),
   toolError: asString(values.error),
-  file: asString(values.file_path),
+  file: asPath(values.file_path),
 });
 
 export function hookOutputOf(hookEventName: string, { text, notices = [], decision }: Answer): string | undefined {

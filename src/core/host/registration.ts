@@ -1,13 +1,18 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../text/json.ts";
+import type { Places } from "../text/path.ts";
 
 /** Every hook of ours. The installer, the build and `doctor` read this table, and a test holds hooks/hooks.json to it. */
 export const HOOKS = [
   { event: "SessionStart", entry: "session-start" },
   { event: "UserPromptSubmit", entry: "user-prompt-submit" },
   { event: "SubagentStart", entry: "subagent-start" },
-  { event: "PreToolUse", entry: "pre-tool-use", matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash" },
-  { event: "PostToolUse", entry: "post-tool-use", matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit|Bash" },
-  { event: "PostToolUseFailure", entry: "post-tool-use-failure", matcher: "Bash" },
+  { event: "PreToolUse", entry: "pre-tool-use", matcher: "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell" },
+  {
+    event: "PostToolUse",
+    entry: "post-tool-use",
+    matcher: "Read|ExitPlanMode|Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell",
+  },
+  { event: "PostToolUseFailure", entry: "post-tool-use-failure", matcher: "Bash|PowerShell" },
   { event: "PostToolBatch", entry: "post-tool-batch" },
   { event: "InstructionsLoaded", entry: "instructions-loaded", matcher: "nested_traversal|path_glob_match" },
   { event: "Stop", entry: "stop" },
@@ -24,7 +29,26 @@ export const LOCATE = `onstyle="\${CLAUDE_CONFIG_DIR:-$HOME/.claude}/${LAUNCHER}
 
 export const launcherPath = ({ ownDir }: { ownDir: string }): string => `${ownDir}/current/run`;
 
-export const isOurCommand = (command: unknown): boolean => asString(command)?.startsWith(LOCATE) ?? false;
+/**
+ * sh reads this as `true #`, and goes on. PowerShell reads an empty variable and a comment, and so passes over the
+ * rest of the line. Claude Code uses PowerShell on Windows where there is no Git Bash.
+ */
+export const SH_ONLY = `\${onstyle_unset-true }#; `;
+
+/** On Windows a copy of Node, or of the executable, runs a launcher of its own. No shell is needed. */
+export const windowsLaunch = (windowsDir: string): [program: string, launcher: string] => [
+  `${windowsDir}/node.exe`,
+  `${windowsDir}/windows-run.cjs`,
+];
+
+/** A shared file holds no home path, so it has the commands for sh on every system. They do nothing on Windows. */
+export const windowsDirFor = ({ windowsDir }: Places, scope: string): string | undefined =>
+  scope === "project" ? undefined : windowsDir;
+
+export function isOurCommand(command: unknown): boolean {
+  const text = asString(command) ?? "";
+  return text.startsWith(LOCATE) || text.startsWith(SH_ONLY) || /^\S.*\/node\.exe \S.*\/windows-run\.cjs /.test(text);
+}
 
 /** How to repair damaged files. Commands quote it, so it holds no apostrophe. */
 export const repairOf = (isPlugin: boolean): string =>
@@ -74,36 +98,72 @@ export const locatedLaunch = (words: string, instead?: string): string =>
 /** Tells a hook that it was started by the command that this version writes. */
 export const CURRENT_FLAG = "--guarded";
 
-export const hookCommand = (entry: string): string => `${LOCATE}; ${locatedLaunch(`${entry} ${CURRENT_FLAG}`)}`;
+export const hookCommand = (entry: string): string =>
+  `${SH_ONLY}${LOCATE}; ${locatedLaunch(`${entry} ${CURRENT_FLAG}`)}`;
 
-export const hookGroup = (hook: Hook, command = hookCommand(hook.entry)): JsonRecord => ({
-  ...("matcher" in hook ? { matcher: hook.matcher } : {}),
-  hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }],
+/** A line for a shell, or with `args` a program that Claude Code starts itself. */
+export interface HookCall {
+  command: string;
+  args?: string[];
+}
+
+function callOnWindows(windowsDir: string, ...words: string[]): HookCall {
+  const [command, launcher] = windowsLaunch(windowsDir);
+  return { command, args: [launcher, ...words] };
+}
+
+export const hookCall = ({ entry }: Hook, windowsDir?: string): HookCall =>
+  windowsDir ? callOnWindows(windowsDir, entry, CURRENT_FLAG) : { command: hookCommand(entry) };
+
+/** Either form as one text, to compare. */
+export const lineOf = ({ command, args }: HookCall | JsonRecord): string => [command, ...asArray(args)].join(" ");
+
+const groupOf = (matcher: string | undefined, call: HookCall): JsonRecord => ({
+  ...(matcher ? { matcher } : {}),
+  hooks: [{ type: "command", ...call, timeout: TIMEOUT_SECONDS }],
 });
+
+export const hookGroup = (hook: Hook, call = hookCall(hook)): JsonRecord =>
+  groupOf("matcher" in hook ? hook.matcher : undefined, call);
+
+/** The launcher and the mod say the same. */
+export const WINDOWS_ADVICE =
+  "on Windows the plugin works only beside an install. From a release, run: onstyle-windows-x64.exe install.";
+
+/** A second line, which sh never reaches. It says once how to install, as the launcher does under Git Bash. */
+const adviceInPowerShell = (): string => `
+$config = if ($env:CLAUDE_CONFIG_DIR) { $env:CLAUDE_CONFIG_DIR } else { "$HOME/.claude" }; $told = "$env:CLAUDE_PLUGIN_DATA/told"; if (!(Test-Path -LiteralPath "$config/onstyle/current") -and !(Test-Path -LiteralPath $told)) { $null = New-Item -Force $told; echo '${JSON.stringify({ systemMessage: `onstyle: ${WINDOWS_ADVICE} Until then no rule is checked.` })}' }`;
 
 /** Hooks that run from a launcher of their own, and stand back where the settings have ours too. */
 export const pluginHooks = (launcher: string): JsonRecord => ({
   hooks: Object.fromEntries(
-    HOOKS.map((hook) => [
-      hook.event,
-      [hookGroup(hook, `onstyle=${launcher}; ${guardedLaunch(`${hook.entry} --plugin`, true)}`)],
-    ]),
+    HOOKS.map((hook) => {
+      const command = `${SH_ONLY}onstyle=${launcher}; ${guardedLaunch(`${hook.entry} --plugin`, true)}`;
+      return [hook.event, [hookGroup(hook, { command: command + (hook === HOOKS[0] ? adviceInPowerShell() : "") })]];
+    }),
   ),
 });
 
+const withMod = (module: string, fallback: HookCall, others: JsonRecord = {}): JsonRecord => ({
+  hooks: { ...others, UserPromptExpansion: [groupOf("^onstyle:style$", fallback)] },
+  modules: [module],
+});
+
 /** A plugin's hooks file with the mod in it. Where the mod does not run, /style comes to a hook instead. */
-export function modHooks(launcher: string, module: string, others: JsonRecord = {}): JsonRecord {
-  const command = `onstyle="\${CLAUDE_PLUGIN_ROOT}/${launcher}"; ${guardedLaunch("mod --absent", launcher !== "run")}`;
-  const fallback = { matcher: "^onstyle:style$", hooks: [{ type: "command", command, timeout: TIMEOUT_SECONDS }] };
-  return { hooks: { ...others, UserPromptExpansion: [fallback] }, modules: [module] };
+export function modHooks(launcher: string, module: string, others?: JsonRecord): JsonRecord {
+  const command = `${SH_ONLY}onstyle="\${CLAUDE_PLUGIN_ROOT}/${launcher}"; ${guardedLaunch("mod --absent", launcher !== "run")}`;
+  return withMod(module, { command }, others);
 }
+
+export const modHooksOnWindows = (windowsDir: string): JsonRecord =>
+  withMod("./mod.js", callOnWindows(windowsDir, "mod", "--absent"));
 
 /** Our commands under one event of a settings file, with their places in it. */
 export function ourHooksIn(settings: JsonRecord, event: string): { group: number; index: number; command: string }[] {
   return asArray(asRecord(settings.hooks)[event]).flatMap((entry, group) =>
     asArray(asRecord(entry).hooks).flatMap((hook, index) => {
-      const { command } = asRecord(hook);
-      return isOurCommand(command) ? [{ group, index, command: String(command) }] : [];
+      const command = lineOf(asRecord(hook));
+      return isOurCommand(command) ? [{ group, index, command }] : [];
     }),
   );
 }

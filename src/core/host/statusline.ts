@@ -1,6 +1,8 @@
 import { asAmount, asRecord, asString, type JsonRecord } from "../text/json.ts";
+import { asPath } from "../text/path.ts";
 import { shellWord } from "../text/printable.ts";
-import { isOurCommand, LOCATE, locatedLaunch } from "./registration.ts";
+import { optionValue } from "./flags.ts";
+import { isOurCommand, LOCATE, locatedLaunch, SH_ONLY, windowsLaunch } from "./registration.ts";
 
 /** How much of each of a subscription's limits is used, in percent. */
 export type Limits = Record<"fiveHour" | "sevenDay", number | null>;
@@ -38,9 +40,9 @@ export function statusInputOf(payload: JsonRecord): StatusInput {
   const used = (span: string): number | null => percentOf(asRecord(payload.rate_limits)[span]) ?? null;
   const limits = { fiveHour: used("five_hour"), sevenDay: used("seven_day") };
   return {
-    transcript: asString(payload.transcript_path),
-    dir: asString(asRecord(payload.workspace).project_dir),
-    cwd: asString(payload.cwd),
+    transcript: asPath(payload.transcript_path),
+    dir: asPath(asRecord(payload.workspace).project_dir),
+    cwd: asPath(payload.cwd),
     version: asString(payload.version),
     configured: asString(asRecord(payload.output_style).name),
     costUsd: asAmount(asRecord(payload.cost).total_cost_usd),
@@ -59,7 +61,31 @@ export interface StatuslineSetup {
   withUser?: boolean;
 }
 
-export function statuslineCommand(setup: StatuslineSetup): string {
+/** The user's earlier command is encoded, as the two shells of Windows quote in different ways. */
+export function wrappedIn(args: string[]): string | undefined {
+  const encoded = optionValue(args, "--with-encoded");
+  return encoded ? decodeURIComponent(encoded) : optionValue(args, "--with");
+}
+
+/** A statusline always goes through a shell. The first line is for Git Bash, and the second for PowerShell. */
+function commandOnWindows({ segments, with: earlier, withUser }: StatuslineSetup, windowsDir: string): string {
+  const words = [
+    ...windowsLaunch(windowsDir),
+    "statusline",
+    ...(segments ? ["--segments", segments] : []),
+    ...(withUser ? ["--with-user"] : []),
+    ...(earlier ? ["--with-encoded", encodeURIComponent(earlier).replaceAll("'", "%27")] : []),
+  ];
+  const forPowerShell = words.map((word) =>
+    /^[\w-]+$/.test(word) ? word : `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`,
+  );
+  const [bash, powerShell] =
+    earlier || withUser ? [' --shell "$BASH"', " --shell (Get-Process -Id $PID).Path"] : ["", ""];
+  return `${SH_ONLY}exec ${words.map(shellWord).join(" ")}${bash}\n& ${forPowerShell.join(" ")}${powerShell}`;
+}
+
+export function statuslineCommand(setup: StatuslineSetup, windowsDir?: string): string {
+  if (windowsDir) return commandOnWindows(setup, windowsDir);
   const words = `statusline${setup.segments ? ` --segments ${setup.segments}` : ""}${setup.withUser ? " --with-user" : ""}`;
   if (!setup.with) return `${LOCATE}; ${locatedLaunch(words)}`;
   const earlierAlone = `{ printf %s "$onstyle_input"; cat; } | /bin/sh -c "$w"`;
@@ -70,7 +96,7 @@ export function parseStatuslineCommand(command: string): StatuslineSetup {
   const [, word, rest = command] = /^[^;]*; w=((?:'[^']*'|\\'|[^';])+)(;.*)$/s.exec(command) ?? [];
   return {
     segments: / --segments ([a-z,]+)/.exec(rest)?.[1],
-    with: word?.replace(/'([^']*)'|\\(')/g, "$1$2"),
+    with: word?.replace(/'([^']*)'|\\(')/g, "$1$2") ?? wrappedIn(rest.split(/[\s']+/)),
     withUser: rest.includes(" --with-user"),
   };
 }

@@ -1,5 +1,6 @@
 import { hashOf, shortHash } from "../text/hash.ts";
 import { asAmount, asArray, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../text/json.ts";
+import { asPath } from "../text/path.ts";
 import { markOf } from "./context-marks.ts";
 import { userWordsIn } from "./user-words.ts";
 import { KNOWN_VOICES, type Voices, voicesIn } from "./voices.ts";
@@ -154,7 +155,7 @@ function replyOf(line: JsonRecord, link: Link, thread: ReplyLine["thread"]): Lin
     thread,
     time: secondsOf(line.timestamp),
     version: asString(line.version),
-    cwd: asString(line.cwd),
+    cwd: asPath(line.cwd),
     origin: keyOf(line.session_id),
     branched: line.forkedFrom !== undefined,
     stop: asString(message.stop_reason),
@@ -182,7 +183,7 @@ const promptOf = (line: JsonRecord, link: Link, midTurn: boolean): Line => ({
   ...link,
   time: secondsOf(line.timestamp),
   version: asString(line.version),
-  cwd: asString(line.cwd),
+  cwd: asPath(line.cwd),
   midTurn,
 });
 

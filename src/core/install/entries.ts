@@ -1,4 +1,4 @@
-import { HOOKS, type Hook, hookCommand, hookGroup, isOurCommand, ourHooksIn } from "../host/registration.ts";
+import { HOOKS, type Hook, hookCall, hookGroup, isOurCommand, lineOf, ourHooksIn } from "../host/registration.ts";
 import {
   foreignStatusline,
   parseStatuslineCommand,
@@ -25,17 +25,21 @@ function withoutHooksOf(text: string, event: string): string {
 }
 
 /** Our hook is there once, as we would write it now. */
-export function isIntact(values: JsonRecord, hook: Hook): boolean {
+export function isIntact(values: JsonRecord, hook: Hook, windowsDir?: string): boolean {
   const [found, twin] = ourHooksIn(values, hook.event);
   const group = found && asRecord(asArray(asRecord(values.hooks)[hook.event])[found.group]);
-  return !twin && found?.command === hookCommand(hook.entry) && group?.matcher === hookGroup(hook).matcher;
+  return !twin && found?.command === lineOf(hookCall(hook, windowsDir)) && group?.matcher === hookGroup(hook).matcher;
 }
 
-export function withHooks(text: string): string {
+export function withHooks(text: string, windowsDir?: string): string {
   return HOOKS.reduce((current, hook) => {
-    if (isIntact(valuesIn(current), hook)) return current;
+    if (isIntact(valuesIn(current), hook, windowsDir)) return current;
     const cleared = withoutHooksOf(current, hook.event);
-    return editJson(cleared, ["hooks", hook.event, groupsIn(cleared, hook.event).length], hookGroup(hook));
+    return editJson(
+      cleared,
+      ["hooks", hook.event, groupsIn(cleared, hook.event).length],
+      hookGroup(hook, hookCall(hook, windowsDir)),
+    );
   }, text);
 }
 
@@ -58,8 +62,8 @@ export function statuslineSetupIn(text: string): StatuslineSetup | undefined {
 }
 
 /** Only the command changes, so padding and the like stay as the user set them. */
-export function withStatusline(text: string, setup: StatuslineSetup): string {
-  const command = statuslineCommand(setup);
+export function withStatusline(text: string, setup: StatuslineSetup, windowsDir?: string): string {
+  const command = statuslineCommand(setup, windowsDir);
   if (statuslineIn(text) === command) return text;
   return valuesIn(text).statusLine
     ? editJson(text, ["statusLine", "command"], command)

@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import type { FileScope } from "../host/layers.ts";
+import { windowsDirFor } from "../host/registration.ts";
 import { foreignStatusline, type StatuslineSetup } from "../host/statusline.ts";
+import type { Places } from "../text/path.ts";
 import type { Edit } from "./changes.ts";
 import { statuslineSetupIn, valuesIn, withHooks, withoutHooks, withoutStatusline, withStatusline } from "./entries.ts";
 import { orEmptyObject } from "./json-edit.ts";
@@ -48,12 +50,18 @@ export function withoutUs({ before, receipt }: SettingsTarget): string | null {
 }
 
 /** `teamStatusline` is the project's, which a local file would hide. */
-export function planRegistration(target: SettingsTarget, wishes: Wishes, teamStatusline?: string): Registration {
+export function planRegistration(
+  places: Places,
+  target: SettingsTarget,
+  wishes: Wishes,
+  teamStatusline?: string,
+): Registration {
   const { file, before } = target;
   const original = withoutUs(target);
   const earlier = original === before ? undefined : target.receipt;
   const statusline = wishes.statusline ?? earlier?.statusline ?? "add";
-  const hooked = withHooks(orEmptyObject(before));
+  const windowsDir = windowsDirFor(places, wishes.scope);
+  const hooked = withHooks(orEmptyObject(before), windowsDir);
   const current = statuslineSetupIn(hooked);
 
   function chosenSetup(): StatuslineSetup | undefined {
@@ -67,7 +75,9 @@ export function planRegistration(target: SettingsTarget, wishes: Wishes, teamSta
   }
   const chosen = chosenSetup();
   const setup = chosen && { ...chosen, segments: wishes.segments ?? current?.segments };
-  const after = setup ? withStatusline(hooked, setup) : withoutStatusline(hooked, valuesIn(original), current?.with);
+  const after = setup
+    ? withStatusline(hooked, setup, windowsDir)
+    : withoutStatusline(hooked, valuesIn(original), current?.with);
   const madeFolder = earlier?.madeFolder ?? !target.hasFolder;
   return {
     file,

@@ -1,4 +1,5 @@
 import { isInFile, isMessage, isPublished, type Kind } from "../checks/kinds.ts";
+import { SHELL_TOOLS } from "../shell/signs.ts";
 import { writtenReminder } from "../style/overlay.ts";
 import type { Resolution } from "../style/resolve.ts";
 import { kindsUnder, textRulesOf } from "../style/rules.ts";
@@ -17,7 +18,7 @@ function idleBeforeTools(guardsWrites: boolean, checksCommands: boolean): string
 
 function idleAfterTools(guardsWrites: boolean, checksFiles: boolean): string[] {
   if (checksFiles) return guardsWrites ? [] : forTools("post-tool-use", ["Read", "ExitPlanMode"]);
-  const afterSuccess = guardsWrites ? forTools("post-tool-use", [...EDITING_TOOLS, "Bash"]) : ["post-tool-use"];
+  const afterSuccess = guardsWrites ? forTools("post-tool-use", [...EDITING_TOOLS, ...SHELL_TOOLS]) : ["post-tool-use"];
   return [...afterSuccess, "post-tool-use-failure"];
 }
 

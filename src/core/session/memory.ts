@@ -16,6 +16,8 @@ export interface ProcessMemory {
   hasPrompted?: boolean;
   /** Set once the mod has shown that it runs here. With `reminds`, it keeps the style in view at every prompt. */
   mod?: { reminds: boolean };
+  /** The setting as Claude Code last gave it to the mod. It is kept only where we cannot see Claude Code's options. */
+  reported?: string;
 }
 
 /** It has witnessed nothing: it may have been started with other options than the one that wrote the transcript. */
@@ -25,9 +27,24 @@ export function newProcessMemory(started: string | undefined, now: number, style
   return { started, at: now, files };
 }
 
+/** In the place of a start time, where the system says only that the process runs. */
+export const RUNNING = "running";
+
 /** Where the system does not say when a process started, a session's `start` tells a new process from an old. */
-export const isSameProcess = (known: ProcessMemory, started: string | undefined, start?: string): boolean =>
-  started ? started === known.started : start === undefined || start === "clear" || start === "compact";
+export function isSameProcess(
+  known: ProcessMemory,
+  started: string | undefined,
+  session: string,
+  start?: string,
+): boolean {
+  if (started && started !== RUNNING) return started === known.started;
+  return (
+    start === undefined ||
+    start === "clear" ||
+    start === "compact" ||
+    (started === RUNNING && known.session === session)
+  );
+}
 
 /** A file that has since been deleted or renamed still loads. */
 export const stillHolds = ({ files }: ProcessMemory, name: string): boolean =>

@@ -50,7 +50,8 @@ export function onStart(earlier: SessionMemory, event: StartEvent, session: Sess
   const { style, dropped, loaded, next } = decided;
   const { source, loadingProblem, storageProblem } = event;
   const restoration = words.restorationFor(decided, event.body);
-  const startedWith = next.by === "mod" ? next.name : (loaded?.name ?? DEFAULT);
+  const startedWith =
+    decided.source === "unknown" ? undefined : next.by === "mod" ? next.name : (loaded?.name ?? DEFAULT);
   const memory = { ...noting(before, event, decided), reminded: reminderKey(style), startedWith };
   if (restoration) Object.assign(memory, toldAtStart(memory, shortHash(restoration)));
   else if (source === "fork") memory.unchecked = true;

@@ -1,4 +1,4 @@
-import { fileName } from "../text/path.ts";
+import { fileName, withSlashes } from "../text/path.ts";
 import { type Arguments, hasAny, parseArguments, valuesOf } from "./arguments.ts";
 import { foundBy, printedBy, readOrInput } from "./printers.ts";
 import {
@@ -122,7 +122,7 @@ function runOther(name: string, args: string[], shell: Shell, input: string): st
 }
 
 export function runProgram([path = "", ...args]: string[], shell: Shell, input: string, runScript: RunScript): string {
-  const name = fileName(path).replace(/\.exe$/, "");
+  const name = fileName(withSlashes(path)).replace(/\.exe$/, "");
   if (MAKES_FOLDERS.test(name)) shell.named.push(...args.flatMap((arg) => foldersAt(shell, arg)));
   if (WRAPPERS.has(name)) return runWrapped(name, args, shell, input, runScript);
   if (/^(ba|da|z|k)?sh$/.test(name)) return runShell(args, shell, input, runScript);

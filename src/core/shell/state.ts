@@ -1,4 +1,5 @@
 import type { SyntaxNode } from "unbash";
+import { isWindowsPath, pathFrom } from "../text/path.ts";
 import { FROM_DISK, MAX_PATHS, matchGlob, NOT_TYPED, UNSEEN, unmatched } from "./words.ts";
 
 /** What following a command needs to know of the disk. All paths are absolute. */
@@ -68,22 +69,21 @@ export function moveTo(shell: Shell, cwds: string[]): void {
   shell.variables.set("PWD", shell.cwds.length === 1 ? shell.cwds.join() : UNSEEN);
 }
 
-/** A transcript may come from Windows. */
-const isAbsolute = (path: string): boolean => /^(\/|\w:[\\/])/.test(path);
-
 /** Where `cd` goes: after `..`, and before symlinks. */
 export function logicalPath(folder: string, path: string): string {
   const parts: string[] = [];
-  const whole = isAbsolute(path) || path.startsWith(UNSEEN) ? path : `${folder}/${path}`;
+  const whole = path.startsWith(UNSEEN) ? path : pathFrom(folder, path);
   for (const part of whole.split("/"))
     if (part === "..") parts.length = Math.max(parts.length - 1, 1);
     else if (part !== "." && (part || parts.length === 0)) parts.push(part);
-  return parts.join("/") || "/";
+  // A share keeps its two slashes, and a drive its one.
+  const joined = (/^\/\/[^/]/.test(whole) && isWindowsPath(folder || whole) ? "/" : "") + parts.join("/");
+  return /^(\w:)?$/.test(joined) ? `${joined}/` : joined;
 }
 
 /** An absolute path. It ends in UNSEEN where only its start is known. */
 function absolute(path: string, cwd: string): string {
-  const whole = isAbsolute(path) ? path : `${cwd}/${path}`;
+  const whole = pathFrom(cwd, path);
   const cut = whole.search(NOT_TYPED);
   if (cut < 0) return whole;
   return path.search(NOT_TYPED) === 0 || whole.includes("/../", cut) ? `/${UNSEEN}` : whole.slice(0, cut) + UNSEEN;

@@ -1,5 +1,5 @@
 import { type Command, forEachChild, parse, type Redirection, type Statement, type SyntaxNode } from "unbash";
-import { isInside } from "../text/path.ts";
+import { isAbsolute, isInside, withSlashes } from "../text/path.ts";
 import { TEMPORARY } from "./printers.ts";
 import { type RunScript, runProgram } from "./programs.ts";
 import {
@@ -211,7 +211,10 @@ export interface Surroundings {
 export function followCommand(command: string, { cwd, disk, env }: Surroundings, listener: Listener): void {
   // Only paths are taken from the environment. Any other value could be a secret, which an objection would quote.
   const set = Object.entries({ TMPDIR: "/tmp", ...env }).filter(([, value]) => value);
-  const variables = set.map(([name, value]): [string, string] => [name, value?.startsWith("/") ? value : UNSEEN]);
+  const variables = set.map(([name, value]): [string, string] => [
+    name,
+    value && isAbsolute(value) ? withSlashes(value) : UNSEEN,
+  ]);
   runScript(command, {
     cwds: [cwd],
     variables: new Map([...variables, ["PWD", cwd]]),

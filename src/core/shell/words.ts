@@ -1,5 +1,6 @@
 import picomatch from "picomatch/posix.js";
 import type { Word, WordPart } from "unbash";
+import { isWindowsPath, speltForWindows } from "../text/path.ts";
 
 // What the words of a command become. The marks are code points that no text holds.
 
@@ -70,10 +71,12 @@ export function expand({ parts, text, value }: Word, expander: Expander, splits 
 export const unmatched = (pattern: string): string => pattern.replaceAll(WILD, "");
 
 /** A pattern that matches nothing stays as written, as in the shell. */
-export function matchGlob(pattern: string, cwds: string[], namesIn: (folder: string) => string[]): string[] {
-  if (!pattern.includes(WILD)) return [pattern];
-  const unseen = [unmatched(pattern.replace(WILD, UNSEEN))];
-  const [cwd = UNSEEN] = pattern.startsWith("/") ? [""] : cwds.length === 1 ? cwds : [];
+export function matchGlob(given: string, cwds: string[], namesIn: (folder: string) => string[]): string[] {
+  if (!given.includes(WILD)) return [given];
+  const spelt = cwds.some(isWindowsPath) ? speltForWindows(given) : given;
+  const unseen = [unmatched(spelt.replace(WILD, UNSEEN))];
+  const [, root, pattern = ""] = /^(?:(\w:|)\/)?(.*)/s.exec(spelt) ?? [];
+  const [cwd = UNSEEN] = root !== undefined ? [root] : cwds.length === 1 ? cwds : [];
   if (NOT_TYPED.test(cwd + pattern) || unmatched(pattern).includes("**")) return unseen;
   let matches = [cwd];
   for (const segment of pattern.split("/").filter(Boolean)) {
@@ -83,5 +86,7 @@ export function matchGlob(pattern: string, cwds: string[], namesIn: (folder: str
     matches = matches.flatMap((folder) => named(folder).map((name) => `${folder}/${name}`));
     if (matches.length > MAX_PATHS) return unseen;
   }
-  return matches.length > 0 ? matches.map((path) => path.slice(cwd ? cwd.length + 1 : 0)) : [unmatched(pattern)];
+  return matches.length > 0
+    ? matches.map((path) => path.slice(root === undefined ? cwd.length + 1 : 0))
+    : [unmatched(spelt)];
 }

@@ -1,5 +1,6 @@
-import { fileName } from "../text/path.ts";
+import { fileName, isWindowsPath, speltForWindows } from "../text/path.ts";
 import { hasAny, parseArguments, valuesOf } from "./arguments.ts";
+import { WRITES_IN_POWERSHELL } from "./signs.ts";
 import { alter, contents, editText, isFolder, makeFolder, pathIn, type Shell, write } from "./state.ts";
 import { NOT_TYPED, UNSEEN } from "./words.ts";
 
@@ -21,8 +22,9 @@ function transfer(kind: "copy" | "move" | "link", shell: Shell, args: string[]):
   // One unseen word can hold the sources and the target.
   if (operands.length === 0) write(shell, target);
   const intoFolder = !hasAny(parsed, "T no-target-directory") && (folder !== undefined || isFolder(shell, target));
+  const spelt = (path: string): string => (shell.cwds.some(isWindowsPath) ? speltForWindows(path) : path);
   for (const source of operands) {
-    const name = options.has("parents") ? source : fileName(source.replace(/\/+$/, ""));
+    const name = options.has("parents") ? source : fileName(spelt(source).replace(/\/+$/, ""));
     const destination = intoFolder ? `${target}/${name}` : target;
     const isTree = kind !== "link" && isFolder(shell, source);
     // Once the command has run, only the names show that `mv a.md docs` meant a folder.
@@ -78,4 +80,6 @@ export const WRITERS = new Map<string, Writer>([
 
 /** Whether a command that could not be followed at all names anything that writes. */
 export const mayWrite = (command: string): boolean =>
-  />(?!&|\s*\/dev\/null)|-delete|\btee\b/.test(command) || command.split(/\W+/).some((word) => WRITERS.has(word));
+  />(?!&|\s*\/dev\/null)|-delete|\btee\b/.test(command) ||
+  WRITES_IN_POWERSHELL.test(command) ||
+  command.split(/\W+/).some((word) => WRITERS.has(word));

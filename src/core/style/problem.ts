@@ -3,7 +3,8 @@ export type Repair =
   | { kind: "set-style"; file: string; name: string }
   | { kind: "rename-key"; file: string; from: string; to: string }
   | { kind: "rename-file"; file: string; to: string }
-  | { kind: "trim-start" | "register-hooks" | "clear-error" | "clear-leftovers"; file: string };
+  | { kind: "register-hooks"; file: string; scope: string }
+  | { kind: "trim-start" | "clear-error" | "clear-leftovers"; file: string };
 
 export interface Problem {
   code: string;

@@ -1,11 +1,44 @@
 import { printable } from "./printable.ts";
 
-// Absolute POSIX paths as text, for code that may not ask the disk.
+// Absolute paths as text, for code that may not ask the disk. One of Windows is spelt `C:/a/b` or `//server/a`.
 
 /** The two folders that a path is written from, in messages. */
 export interface Places {
   home: string;
   cwd: string;
+  /** Set on Windows: the folder of the program that the settings there start. */
+  windowsDir?: string;
+}
+
+const ON_WINDOWS = /^([a-z]:[\\/]|\\\\)/i;
+
+/** A transcript may come from Windows, so this goes by the path and not by the system. */
+export const isWindowsPath = (path: string): boolean => ON_WINDOWS.test(path) || path.startsWith("//");
+
+export const isAbsolute = (path: string): boolean => path.startsWith("/") || ON_WINDOWS.test(path);
+
+/** Any path that a program or a person gives on Windows, where Git Bash has `/c/a` for `C:\a`. */
+export const speltForWindows = (path: string): string =>
+  path
+    .replaceAll("\\", "/")
+    .replace(/^\/\/[?.]\/UNC\//i, "//")
+    .replace(
+      /^(?:\/\/[?.]\/)?([a-z]):(?=\/|$)\/?|^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i,
+      (_, drive, ofBash) => `${(drive ?? ofBash).toUpperCase()}:/`,
+    );
+
+/** Leaves a path of any other system as it is. */
+export const withSlashes = (path: string): string => (ON_WINDOWS.test(path) ? speltForWindows(path) : path);
+
+export const asPath = (value: unknown): string | undefined =>
+  typeof value === "string" ? withSlashes(value) : undefined;
+
+/** A path that a command names in a folder, made absolute. */
+export function pathFrom(folder: string, path: string): string {
+  // PowerShell starts `\a` at the root of the present drive.
+  const onDrive = (given: string): string => (/^\\(?!\\)/.test(given) ? folder.slice(0, 2) + given : given);
+  const spelt = isWindowsPath(folder) ? speltForWindows(onDrive(path)) : withSlashes(path);
+  return isAbsolute(spelt) ? spelt : `${folder}/${spelt}`;
 }
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -15,7 +48,7 @@ export const parentOf = (path: string): string => path.slice(0, Math.max(path.la
 export const isInside = (folder: string, path: string): boolean =>
   path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 
-export const withHome = ({ home }: Places, path: string): string => path.replace(/^~(?=\/|$)/, () => home);
+export const withHome = ({ home }: Places, path: string): string => path.replace(/^~(?=[\\/]|$)/, () => home);
 
 /** A path as people write it, for messages. */
 export const shortPath = ({ home }: Places, path: string): string =>

@@ -1,6 +1,6 @@
 import { NEWEST_KNOWN } from "../host/versions.ts";
 import type { Voices } from "../host/voices.ts";
-import { fileName, isInside } from "../text/path.ts";
+import { fileName, isAbsolute, isInside, withSlashes } from "../text/path.ts";
 import type { Batch } from "./reply.ts";
 
 export const THIS_HOST = "local";
@@ -70,10 +70,11 @@ interface Placed {
   root?: string | null;
 }
 
-const USUAL_HOME = /^((\/mnt\/[a-z]|\/var|\/usr|\/export)?\/(home|Users)\/[^/]+|\/root)(?=\/|$)/;
+const USUAL_HOME = /^((\/mnt\/[a-z]|\/var|\/usr|\/export|[A-Z]:)?\/(home|[Uu]sers)\/[^/]+|\/root)(?=\/|$)/;
 
 /** Claude Code's own worktrees show their repository in their path, even once they are gone. */
-export const rootOf = ({ project, root }: Placed): string => root ?? project.replace(/\/\.claude\/worktrees\/.*/, "");
+export const rootOf = ({ project, root }: Placed): string =>
+  root ?? withSlashes(project).replace(/\/\.claude\/worktrees\/.*/, "");
 
 const fromAnyHome = (path: string, home: string): string =>
   home !== "/" && isInside(home, path) ? `~${path.slice(home.length)}` : path.replace(USUAL_HOME, "~");
@@ -91,7 +92,7 @@ export function projectName(root: string, home: string): string {
 export function unifyProjects(sessions: Placed[], home: string): void {
   const roots = [...new Set(sessions.map(rootOf))];
   const byPlace = new Map<string, string>();
-  for (const root of roots.filter((path) => path.startsWith("/"))) {
+  for (const root of roots.filter(isAbsolute)) {
     const place = fromAnyHome(root, home);
     if (!byPlace.has(place) || isInside(home, root)) byPlace.set(place, root);
   }

@@ -1,7 +1,7 @@
 import type { Kind } from "../checks/kinds.ts";
 import { UNSEEN } from "../shell/words.ts";
 import { asArray, asRecord, asString } from "../text/json.ts";
-import { fileName } from "../text/path.ts";
+import { fileName, withSlashes } from "../text/path.ts";
 import {
   type Act,
   type Call,
@@ -12,7 +12,7 @@ import {
   mayPublish,
   type Sources,
 } from "./call.ts";
-import { type Change, changesOf, fromHunk, withSlashes } from "./changes.ts";
+import { type Change, changesOf, fromHunk } from "./changes.ts";
 
 // The one way from a tool call to what it did.
 

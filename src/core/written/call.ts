@@ -1,5 +1,6 @@
 import type { Kind } from "../checks/kinds.ts";
 import type { HookInput } from "../host/hook.ts";
+import { SHELL_TOOLS, WRITES_IN_POWERSHELL } from "../shell/signs.ts";
 import type { Disk } from "../shell/state.ts";
 import { asRecord, asString } from "../text/json.ts";
 import type { Change } from "./changes.ts";
@@ -29,7 +30,7 @@ export const callOf = (
 });
 
 export const commandOf = ({ tool, input }: Pick<Call, "tool" | "input">): string =>
-  tool === "Bash" ? (asString(asRecord(input).command) ?? "") : "";
+  SHELL_TOOLS.includes(tool) ? (asString(asRecord(input).command) ?? "") : "";
 
 /** What is known of the project that a call worked in. Paths are absolute. */
 export interface ProjectFiles {
@@ -104,6 +105,7 @@ const CHANGES_TEXT = [
   /\b(tee|rm|unlink|mv|cp|patch|write\w*|appendFile\w*)\b|\bfile=/,
   /\b(sed|perl)\b.* (-\w*i|--in-place)/,
   /\bgit (apply|restore|checkout)\b/,
+  WRITES_IN_POWERSHELL,
 ];
 
 /** Whether a command may put text in a file or take it out, by its words alone. */

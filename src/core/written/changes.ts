@@ -1,5 +1,6 @@
 import { asAmount, asArray, asRecord, asString, withoutBom } from "../text/json.ts";
 import { lineEnd, lineStart } from "../text/lines.ts";
+import { pathFrom, withSlashes } from "../text/path.ts";
 import type { Call, Sources } from "./call.ts";
 
 // What an edit did to a file, line by line.
@@ -108,14 +109,11 @@ function cellChange(call: Call): Omit<Change, "file"> {
   return { readAs, ...compared(tidy(result.old_source), edit_mode === "delete" ? "" : tidy(new_source), 1) };
 }
 
-/** Windows writes one path with either slash. */
-export const withSlashes = (path: string): string => (/^\w:/.test(path) ? path.replaceAll("\\", "/") : path);
-
 /** What a call of an editing tool changed. */
 export function changesOf(call: Call, { disk }: Sources): Change[] {
   const { file_path, notebook_path } = asRecord(call.input);
   const path = asString(file_path ?? notebook_path) ?? "";
-  const file = withSlashes(/^(\/|\w:|$)/.test(path) ? path : `${call.cwd}/${path}`);
+  const file = path && pathFrom(withSlashes(call.cwd), path);
   const parts = call.tool === "NotebookEdit" ? [cellChange(call)] : partsOf(call, disk.textOf(file));
   return parts.map((part) => ({ file, ...part }));
 }

@@ -1,15 +1,17 @@
 import { unique } from "../checks/check.ts";
+import { asBash } from "../shell/powershell.ts";
 import { type Listener, logicalPath, type Started } from "../shell/state.ts";
 import { followCommand } from "../shell/walk.ts";
 import { FROM_DISK, UNSEEN } from "../shell/words.ts";
+import { withSlashes } from "../text/path.ts";
 import { type Act, type Call, commandOf, parsedInTime, type Sources } from "./call.ts";
-import { compared, replacedIn, rewritten, tidy, withSlashes } from "./changes.ts";
+import { compared, replacedIn, rewritten, tidy } from "./changes.ts";
 import { forgeActs } from "./forge.ts";
 import { gitActs } from "./git.ts";
 import { perhapsSkipped, settledPublication } from "./outcome.ts";
 import { sedSteps } from "./sed.ts";
 
-// What a Bash command writes and publishes. It is walked once, for the write rules and the texts together.
+// What a shell command writes and publishes. It is walked once, for the write rules and the texts together.
 
 /** A script that is typed into the command, and may write the files that it names. */
 const INTERPRETER = /^(python[\d.]*|node|bun|deno|ruby|perl)$/;
@@ -104,7 +106,11 @@ export function followCall(call: Call, sources: Sources): FollowedCommand | unde
     },
   };
   return parsedInTime(command, sources, () => {
-    followCommand(command, { ...sources, cwd: withSlashes(call.cwd) }, listener);
+    followCommand(
+      call.tool === "PowerShell" ? asBash(command) : command,
+      { ...sources, cwd: withSlashes(call.cwd) },
+      listener,
+    );
     return { writes, acts };
   });
 }

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Kind } from "../../core/checks/kinds.ts";
 import { type Text, unreadable } from "../../core/checks/kinds.ts";
 import { syntaxOf } from "../../core/comments/syntax.ts";
@@ -12,6 +11,7 @@ import { linkTarget, readText, statOf } from "../../system/disk/read.ts";
 import { type ChangedFile, changedFilesIn, contentsOf, RAW_LIST } from "../../system/git/files.ts";
 import type { Git } from "../../system/git/git.ts";
 import type { Range } from "../../system/git/range.ts";
+import { resolve } from "../../system/platform.ts";
 
 // The comments and Markdown that some files gained.
 

@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import type { Kind, Location, TextKind } from "../../core/checks/kinds.ts";
 import type { CheckedText } from "../../core/rules/checker.ts";
 import { type LocatedBreak, locatedBreaks } from "../../core/rules/locate.ts";
@@ -10,6 +9,7 @@ import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../../system/context.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { projectRoot } from "../../system/host/repository.ts";
+import { relative } from "../../system/platform.ts";
 import { checkerOf } from "../../system/rules/checker.ts";
 import { sharingOneDeadline } from "../../system/rules/deadline.ts";
 import { styleOrFile } from "../../system/rules/input.ts";

@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { isInFile, type Kind, type Text } from "../../core/checks/kinds.ts";
 import { isAutomatic } from "../../core/checks/subject.ts";
 import { Failure } from "../../core/text/failure.ts";
@@ -13,6 +13,7 @@ import { commitsIn } from "../../system/git/commits.ts";
 import { gitIn } from "../../system/git/git.ts";
 import { branchRange, namedRange, type Range, stagedRange } from "../../system/git/range.ts";
 import { repositoryOf } from "../../system/host/repository.ts";
+import { resolve } from "../../system/platform.ts";
 import { readInput, samplesIn } from "../../system/rules/input.ts";
 import { listedFiles, textsOfFiles, textsOfRange } from "./changes.ts";
 
@@ -103,7 +104,11 @@ function filesAt(context: Context, word: string): string[] {
 function isRange(context: Context, [word = "", another]: string[]): boolean {
   if (another !== undefined || word === "-" || /\s/.test(word)) return false;
   const stats = statOf(word);
-  if (stats?.isDirectory() && gitIn(context, context.cwd).ask("rev-parse", "--verify", "--quiet", `refs/heads/${word}`))
+  if (
+    stats?.isDirectory() &&
+    repositoryOf(context.cwd) &&
+    gitIn(context, context.cwd).ask("rev-parse", "--verify", "--quiet", `refs/heads/${word}`)
+  )
     throw new Failure(
       `${quoted(word)} is both a folder and a branch. Write ./${printable(word)} for the folder, or heads/${printable(word)} for the branch.`,
       2,

@@ -1,11 +1,10 @@
-import { dirname } from "node:path";
 import { version as onstyleVersion } from "../../../package.json";
 import {
-  commandsToTry,
   FROM_PLUGIN,
   isInstalled,
   judgeInstallation,
   statuslineSources,
+  trialsFor,
 } from "../../core/doctor/installation.ts";
 import type { Machine } from "../../core/doctor/machine.ts";
 import { found, modNote, note, problem } from "../../core/doctor/machine.ts";
@@ -29,6 +28,7 @@ import { storeProblem } from "../../system/history/store.ts";
 import { projectFolderOf, projectsDir, transcriptsByAge } from "../../system/history/transcript-files.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { checkedLayers } from "../../system/host/settings-verdict.ts";
+import { installedCopy } from "../../system/install/app.ts";
 import { writeErrorIn } from "../../system/install/files.ts";
 import { isModSeated, modState, usersPlugin, wholePlugin } from "../../system/install/mod.ts";
 import { runOnSample } from "../../system/install/sample.ts";
@@ -111,9 +111,7 @@ function storageProblems(context: Context): Problem[] {
 }
 
 function versionNote(context: Context, plugin: Plugin): Problem | undefined {
-  const [own, installed] = [plugin.root, dirname(launcherPath(context))].map((root) =>
-    asString(manifestIn(root).version),
-  );
+  const [own, installed] = [plugin.root, installedCopy(context)].map((root) => asString(manifestIn(root).version));
   if (!installed || own === installed) return undefined;
   const message = `/style comes from the plugin, which is ${own}, and the hooks from the install, which is ${installed}.`;
   const fix = `Bring the older up to date: install again, or run: claude plugin update ${plugin.id}`;
@@ -139,7 +137,7 @@ function damageProblems(context: Context, plugin: Plugin | undefined): Problem[]
       ? problem("files-damaged", `${placeOf(context, file)} is damaged.`, repairOf(isPlugin), { file })
       : undefined;
   };
-  return found(inBuild(dirname(launcherPath(context)), false), plugin && inBuild(`${plugin.root}/dist`, true));
+  return found(inBuild(installedCopy(context), false), plugin && inBuild(`${plugin.root}/dist`, true));
 }
 
 /** A personal style that is not in use may be meant for another project, so its required files need not be here. */
@@ -160,7 +158,7 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
   const { layers } = resolution;
   const hasApp = statOf(launcherPath(context)) !== undefined;
   const [runs, mod] = await Promise.all([
-    isInstalled(layers, hasApp) ? runOnSample(context, commandsToTry(layers)) : undefined,
+    isInstalled(layers, hasApp) ? runOnSample(context, trialsFor(context, layers)) : undefined,
     modState(context, resolution),
   ]);
   const whole = await wholePlugin(context, resolution);

@@ -1,4 +1,5 @@
 import type { Machine } from "../../core/doctor/machine.ts";
+import { windowsDirFor } from "../../core/host/registration.ts";
 import { statuslineSetupIn, valuesIn, withHooks, withStatusline } from "../../core/install/entries.ts";
 import { editJson } from "../../core/install/json-edit.ts";
 import type { Repair } from "../../core/style/problem.ts";
@@ -28,7 +29,8 @@ function applyRepair(context: Context, repair: Repair): string {
       installApp(context);
       editSettings(context, file, (text) => {
         const setup = statuslineSetupIn(text);
-        return withHooks(setup ? withStatusline(text, setup) : text);
+        const windowsDir = windowsDirFor(context, repair.scope);
+        return withHooks(setup ? withStatusline(text, setup, windowsDir) : text, windowsDir);
       });
       return `Registered each hook once in ${place}.`;
     case "rename-file":

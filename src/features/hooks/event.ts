@@ -3,6 +3,7 @@ import type { HookEvent } from "../../core/host/registration.ts";
 import type { PromptEvent, SessionEvent, StartEvent } from "../../core/session/events.ts";
 import { stillHolds } from "../../core/session/memory.ts";
 import { sessionStyle, settingsKeyOf } from "../../core/session/session-style.ts";
+import { SHELL_TOOLS } from "../../core/shell/signs.ts";
 import { overlayMistakes } from "../../core/style/overlay.ts";
 import { oneLine } from "../../core/style/problem.ts";
 import { intentOf, loadsNothing, unreadRootLayer } from "../../core/style/resolve.ts";
@@ -89,7 +90,11 @@ async function promptEvent(run: HookRun): Promise<PromptEvent> {
     version,
     hasMod,
     // Where nothing can be stored, every prompt would look like the first.
-    missedStart: context.args.includes("--plugin") && !memory?.startedWith && !memory?.turn && !memoryProblem(context),
+    missedStart:
+      (context.args.includes("--plugin") || Boolean(settings.launch.hidesFlags)) &&
+      !memory?.startedWith &&
+      !memory?.turn &&
+      !memoryProblem(context),
     hasReply: evidence.latestTurn?.hasReply,
     language: await languages?.promptLanguageOf(input.prompt ?? "", rules),
     holdsRestoration: memory?.toldWithPrompt || memory?.unchecked ? await holdsRestoration(run) : undefined,
@@ -107,7 +112,7 @@ export function gathererFor(hook: HookEvent, { tool, agent, turn }: HookInput): 
   if (hook === "PreToolUse") return beforeCall;
   if (hook === "PostToolBatch") return agent ? undefined : narrationEvent;
   if (hook === "Stop") return replyEvent;
-  if (tool === "Bash" || EDITING_TOOLS.includes(tool ?? "")) return afterCall;
+  if ([...SHELL_TOOLS, ...EDITING_TOOLS].includes(tool ?? "")) return afterCall;
   // PostToolUse comes only after a tool succeeded, which here means that the user approved.
   return tool === "ExitPlanMode" && !agent ? () => ({ kind: "plan-approved", turn }) : undefined;
 }

@@ -2,7 +2,7 @@ import { isInFile, KINDS, type Kind } from "../../core/checks/kinds.ts";
 import type { SessionEvent, ToolEvent } from "../../core/session/events.ts";
 import { wholeReadsIn } from "../../core/session/memory.ts";
 import { kindsUnder, ruleKey, rulesFor, type TextRule, textRulesOf } from "../../core/style/rules.ts";
-import { callOf, commandOf, mayChangeText, mayPublish } from "../../core/written/call.ts";
+import { callOf, commandOf, EDITING_TOOLS, mayChangeText, mayPublish } from "../../core/written/call.ts";
 import { fileNotesOf, memoryProblem } from "../../system/session/memory.ts";
 import type { HookRun } from "./run.ts";
 
@@ -42,7 +42,9 @@ export async function afterCall(run: HookRun): Promise<ToolEvent> {
   const { context, input, evidence } = run;
   const { rules, kinds } = rulesOn(run, KINDS.filter(isInFile));
   const mayHaveWritten =
-    input.tool !== "Bash" || "bashEditDiff" in input.toolResponse || mayChangeText(commandOf(callOf(input, "")));
+    EDITING_TOOLS.includes(input.tool ?? "") ||
+    "bashEditDiff" in input.toolResponse ||
+    mayChangeText(commandOf(callOf(input, "")));
   if (kinds.length === 0 || !mayHaveWritten) return { kind: "tool" };
   const { answerAfterCall } = await import("../../system/rules/call-texts.ts");
   const onProse = await answerAfterCall(

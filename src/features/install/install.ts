@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import type { ModState } from "../../core/doctor/machine.ts";
 import type { FileScope } from "../../core/host/layers.ts";
-import { hookCommand, isOurCommand } from "../../core/host/registration.ts";
-import { foreignStatusline, statuslineCommand } from "../../core/host/statusline.ts";
+import { HOOKS, isOurCommand } from "../../core/host/registration.ts";
+import { foreignStatusline } from "../../core/host/statusline.ts";
 import { type Edits, outcomeOf } from "../../core/install/changes.ts";
 import { planRegistration, type Registration, type Wishes, withoutUs } from "../../core/install/plan.ts";
 import { styleSetting } from "../../core/style/resolve.ts";
@@ -24,7 +24,8 @@ import { installedFiles, readReceipt, readTarget, register, unregister } from ".
 import { applyEdit } from "../../system/install/safe-edit.ts";
 import { runOnSample } from "../../system/install/sample.ts";
 import { blockRemovals, removeFromServer } from "../../system/install/tmux.ts";
-import { installedVersion } from "../../system/programs/run.ts";
+import { copyCommand } from "../../system/install/windows.ts";
+import { installedVersion, programFolders } from "../../system/programs/run.ts";
 import type { Plugin } from "../../system/styles/plugins.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { clearLeftovers } from "../../system/workspace/saved.ts";
@@ -54,14 +55,15 @@ function planInstall(context: Context, wishes: Wishes, dir: string): [Registrati
   const target = readTarget(context, settingsFile(context, wishes.scope, dir));
   const valuesOf = (scope: FileScope): JsonRecord => readLayer(scope, settingsFile(context, scope, dir)).values;
   const team = foreignStatusline(valuesOf("project"));
-  const main = planRegistration(target, wishes, wishes.scope === "local" ? team : undefined);
+  const main = planRegistration(context, target, wishes, wishes.scope === "local" ? team : undefined);
   if (wishes.scope !== "project") return [main];
 
   const local = readTarget(context, settingsFile(context, "local", dir));
-  if (local.receipt && !local.receipt.withProject) return [main, planRegistration(local, { scope: "local" }, team)];
+  if (local.receipt && !local.receipt.withProject)
+    return [main, planRegistration(context, local, { scope: "local" }, team)];
   const showsAlready = !wishes.segments && isOurCommand(asRecord(valuesOf("user").statusLine).command);
   const statusline = main.receipt.statusline === "add" && !main.setup && !showsAlready ? "add" : "keep";
-  const beside = planRegistration(local, { ...wishes, scope: "local", statusline });
+  const beside = planRegistration(context, local, { ...wishes, scope: "local", statusline });
   return [main, { ...beside, receipt: { ...beside.receipt, withProject: true } }];
 }
 
@@ -77,8 +79,7 @@ function placeMod(context: Context, isWanted: boolean, asked: boolean | undefine
 }
 
 async function trySample(context: Context, segments: string | undefined): Promise<Installed["sample"]> {
-  const commands = { SessionStart: hookCommand("session-start"), statusline: statuslineCommand({ segments }) };
-  const [hook, line] = await runOnSample(context, commands);
+  const [hook, line] = await runOnSample(context, [{ hook: HOOKS[0] }, { segments }]);
   const failure = hook?.failure ?? line?.failure;
   if (failure) throw new Failure(`onstyle is registered, but failed on a sample: ${failure}. Run \`onstyle doctor\`.`);
   return { reminder: hook?.output ?? "", statusline: line?.output ?? "" };
@@ -86,7 +87,10 @@ async function trySample(context: Context, segments: string | undefined): Promis
 
 function linkCommand(context: Context): Installed["link"] {
   const path = commandPath(context);
-  const onPath = (context.env.PATH ?? "").split(":").includes(dirname(path));
+  const onPath = programFolders(context).some((folder) => realPath(folder) === realPath(dirname(path)));
+  // On Windows the Node package has its command from npm.
+  if (context.windowsDir)
+    return isExecutable(context) ? { path, linked: copyCommand(context, path), onPath } : undefined;
   return { path, linked: linkToCurrent(context, path, "/onstyle"), onPath };
 }
 

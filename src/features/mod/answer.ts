@@ -1,6 +1,7 @@
 import type { ModAnswer, Question } from "../../core/host/mod-protocol.ts";
 import { sessionStyle } from "../../core/session/session-style.ts";
 import type { JsonRecord } from "../../core/text/json.ts";
+import { asPath } from "../../core/text/path.ts";
 import type { Context } from "../../system/context.ts";
 import { bestEffort } from "../../system/disk/state.ts";
 import { writePrivate } from "../../system/disk/write.ts";
@@ -14,14 +15,20 @@ const isQuestion = (values: JsonRecord): values is JsonRecord & Question =>
     (key) => typeof values[key] === "string",
   );
 
-export async function answerMod(context: Context, question: JsonRecord): Promise<ModAnswer> {
+export async function answerMod(context: Context, values: JsonRecord): Promise<ModAnswer> {
+  const question = {
+    ...values,
+    transcript: asPath(values.transcript),
+    dir: asPath(values.dir),
+    cwd: asPath(values.cwd),
+  };
   if (!isQuestion(question))
     return { text: "onstyle was updated since this session started. Type /reload-plugins.", failed: true };
   const { event, detail, isManaged, lastNote } = question;
   if (context.env.ONSTYLE_DISABLE === "1")
     return { text: "ONSTYLE_DISABLE is set, so nothing changed.", failed: event === "style", isSettled: true };
 
-  const read = await readEvidence(context, { ...question, start: event === "start" ? detail : undefined });
+  const read = await readEvidence(context, { ...question, isMod: true, start: event === "start" ? detail : undefined });
   // The process's record outlives a reload of the mod.
   const hasMod = question.hearsHooks || read.processMemory.mod !== undefined;
   const evidence = { ...read, hasMod, isManaged, hasPinNote: lastNote?.isPinned };

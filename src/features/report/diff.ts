@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { Failure } from "../../core/text/failure.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
@@ -10,6 +9,7 @@ import type { Context } from "../../system/context.ts";
 import { statOf } from "../../system/disk/read.ts";
 import { readTranscript } from "../../system/history/scan.ts";
 import { repositoryOf } from "../../system/host/repository.ts";
+import { resolve } from "../../system/platform.ts";
 
 function fromFile(path: string): Session {
   if (!statOf(path)?.isFile()) throw new Failure(`There is no transcript at ${quoted(path)}. Check the path.`);

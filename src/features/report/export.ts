@@ -7,6 +7,7 @@ import { Failure } from "../../core/text/failure.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { asRecord, parseJson } from "../../core/text/json.ts";
 import { plural } from "../../core/text/numbers.ts";
+import { isAbsolute } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
 import type { Filter } from "../../core/usage/filter.ts";
 import { HISTORY_FORMAT } from "../../core/usage/reply.ts";
@@ -87,11 +88,11 @@ const opaqueId = (id: string): string => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]
 
 /** A local server names a model by its file, and a cloud by its account. An old host records any setting as a style. */
 const withoutPath = (name: string): string =>
-  /^([/~.]|[a-z]:\\|arn:|projects\/)/i.test(name) ? name.replace(/^.*[/\\]/s, "") : name;
+  /^([/~.]|[a-z]:[\\/]|arn:|projects\/)/i.test(name) ? name.replace(/^.*[/\\]/s, "") : name;
 
 /** Where a transcript names no folder, the project is a folder name that spells out a whole path. */
 const exportedProject = (root: string, home: string): string =>
-  root.startsWith("/") ? projectName(root, home) : UNKNOWN_NAME;
+  isAbsolute(root) ? projectName(root, home) : UNKNOWN_NAME;
 
 export function exportedScores({ turns, ...rest }: Scores, home: string): Scores {
   const withoutPaths = ({ session, project, style, model, ...counts }: ScoredTurn): ScoredTurn => ({

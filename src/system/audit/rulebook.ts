@@ -12,6 +12,7 @@ import { quoted } from "../../core/text/printable.ts";
 import type { ProjectFiles } from "../../core/written/call.ts";
 import type { Context } from "../context.ts";
 import { launchIn } from "../host/launch.ts";
+import { isPathHere } from "../platform.ts";
 import { checkerOf } from "../rules/checker.ts";
 import { readInput, styleOrFile } from "../rules/input.ts";
 import { projectFilesOf } from "../rules/project-files.ts";
@@ -43,8 +44,8 @@ type Resolver = (folder: string) => Promise<Resolution>;
 function resolverOf(context: Context): Resolver {
   const byFolder = new Map<string, Promise<Resolution>>();
   return (folder) => {
-    // A path from Windows, or none, would be looked for in the present folder.
-    const there = folder.startsWith("/") ? folder : "/";
+    // A path from another kind of system, or none, would be looked for in the present folder.
+    const there = isPathHere(folder) ? folder : "/";
     return entryOf(byFolder, there, () => resolveStyle(context, launchIn(context, there)));
   };
 }

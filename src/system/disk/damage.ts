@@ -1,10 +1,10 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { join } from "node:path";
 import { Failure } from "../../core/text/failure.ts";
 import { asRecord, parseJson } from "../../core/text/json.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { runsFromSource } from "../context.ts";
+import { resolve } from "../platform.ts";
 import { readText } from "./read.ts";
 
 /** The build lists here the size of each file of code. Those above its own folder are parts of the whole plugin. */
@@ -26,7 +26,7 @@ export function damagedFile({ bundleDir }: Context, isPlugin = false): string | 
   if (sizes.length === 0) return `${bundleDir}/${SIZES_FILE}`;
   const [damaged] =
     sizes.find(([file, size]) => (isPlugin || !file.startsWith("../")) && !isWhole(`${bundleDir}/${file}`, size)) ?? [];
-  return damaged && join(bundleDir, damaged);
+  return damaged && resolve(bundleDir, damaged);
 }
 
 export function damageFailure(context: Context): Failure | undefined {

@@ -10,8 +10,9 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { asRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
+import { isPathHere, isWindows, resolve, spelt } from "../platform.ts";
 
 // To Claude Code a path that cannot be read is a path that is not there, and these readers agree.
 
@@ -87,13 +88,13 @@ export function listFolder(path: string): Dirent[] {
 
 /** Every path under a folder, from there. It throws where a part cannot be listed. */
 export const pathsUnder = (folder: string): string[] =>
-  readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).map(spelt).sort();
 
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    return spelt(realpathSync.native(path));
   } catch {
-    return path;
+    return spelt(path);
   }
 }
 
@@ -108,14 +109,21 @@ const MAX_LINKS = 40;
 
 export function linkTarget(path: string): string | undefined {
   try {
-    return readlinkSync(path);
+    return spelt(readlinkSync(path));
   } catch {
     return undefined;
   }
 }
 
+/** Windows takes `..` by its text, and alone knows its junctions, short names and the true case of a name. */
+function physicalOnWindows(path: string): string {
+  if (statOf(path) || dirname(path) === path) return realPath(path);
+  return `${physicalOnWindows(dirname(path)).replace(/\/$/, "")}/${basename(path)}`;
+}
+
 /** Where a write to an absolute path lands. Unlike realpath, it works for what does not exist yet. */
 export function physicalPath(path: string): string {
+  if (isWindows()) return isPathHere(spelt(path)) ? physicalOnWindows(resolve(path)) : path;
   const remaining = path.split("/").reverse();
   let reached = "/";
   let links = 0;

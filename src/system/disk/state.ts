@@ -1,8 +1,9 @@
-import { appendFileSync, rmSync, unlinkSync } from "node:fs";
+import { appendFileSync, unlinkSync } from "node:fs";
 import { messageOf } from "../../core/text/failure.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import { parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
+import { removeTree } from "../platform.ts";
 import { listFolder, readText, statOf } from "./read.ts";
 import { creatingPrivateFolder, giveToFolderOwner, hideFromGit, writePrivate } from "./write.ts";
 
@@ -120,8 +121,7 @@ export function sweepState(context: Context): void {
   for (const kind of listFolder(stateDir(context))) {
     for (const file of listFolder(`${stateDir(context)}/${kind.name}`)) {
       const path = `${stateDir(context)}/${kind.name}/${file.name}`;
-      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEPT_DAYS * DAY_MS)
-        rmSync(path, { force: true, recursive: true });
+      if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEPT_DAYS * DAY_MS) removeTree(path);
     }
   }
 }

@@ -5,7 +5,6 @@ import {
   mkdirSync,
   mkdtempSync,
   openSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -13,7 +12,7 @@ import {
 import { dirname } from "node:path";
 import { codeOf } from "../../core/text/failure.ts";
 import type { Context } from "../context.ts";
-import { refuseOnWindows } from "../platform.ts";
+import { isWindows, removeTree, renameOver, resolve, temporaryFolderIn } from "../platform.ts";
 
 type Data = string | Uint8Array | Uint8Array[];
 
@@ -29,9 +28,8 @@ export function giveToFolderOwner(path: string): void {
 }
 
 export function makeFolder(path: string, mode?: number): void {
-  refuseOnWindows();
   if (existsSync(path)) return;
-  makeFolder(dirname(path), mode);
+  if (dirname(path) !== path) makeFolder(dirname(path), mode);
   mkdirSync(path, { recursive: true, mode });
   giveToFolderOwner(path);
 }
@@ -60,7 +58,6 @@ export function creatingPrivateFolder(path: string, write: () => void): void {
  * takes a short write for a whole one.
  */
 export function replaceFile(path: string, data: Data, mode: number, beforeRename?: (fd: number) => void): void {
-  refuseOnWindows();
   // Machines that share a home also share process ids.
   const temporary = `${path}.${process.pid}${Math.floor(Math.random() * 1e6)}.tmp`;
   const fd = openSync(temporary, "w", mode);
@@ -68,7 +65,7 @@ export function replaceFile(path: string, data: Data, mode: number, beforeRename
     giveToFolderOwner(temporary);
     for (const part of Array.isArray(data) ? data : [data]) writeFileSync(fd, part);
     beforeRename?.(fd);
-    renameSync(temporary, path);
+    renameOver(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
@@ -80,7 +77,7 @@ export function replaceFile(path: string, data: Data, mode: number, beforeRename
 export const writePrivate = (path: string, data: Data): void =>
   creatingPrivateFolder(path, () => replaceFile(path, data, 0o600));
 
-export const temporaryFolder = ({ env }: Context): string => env.TMPDIR || "/tmp";
+export const temporaryFolder = ({ env }: Context): string => temporaryFolderIn(env);
 
 /** A temporary folder with these files in it, for as long as `use` takes. */
 export async function inScratchFolder<Result>(
@@ -88,15 +85,16 @@ export async function inScratchFolder<Result>(
   files: Record<string, string>,
   use: (dir: string) => Promise<Result>,
 ): Promise<Result> {
-  refuseOnWindows();
   const dir = mkdtempSync(`${temporaryFolder(context)}/onstyle-scratch-`);
   try {
     for (const [path, text] of Object.entries(files)) writePrivate(`${dir}/${path}`, text);
     return await use(dir);
   } finally {
-    rmSync(dir, { recursive: true, force: true });
+    removeTree(dir);
   }
 }
 
 /** Writes at once, as an exit may follow. A number is a file descriptor. */
-export const writeOutput = (target: string | 1 | 2, text: string): void => writeFileSync(target, text);
+export const writeOutput = (target: string | 1 | 2, text: string): void =>
+  // On Windows the executable cannot write to a relative path.
+  writeFileSync(typeof target === "string" && isWindows() ? resolve(target) : target, text);

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { printable } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
-import { safeEnvironment } from "../programs/run.ts";
+import { findProgram, safeEnvironment } from "../programs/run.ts";
 
 /** A partial clone fetches what it lacks, with a command that its own configuration names. */
 export const OFFLINE = { GIT_ALLOW_PROTOCOL: "" };
@@ -28,9 +28,10 @@ export interface Git {
 /** This does not use zx, which gives output only as text. The contents of files must stay bytes. */
 export function gitIn(context: Context, cwd: string): Git {
   const env = { ...safeEnvironment(context), ...OFFLINE, GIT_OPTIONAL_LOCKS: "0" };
+  const program = findProgram(context, "git");
   function run(args: string[], input?: string): { status: number | null; stdout: Buffer; stderr: Buffer } {
-    const ran = spawnSync("git", [...NO_PROGRAMS, ...args], { cwd, env, input, maxBuffer: MAX_OUTPUT_BYTES });
-    if (codeOf(ran.error) === "ENOENT") throw new Failure("`git` is not on PATH. Install it.");
+    if (!program) throw new Failure("`git` is not on PATH. Install it.");
+    const ran = spawnSync(program, [...NO_PROGRAMS, ...args], { cwd, env, input, maxBuffer: MAX_OUTPUT_BYTES });
     if (codeOf(ran.error) === "ENOBUFS") throw new Failure("git gave over 256 MiB at once. Take fewer commits.");
     return ran;
   }

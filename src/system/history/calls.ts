@@ -1,4 +1,5 @@
 import type { Line, ReplyLine } from "../../core/host/transcript-line.ts";
+import { SHELL_TOOLS } from "../../core/shell/signs.ts";
 import { hashOf } from "../../core/text/hash.ts";
 import { asArray, asRecord, asString, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import { type Call, commandOf, EDITING_TOOLS, mayChangeText, mayPublish } from "../../core/written/call.ts";
@@ -18,7 +19,8 @@ export interface PastCall extends Call {
   time: number;
 }
 
-const MAY_WRITE = new RegExp(`"name": ?"(?:${EDITING_TOOLS.join("|")}|Bash)"`);
+const WRITING_TOOLS = [...EDITING_TOOLS, ...SHELL_TOOLS];
+const MAY_WRITE = new RegExp(`"name": ?"(?:${WRITING_TOOLS.join("|")})"`);
 /** How the result of a command opens where it ran and failed. After any other error, such as a refusal, it never ran. */
 const RAN_AND_FAILED = /^(Error: )?(Exit code \d|Command (failed|timed out))/;
 
@@ -30,18 +32,20 @@ function callsOn(line: ReplyLine, bytes: Buffer): [id: string, PastCall][] {
   const time = Date.parse(asString(record.timestamp) ?? "") || 0;
   return blocksIn(record).flatMap(({ type, id, name, input }): [string, PastCall][] => {
     const call = { tool: asString(name) ?? "", input, cwd: line.cwd ?? "", key: hashOf(`${line.uuid} ${id}`), time };
-    return type === "tool_use" && [...EDITING_TOOLS, "Bash"].includes(call.tool) ? [[String(id), call]] : [];
+    return type === "tool_use" && WRITING_TOOLS.includes(call.tool) ? [[String(id), call]] : [];
   });
 }
 
+const isCommand = ({ tool }: Call): boolean => SHELL_TOOLS.includes(tool);
+
 const mayMatter = (call: PastCall): boolean =>
-  call.tool !== "Bash" || mayPublish(commandOf(call)).length > 0 || mayChangeText(commandOf(call));
+  !isCommand(call) || mayPublish(commandOf(call)).length > 0 || mayChangeText(commandOf(call));
 
 /** Undefined for a call that did nothing. */
 function withResult(call: PastCall, { is_error, content }: JsonRecord, result: unknown): PastCall | undefined {
   if (!is_error) return { ...call, result };
   const failure = asString(content) ?? asString(asRecord(asArray(content)[0]).text) ?? "";
-  return call.tool === "Bash" && RAN_AND_FAILED.test(failure) ? { ...call, failure } : undefined;
+  return isCommand(call) && RAN_AND_FAILED.test(failure) ? { ...call, failure } : undefined;
 }
 
 /** The calls in these lines that may have written prose, each with its result. One that was refused is left out. */
@@ -49,7 +53,7 @@ export function* callsIn(fd: number, lines: Located[]): Generator<PastCall> {
   const waiting = new Map<string, PastCall>();
   /** A command with no result is taken to have run. An edit is left out, since only its result shows what it replaced. */
   function* unanswered(): Generator<PastCall> {
-    for (const call of waiting.values()) if (call.tool === "Bash" && mayMatter(call)) yield call;
+    for (const call of waiting.values()) if (isCommand(call) && mayMatter(call)) yield call;
     waiting.clear();
   }
   let response: number | undefined;

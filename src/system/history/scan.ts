@@ -10,6 +10,7 @@ import { toBatches } from "../../core/usage/reply.ts";
 import { type LocalSession, sourceOf } from "../../core/usage/session.ts";
 import { readAt, withOpenFile } from "../disk/read.ts";
 import { repositoryOf } from "../host/repository.ts";
+import { isPathHere } from "../platform.ts";
 import { sessionAt, type Transcript, type Transcripts, transcriptsOf } from "./transcript-files.ts";
 
 /** `start` and `end` are the line's place in the file. */
@@ -90,7 +91,7 @@ const roots = new Map<string, string | null>();
 
 /** A worktree may be gone by the time of a report, so its repository is noted when the session is first read. */
 export function mainRootOf(folder: string): string | null {
-  if (!roots.has(folder)) roots.set(folder, (folder.startsWith("/") && repositoryOf(folder)?.project) || null);
+  if (!roots.has(folder)) roots.set(folder, (isPathHere(folder) && repositoryOf(folder)?.project) || null);
   return roots.get(folder) ?? null;
 }
 

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
+import { optionValue } from "../../core/host/flags.ts";
 import { foreignStatusline } from "../../core/host/statusline.ts";
 import { shortHash } from "../../core/text/hash.ts";
 import type { Context } from "../context.ts";
 import { restoreEnvironment } from "../context.ts";
+import { isWindows, sleep } from "../platform.ts";
 import { readLayer, settingsFile } from "./settings.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -14,8 +16,9 @@ const CLEAN_UP_MS = 50;
 
 function endGroup(pid: number): void {
   try {
+    if (isWindows()) return void process.kill(pid);
     process.kill(-pid, "SIGTERM");
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CLEAN_UP_MS);
+    sleep(CLEAN_UP_MS);
     process.kill(-pid, "SIGKILL");
   } catch {
     // The group has already ended.
@@ -31,7 +34,15 @@ export function earlierStatusline(context: Context, payload: string, given: stri
   restoreEnvironment(context);
   const env = { ...context.env, ONSTYLE_WRAPPED: `${running} ${shortHash(command)}` };
   // One process group holds every level, and the outermost ends it.
-  const child = spawn("/bin/sh", ["-c", command], { env, stdio: ["pipe", "pipe", "ignore"], detached: !running });
+  // On Windows our own command names the shell that Claude Code chose.
+  const shell = (isWindows() && optionValue(context.args, "--shell")) || "/bin/sh";
+  const args = [...(/(pwsh|powershell)\.exe$/i.test(shell) ? ["-NoProfile"] : []), "-c", command];
+  const child = spawn(shell, args, {
+    env,
+    stdio: ["pipe", "pipe", "ignore"],
+    detached: !running && !isWindows(),
+    windowsHide: true,
+  });
   process.on("exit", () => {
     if (!running && child.pid && child.exitCode === null && child.signalCode === null) endGroup(child.pid);
   });

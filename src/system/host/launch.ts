@@ -18,7 +18,7 @@ export function launchIn(context: Context, folder: string, args: string[] = [], 
 /** A background session runs in a spare process, and its options are in its job's file. */
 function hostArguments(context: Context, pid: number | undefined, dir: string): string[] | undefined {
   const args = pid ? argumentsOf(pid, dir) : [];
-  if (!args.includes("--bg-spare")) return args;
+  if (!args?.includes("--bg-spare")) return args;
   const { respawnFlags } = readRecord(`${context.env.CLAUDE_JOB_DIR ?? ""}/state.json`);
   return Array.isArray(respawnFlags) ? respawnFlags.map(String) : undefined;
 }

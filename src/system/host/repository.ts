@@ -1,5 +1,6 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import { readText, realPath, statOf } from "../disk/read.ts";
+import { resolve } from "../platform.ts";
 
 interface Repository {
   root: string;

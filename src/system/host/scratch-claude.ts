@@ -4,7 +4,8 @@ import { type Context, type Environment, environmentWithout } from "../context.t
 import { listFolder, readText } from "../disk/read.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
 import { inScratchFolder } from "../disk/write.ts";
-import { safeEnvironment } from "../programs/run.ts";
+import { isWindows } from "../platform.ts";
+import { runBriefly, safeEnvironment } from "../programs/run.ts";
 import { runSupervised } from "../programs/supervise.ts";
 
 /** Managed settings can still supply a login, so a mod answers in the model's place. */
@@ -31,6 +32,8 @@ export const scratchEnvironment = (context: Context, folder: string): Environmen
   ANTHROPIC_CONFIG_DIR: `${folder}/login`,
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   npm_config_cache: folder,
+  // The mod finds our program in Claude Code's folder, which is another one here.
+  ONSTYLE_PROGRAM_DIR: context.windowsDir,
 });
 
 /** One prompt to a Claude Code with no settings and no login: it makes no request, and runs nothing of the user's. */
@@ -43,7 +46,12 @@ export const askScratchClaude = (
   inScratchFolder(context, SILENCER, async (folder) => {
     const env = scratchEnvironment(context, folder);
     const argv = [claude, "--plugin-dir", `${folder}/silencer`, "-p", ...args];
-    const { stdout } = await runSupervised(context, argv, { cwd: folder, env, input: prompt, timeoutMs: 15_000 });
+    const { stdout } = await (isWindows() ? runBriefly : runSupervised)(context, argv, {
+      cwd: folder,
+      env,
+      input: prompt,
+      timeoutMs: 15_000,
+    });
     const project = `${folder}/config/projects/${listFolder(`${folder}/config/projects`)[0]?.name}`;
     const lines = listFolder(project).flatMap(({ name }) => readText(`${project}/${name}`)?.split("\n") ?? []);
     return { stdout, lines: lines.map(parseJson).map(asRecord) };

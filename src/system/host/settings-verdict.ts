@@ -6,15 +6,15 @@ import { fileName } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
 import { inScratchFolder } from "../disk/write.ts";
-import { requireClaude, shellFor } from "../programs/run.ts";
+import { requireClaude, runBriefly } from "../programs/run.ts";
 import { scratchEnvironment } from "./scratch-claude.ts";
 import { readLayer, readLayers } from "./settings.ts";
 
 /** `claude doctor` reads the folder that it starts in without asking, so it gets a copy in an empty one, and no login. */
 const ask = (context: Context, probe: string): Promise<SettingsVerdict> =>
   inScratchFolder(context, { ".claude/settings.json": probe }, async (cwd) => {
-    const $ = await shellFor(context, { cwd, env: scratchEnvironment(context, cwd), timeoutMs: 10_000 });
-    const { stdout } = await $`${requireClaude(context)} doctor`;
+    const options = { cwd, env: scratchEnvironment(context, cwd), timeoutMs: 10_000 };
+    const { stdout } = await runBriefly(context, [requireClaude(context), "doctor"], options);
     return verdictIn(stdout, fileName(cwd));
   });
 

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { type Launch, readsSource } from "../../core/host/flags.ts";
 import { type FileScope, hookBar, type Layer, layerOf, type Scope } from "../../core/host/layers.ts";
 import { type HookEvent, launcherPath, ourHooksIn } from "../../core/host/registration.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readText, realPath, statOf } from "../disk/read.ts";
+import { resolve } from "../platform.ts";
 import { repositoryOf } from "./repository.ts";
 
 export const readLayer = (scope: Scope, file: string | null, text = readText(file ?? "")): Layer =>

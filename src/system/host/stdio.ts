@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { codeOf } from "../../core/text/failure.ts";
-import { asString, isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
+import { isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
+import { asPath } from "../../core/text/path.ts";
 import { type Context, contextOf, tooOldNode } from "../context.ts";
 import { damagedFile } from "../disk/damage.ts";
 import { recordError } from "../disk/state.ts";
@@ -17,7 +18,7 @@ export interface Payload {
 /** CLAUDE_CODE_SUBPROCESS_ENV_SCRUB takes CLAUDE_CONFIG_DIR away, but the transcript is in that folder. */
 function withConfigDir(context: Context, { transcript_path }: JsonRecord): Context {
   const { env, cwd, bundleDir, args } = context;
-  const folder = /^(\/.+)\/projects\/[^/]+\/[^/]+$/.exec(asString(transcript_path) ?? "")?.[1];
+  const folder = /^((?:\w:)?\/.+)\/projects\/[^/]+\/[^/]+$/.exec(asPath(transcript_path) ?? "")?.[1];
   const isScrubbed = folder && env.CLAUDE_CODE_SUBPROCESS_ENV_SCRUB && !env.CLAUDE_CONFIG_DIR;
   return isScrubbed ? contextOf({ ...env, CLAUDE_CONFIG_DIR: folder }, cwd, bundleDir, args) : context;
 }

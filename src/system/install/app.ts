@@ -1,5 +1,5 @@
 import { renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname } from "node:path";
 import { damageNotice, LOCATE, launcherPath } from "../../core/host/registration.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { isInside } from "../../core/text/path.ts";
@@ -7,16 +7,23 @@ import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { runsFromSource } from "../context.ts";
 import { damageFailure } from "../disk/damage.ts";
-import { linkTarget, listFolder, physicalPath, statOf } from "../disk/read.ts";
+import { linkTarget, listFolder, physicalPath, readText, realPath, statOf } from "../disk/read.ts";
 import { hideFromGit, makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
+import { relative, removeTree } from "../platform.ts";
 import { copyExecutable, isExecutable, removeExecutable } from "./executable.ts";
 import { pluginMarkPath, runningBuild } from "./plugin-command.ts";
 import { copyBundles, versionOf } from "./version.ts";
+import { pointAt, removeCommand, versionPointer } from "./windows.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
 const GRACE_MS = 7 * 86_400_000;
 
-export const commandPath = (context: Context): string => `${context.home}/.local/bin/onstyle`;
+export const commandPath = ({ home, windowsDir }: Context): string =>
+  `${home}/.local/bin/onstyle${windowsDir ? ".exe" : ""}`;
+
+/** The folder of the version that is installed. */
+export const installedCopy = ({ ownDir, windowsDir }: Context): string =>
+  windowsDir ? `${ownDir}/app/${readText(versionPointer(windowsDir))}` : `${ownDir}/current`;
 
 function replaceLink(path: string, target: string): void {
   if (linkTarget(path) === target) return;
@@ -34,6 +41,16 @@ set -- onstyle "$@"
 . "$onstyle"
 `;
 
+function linkCurrentTo(context: Context, app: string): void {
+  if (isExecutable(context)) copyExecutable(app);
+  else {
+    writePrivate(`${app}/node-path`, `${process.execPath}\n`);
+    removeExecutable(app);
+  }
+  replaceFile(`${app}/onstyle`, commandScript(context), 0o700);
+  replaceLink(installedCopy(context), relative(context.ownDir, app));
+}
+
 /** Copies the bundles to a folder of their own and then points `current` at it, so that a running hook sees one whole version. */
 export function installApp(context: Context): void {
   if (runsFromSource()) throw new Failure("onstyle is not built, so it cannot be installed. Run: ./install.sh");
@@ -42,25 +59,19 @@ export function installApp(context: Context): void {
   const { files, app, isWhole } = versionOf(context);
   // A copy that is cut short is not yet `current`, and is found out at the next install.
   if (!isWhole) {
-    rmSync(app, { recursive: true, force: true });
+    removeTree(app);
     copyBundles(context.bundleDir, files, app);
   }
   hideFromGit(context.ownDir);
-  if (isExecutable(context)) copyExecutable(app);
-  else {
-    writePrivate(`${app}/node-path`, `${process.execPath}\n`);
-    removeExecutable(app);
-  }
-  replaceFile(`${app}/onstyle`, commandScript(context), 0o700);
-
-  const current = dirname(launcherPath(context));
   const now = new Date();
-  if (statOf(current) && linkTarget(current) !== relative(context.ownDir, app)) utimesSync(current, now, now);
-  replaceLink(current, relative(context.ownDir, app));
+  const replaced = installedCopy(context);
+  if (statOf(replaced) && realPath(replaced) !== realPath(app)) utimesSync(replaced, now, now);
+  if (context.windowsDir) pointAt(app, context.windowsDir);
+  else linkCurrentTo(context, app);
   for (const { name } of listFolder(dirname(app))) {
     const other = `${dirname(app)}/${name}`;
     const isOld = other !== app && now.getTime() - (statOf(other)?.mtimeMs ?? 0) > GRACE_MS;
-    if (isOld) rmSync(other, { recursive: true, force: true });
+    if (isOld) removeTree(other);
   }
 }
 
@@ -81,5 +92,6 @@ export function linkToCurrent(context: Context, path: string, part: "" | "/onsty
 
 export function purge(context: Context): void {
   if (isInside(context.ownDir, linkTarget(commandPath(context)) ?? "")) rmSync(commandPath(context));
-  rmSync(context.ownDir, { recursive: true, force: true });
+  removeCommand(context, commandPath(context));
+  removeTree(context.ownDir);
 }

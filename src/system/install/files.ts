@@ -1,11 +1,12 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { codeOf, Failure } from "../../core/text/failure.ts";
 import { placeOf } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { giveToFolderOwner, makeFolder, writePrivate } from "../disk/write.ts";
 import { commonDirOf, gitDirIn, repositoryOf } from "../host/repository.ts";
+import { resolve } from "../platform.ts";
 import { applyEdit, readForEdit } from "./safe-edit.ts";
 
 // Changes to whole files, none of which overwrites another.

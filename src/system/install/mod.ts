@@ -1,4 +1,4 @@
-import { rmdirSync, rmSync } from "node:fs";
+import { rmdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { ModState } from "../../core/doctor/machine.ts";
 import { allDisabledBy, managedLayers } from "../../core/host/layers.ts";
@@ -11,25 +11,29 @@ import { bestEffort } from "../disk/state.ts";
 import { launchIn } from "../host/launch.ts";
 import { askScratchClaude } from "../host/scratch-claude.ts";
 import { readLayers } from "../host/settings.ts";
+import { removeTree } from "../platform.ts";
 import { requireClaude } from "../programs/run.ts";
 import { modLivePath } from "../session/memory.ts";
 import { enabledPlugins, type Plugin } from "../styles/plugins.ts";
 import { isManaged } from "../styles/policy.ts";
 import { linkToCurrent } from "./app.ts";
 import { keepOutOfGit } from "./files.ts";
+import { copyMod, modMark } from "./windows.ts";
 
 /** Claude Code loads a plugin from here with no settings edit. */
 const seatOf = ({ configDir }: Context): string => `${configDir}/skills/onstyle`;
 
 /** The folder may have been moved or copied since, so any path to an installed copy counts. */
 export const isModSeated = (context: Context): boolean =>
-  linkTarget(seatOf(context))?.endsWith("/onstyle/current") ?? false;
+  linkTarget(seatOf(context))?.endsWith("/onstyle/current") ?? statOf(modMark(seatOf(context))) !== undefined;
 
 /** Never replaces what someone else put there, not even a link that leads nowhere just now. */
 export function seatMod(context: Context): "seated" | "taken" | "unwritable" {
   const seat = seatOf(context);
   try {
-    if ((linkTarget(seat) && !isModSeated(context)) || !linkToCurrent(context, seat, "")) return "taken";
+    if ((linkTarget(seat) ?? statOf(seat)) && !isModSeated(context)) return "taken";
+    if (context.windowsDir) copyMod(context, context.windowsDir, seat);
+    else if (!linkToCurrent(context, seat, "")) return "taken";
   } catch (error) {
     if (!["EROFS", "EACCES", "EPERM"].includes(codeOf(error) ?? "")) throw error;
     return isModSeated(context) && statOf(seat) ? "seated" : "unwritable";
@@ -40,7 +44,7 @@ export function seatMod(context: Context): "seated" | "taken" | "unwritable" {
 
 export function unseatMod(context: Context): void {
   if (!isModSeated(context)) return;
-  rmSync(seatOf(context));
+  removeTree(seatOf(context));
   const folder = dirname(seatOf(context));
   if (listFolder(folder).length === 0 && !linkTarget(folder)) rmdirSync(folder);
 }

@@ -1,11 +1,12 @@
 import { symlinkSync } from "node:fs";
-import type { SampleRun } from "../../core/doctor/installation.ts";
+import type { SampleRun, Trial } from "../../core/doctor/installation.ts";
+import { hookCommand, windowsLaunch } from "../../core/host/registration.ts";
 import { statuslineCommand } from "../../core/host/statusline.ts";
 import { asRecord, asString, parseJson } from "../../core/text/json.ts";
 import type { Context } from "../context.ts";
 import { lastErrorIn } from "../disk/state.ts";
 import { inScratchFolder } from "../disk/write.ts";
-import { type Ran, shellFor } from "../programs/run.ts";
+import { type Ran, runBriefly } from "../programs/run.ts";
 
 const TURNS = [100, 200, 300].flatMap((tokens) => [
   { type: "user", message: { content: "sample" } },
@@ -38,10 +39,16 @@ function judge(name: string, { stdout, exitCode }: Ran): SampleRun {
   return name === "statusline" && !run.output ? { ...run, failure: "it printed nothing" } : run;
 }
 
+/** On Windows no shell is sure to be there, so the statusline too is started without one. */
+function argumentsFor({ windowsDir }: Context, { hook, segments }: Trial): string[] {
+  if (!windowsDir) return ["/bin/sh", "-c", hook ? hookCommand(hook.entry) : statuslineCommand({ segments })];
+  return [...windowsLaunch(windowsDir), hook?.entry ?? "statusline", ...(segments ? ["--segments", segments] : [])];
+}
+
 /** Runs commands as Claude Code would, on a made-up Concise session that stays out of the user's history. */
-export const runOnSample = (context: Context, commands: Record<string, string>): Promise<SampleRun[]> =>
+export const runOnSample = (context: Context, trials: Trial[]): Promise<SampleRun[]> =>
   inScratchFolder(context, FILES, async (cwd) => {
-    symlinkSync(`${context.ownDir}/current`, `${cwd}/onstyle/current`);
+    if (!context.windowsDir) symlinkSync(`${context.ownDir}/current`, `${cwd}/onstyle/current`);
     const env = {
       HOME: context.home,
       PATH: context.env.PATH,
@@ -50,13 +57,16 @@ export const runOnSample = (context: Context, commands: Record<string, string>):
       ONSTYLE_MANAGED_DIR: cwd,
     };
     const input = JSON.stringify({ ...PAYLOAD, cwd, transcript_path: `${cwd}/sample.jsonl` });
+    const attempt = async (trial: Trial): Promise<SampleRun> =>
+      judge(
+        trial.hook?.event ?? "statusline",
+        await runBriefly(context, argumentsFor(context, trial), { cwd, env, input, timeoutMs: 10_000 }),
+      );
     const runs = await Promise.all(
-      Object.entries(commands).map(async ([name, command]) => {
-        const $ = await shellFor(context, { cwd, env, input, timeoutMs: 10_000 });
-        const run = judge(name, await $`/bin/sh -c ${command}`);
-        if (run.output || !command.includes(" --segments ")) return run;
+      trials.map(async (trial) => {
+        const run = await attempt(trial);
         // The chosen segments may have nothing to say yet. The usual ones always have.
-        return { ...judge(name, await $`/bin/sh -c ${statuslineCommand({})}`), output: "" };
+        return run.output || !trial.segments ? run : { ...(await attempt({})), output: "" };
       }),
     );
     const error = lastErrorIn({ ...context, ownDir: `${cwd}/onstyle` });

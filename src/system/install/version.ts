@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Context } from "../context.ts";
-import { statOf } from "../disk/read.ts";
+import { pathsUnder, statOf } from "../disk/read.ts";
 import { writePrivate } from "../disk/write.ts";
 
 /** What `install` adds to the bundles, and which differs between machines. */
@@ -16,9 +16,9 @@ function digestOf(folder: string, files: string[]): string {
 
 /** The running version's files, the folder that its installed copy has, and whether they are all there. */
 export function versionOf({ bundleDir, ownDir }: Context): { files: string[]; app: string; isWhole: boolean } {
-  const files = readdirSync(bundleDir, { recursive: true, encoding: "utf8" })
-    .filter((file) => !MACHINE_FILES.test(file) && statOf(`${bundleDir}/${file}`)?.isFile())
-    .sort();
+  const files = pathsUnder(bundleDir).filter(
+    (file) => !MACHINE_FILES.test(file) && statOf(`${bundleDir}/${file}`)?.isFile(),
+  );
   const digest = digestOf(bundleDir, files);
   const app = `${ownDir}/app/${digest}`;
   return { files, app, isWhole: digestOf(app, files) === digest };

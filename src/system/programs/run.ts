@@ -1,9 +1,10 @@
 import type { ProcessOutput, Shell } from "zx/core";
-import { Failure } from "../../core/text/failure.ts";
+import { codeOf, Failure } from "../../core/text/failure.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context, Environment } from "../context.ts";
 import { realPath, signatureOf, statOf } from "../disk/read.ts";
 import { cachePath, readState, writeState } from "../disk/state.ts";
+import { isPathHere, isProgramMode, isWindows, pathDelimiter, programFiles, spelt } from "../platform.ts";
 
 export interface RunOptions {
   cwd?: string;
@@ -13,12 +14,12 @@ export interface RunOptions {
 }
 
 /** A relative folder on PATH would let the working folder supply the program. */
-const programFolders = ({ env }: Context): string[] =>
-  (env.PATH ?? "/usr/bin:/bin").split(":").filter((dir) => dir.startsWith("/"));
+export const programFolders = ({ env }: Context): string[] =>
+  (env.PATH ?? "/usr/bin:/bin").split(pathDelimiter).filter((dir) => isPathHere(spelt(dir)));
 
 export const safeEnvironment = (context: Context): Environment => ({
   ...context.env,
-  PATH: programFolders(context).join(":"),
+  PATH: programFolders(context).join(pathDelimiter),
 });
 
 export type Ran = Pick<ProcessOutput, "stdout" | "stderr" | "exitCode">;
@@ -53,13 +54,31 @@ export async function shellFor(
   });
 }
 
-const findClaude = (context: Context): string | undefined =>
+function runDirectly([program = "", ...args]: string[], { timeoutMs: timeout, ...options }: RunOptions): Ran {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { stdout, stderr, status, error } = spawnSync(program, args, {
+    ...options,
+    timeout,
+    encoding: "utf8",
+    windowsHide: true,
+  });
+  return { stdout: stdout ?? "", stderr: stderr ?? "", exitCode: codeOf(error) === "ENOENT" ? 127 : status };
+}
+
+/** A program that ends by itself in a moment. Windows has no sh for zx. */
+export async function runBriefly(context: Context, argv: string[], options: RunOptions): Promise<Ran> {
+  if (isWindows()) return runDirectly(argv, { env: safeEnvironment(context), ...options });
+  return (await shellFor(context, options))`${argv}`;
+}
+
+/** Given only a name, Windows would look in the working folder first, which may be anyone's repository. */
+export const findProgram = (context: Context, name: string): string | undefined =>
   programFolders(context)
-    .map((dir) => `${dir}/claude`)
-    .find((path) => statOf(path)?.isFile() && (statOf(path)?.mode ?? 0) & 0o111);
+    .flatMap((dir) => programFiles(name).map((file) => `${spelt(dir)}/${file}`))
+    .find((path) => statOf(path)?.isFile() && isProgramMode(statOf(path)?.mode ?? 0));
 
 export function requireClaude(context: Context): string {
-  const claude = findClaude(context);
+  const claude = findProgram(context, "claude");
   if (!claude) throw new Failure("`claude` is not on PATH. Install Claude Code, or add its folder to PATH.");
   return claude;
 }
@@ -69,13 +88,12 @@ const OWN_BINARY = /\/(claude-code[^/]*|claude\/versions)\//;
 
 /** The version of the `claude` on PATH. Its own binary is asked again only when it changes, or with `fresh`. */
 export async function installedVersion(context: Context, { fresh = false } = {}): Promise<string | undefined> {
-  const claude = findClaude(context);
+  const claude = findProgram(context, "claude");
   if (!claude) return undefined;
   const path = cachePath(context, "version", `${claude} ${signatureOf(statOf(claude))}`);
   const known = !fresh && OWN_BINARY.test(realPath(claude)) && readState<string>(path);
   if (known) return known;
-  const $ = await shellFor(context, { timeoutMs: 10_000 });
-  const { stdout } = await $`${claude} --version`;
+  const { stdout } = await runBriefly(context, [claude, "--version"], { timeoutMs: 10_000 });
   const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
   if (version) writeState(context, path, version);
   return version;

@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { createInterface } from "node:readline";
 import type { Context, Environment } from "../context.ts";
 import { withOpenFile } from "../disk/read.ts";
+import { isWindows } from "../platform.ts";
 import { type Ran, type RunOptions, safeEnvironment } from "./run.ts";
 
 // Programs that run long and start others: claude, a task's check, ssh. zx cannot end these once we are killed.
@@ -79,7 +80,7 @@ const FROM_KEYBOARD = ["SIGINT", "SIGQUIT"] as const;
 export async function runInForeground(program: string, args: string[], env: Environment): Promise<number> {
   const child = spawn(program, args, { stdio: "inherit", env });
   // A terminal sends these to the program as well as to us, and a second Ctrl-C would quit claude.
-  const hasTerminal = withOpenFile("/dev/tty", () => true);
+  const hasTerminal = isWindows() || withOpenFile("/dev/tty", () => true);
   for (const signal of FROM_KEYBOARD) process.on(signal, () => hasTerminal || child.kill(signal));
   for (const signal of PASSED_ON) process.on(signal, () => child.kill(signal));
   const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals | null];

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { SHELL_TOOLS } from "../../core/shell/signs.ts";
 import { UNSEEN } from "../../core/shell/words.ts";
 import { mayWrite } from "../../core/shell/writers.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
@@ -11,6 +11,7 @@ import { followCall } from "../../core/written/command.ts";
 import type { Context } from "../context.ts";
 import { physicalPath } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
+import { resolve } from "../platform.ts";
 import { type Inspection, inspectWrites } from "./matches.ts";
 import { projectFilesOf } from "./project-files.ts";
 import { sourcesBefore } from "./sources.ts";
@@ -31,7 +32,9 @@ function writesOfEdit(context: Context, { tool, input, cwd }: Call): Map<string,
 /** A command that cannot be followed, and that names anything that writes, may write anywhere. */
 export function foresee(context: Context, call: Call, rules: WriteRule[], settings: Resolution): Foreseen {
   const sources = sourcesBefore(context, projectFilesOf(context, settings));
-  const followed = call.tool === "Bash" ? followCall(call, sources) : { writes: writesOfEdit(context, call), acts: [] };
+  const followed = SHELL_TOOLS.includes(call.tool)
+    ? followCall(call, sources)
+    : { writes: writesOfEdit(context, call), acts: [] };
   const writes = followed?.writes ?? new Map(mayWrite(commandOf(call)) ? [[`/${UNSEEN}`, true]] : []);
   const ofProject = [...writes].filter(([path]) => !sources.isHostFile(path));
   const inspection = inspectWrites(ofProject, rules, projectRoot(settings.launch.dir));

@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname } from "node:path";
 import type { Match, Target } from "../../core/rules/decide.ts";
 import { coverageOf } from "../../core/rules/globs.ts";
 import { UNSEEN } from "../../core/shell/words.ts";
@@ -6,7 +6,7 @@ import type { WriteRule } from "../../core/style/rules.ts";
 import { isInside } from "../../core/text/path.ts";
 import { realPath, statOf } from "../disk/read.ts";
 import { rootFor } from "../host/repository.ts";
-import { ignoresCase, speltLike } from "../platform.ts";
+import { ignoresCase, relative, resolve, speltLike } from "../platform.ts";
 import { within } from "./deadline.ts";
 import { isReadable } from "./problems.ts";
 
@@ -26,7 +26,8 @@ const anywhereIn = (root: string, isNew: boolean): Target => ({ root, path: ELLI
 /** A write inside the project, with the folders that must be made to hold it. */
 function targetsAt(path: string, creates: boolean, launchRoot: string): Target[] {
   const isUnseen = path.endsWith(UNSEEN);
-  if (isUnseen && `${launchRoot}/`.startsWith(path.slice(0, -1))) return [anywhereIn(launchRoot, creates)];
+  if (isUnseen && (path === `/${UNSEEN}` || `${launchRoot}/`.startsWith(path.slice(0, -1))))
+    return [anywhereIn(launchRoot, creates)];
   const root = rootFor(path, launchRoot);
   if (path === root || !isInside(root, path)) return [];
   const targets = [

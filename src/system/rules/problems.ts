@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { tooLongToTell } from "../../core/session/rules-note.ts";
 import type { Problem } from "../../core/style/problem.ts";
 import type { WriteRule } from "../../core/style/rules.ts";
@@ -9,6 +8,7 @@ import { printable, quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
+import { resolve } from "../platform.ts";
 
 const TOO_LONG = "is too long to tell the model, which hears of it only after a break";
 

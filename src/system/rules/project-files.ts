@@ -1,15 +1,13 @@
-import { relative, resolve } from "node:path";
 import { winningLayer } from "../../core/host/layers.ts";
 import type { Resolution } from "../../core/style/resolve.ts";
 import { asString } from "../../core/text/json.ts";
 import { entryOf } from "../../core/text/maps.ts";
-import { isInside, withHome } from "../../core/text/path.ts";
+import { isAbsolute, isInside, withHome } from "../../core/text/path.ts";
 import { MAX_CHARACTERS, type ProjectFiles } from "../../core/written/call.ts";
-import { withSlashes } from "../../core/written/changes.ts";
 import type { Context } from "../context.ts";
 import { listFolder, physicalPath, readText, realPath } from "../disk/read.ts";
 import { projectRoot, rootFor } from "../host/repository.ts";
-import { speltLike } from "../platform.ts";
+import { isPathHere, relative, resolve, speltLike } from "../platform.ts";
 
 const AGENT_MEMORY = /\/\.claude\/agent-memory(-local)?(\/|$)/;
 const IN_CLAUDE_FOLDER = /^(plans|projects\/[^/]+\/memory)(\/|$)/;
@@ -56,12 +54,12 @@ export function projectFilesOf(
   settings: Pick<Resolution, "layers" | "launch">,
   folder = settings.launch.dir,
 ): ProjectFiles {
-  const root = folder.startsWith("/") ? projectRoot(folder) : withSlashes(folder);
+  const root = isPathHere(folder) ? projectRoot(folder) : folder;
   let templates: string[] | undefined;
   // A long history names the same files again and again.
   const paths = new Map<string, string>();
   function fromRoot(file: string): string {
-    if (/^\w:/.test(file)) return relative(`/${root}`, `/${file}`);
+    if (isAbsolute(file) && !isPathHere(file)) return relative(`/${root}`, `/${file}`);
     const path = physicalPath(resolve(folder, file));
     return relative(rootFor(path, realPath(root)), speltLike(root, path));
   }

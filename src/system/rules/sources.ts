@@ -46,9 +46,9 @@ export const sourcesAfter = (project: ProjectFiles, files = new Map<string, stri
 });
 
 /** Its deadline is well inside the time that Claude Code gives a hook, after which it lets the call through. */
-export const sourcesBefore = ({ env }: Context, project: ProjectFiles): Sources => ({
+export const sourcesBefore = ({ env, home }: Context, project: ProjectFiles): Sources => ({
   ...sourcesAfter(project),
   disk: liveDisk,
-  env,
+  env: { ...env, HOME: home },
   inTime: (work) => within(READING_MS, work),
 });

@@ -7,15 +7,16 @@ import {
   isSameProcess,
   newProcessMemory,
   type ProcessMemory,
+  RUNNING,
   type SessionMemory,
   witnessedUnder,
 } from "../../core/session/memory.ts";
 import { type Evidence, type Pin, settingsKeyOf } from "../../core/session/session-style.ts";
 import { intentOf, type Resolution, resolutionOf } from "../../core/style/resolve.ts";
-import { asString } from "../../core/text/json.ts";
+import { asPath } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { type PathsRead, readRecord, readTail, recordingPaths, statOf } from "../disk/read.ts";
-import { readState } from "../disk/state.ts";
+import { discard, readState } from "../disk/state.ts";
 import { projectFolderOf } from "../history/transcript-files.ts";
 import { hostPid, runningLaunch } from "../host/launch.ts";
 import { repositoryOf } from "../host/repository.ts";
@@ -37,6 +38,7 @@ interface Asker {
   version?: string;
   /** The setting as Claude Code gives it to a statusline and to the mod. */
   reported?: string;
+  isMod?: boolean;
   /** Set where the session is starting: why. Only then is a pin passed on to it. */
   start?: string;
   /** The session that this one was cleared or forked from, where the mod knows it. */
@@ -72,8 +74,8 @@ function readLatestTurn(transcript: string | undefined, turn: string | undefined
 
 /** /cd leaves CLAUDE_PROJECT_DIR behind. It moves the transcript, and the folder in the process's own record. */
 function movedTo(context: Context, { transcript, pid = hostPid(context) }: Asker): string | undefined {
-  const dir = asString(readRecord(`${context.configDir}/sessions/${pid}.json`).cwd);
-  const from = context.env.CLAUDE_PROJECT_DIR ?? dir;
+  const dir = asPath(readRecord(`${context.configDir}/sessions/${pid}.json`).cwd);
+  const from = asPath(context.env.CLAUDE_PROJECT_DIR) ?? dir;
   if (!dir || dir === from || !transcript || projectFolderOf(context, dir) !== dirname(transcript)) return undefined;
   // EnterWorktree moves both too, and keeps the settings.
   const [before, after] = [from ?? dir, dir].map(repositoryOf);
@@ -128,7 +130,9 @@ export async function readEvidence(context: Context, asker: Asker): Promise<Sess
   const started = pid ? startOf(pid) : undefined;
   const path = processPath(context, pid, session);
   const stored = readState<ProcessMemory>(path);
-  const known = stored && isSameProcess(stored, started, start) ? stored : undefined;
+  const known = stored && isSameProcess(stored, started, session, start) ? stored : undefined;
+  // Its successor has the same mark, and would be added to it.
+  if (stored?.started === RUNNING && !known) discard(context, path);
 
   const [[files, atLaunch], paths] = await recordingPaths(() => readSettings(context, launch));
   const run = runRequestIn(files.layers);
@@ -144,7 +148,10 @@ export async function readEvidence(context: Context, asker: Asker): Promise<Sess
     run && resolutionOf({ ...files, layers: files.layers.filter(({ scope }) => scope !== "flag") });
   const { configured } = settingsUnderRun ?? files;
   // Claude Code knows of settings that we cannot read. But it tells a statusline of a switch only after the next prompt.
-  const reported = (memory?.configured ?? configured) === configured ? asker.reported : undefined;
+  const isCurrent = (memory?.configured ?? configured) === configured;
+  // Where the options are hidden, the mod's word is all that we have, and it speaks before each prompt.
+  const toKeep = launch.hidesFlags && asker.isMod ? { reported: asker.reported } : {};
+  const reported = toKeep.reported ?? (isCurrent ? asker.reported : undefined) ?? known?.reported;
   const settings = reported === undefined ? files : resolutionOf(files, reported);
 
   const latestTurn = readLatestTurn(transcript, memory?.turn?.id);
@@ -172,6 +179,6 @@ export async function readEvidence(context: Context, asker: Asker): Promise<Sess
     paths: new Map([...paths, ...pinPaths]),
     readAt,
     remember: (changes) =>
-      saveProcessMemory(context, path, processMemory, { witnessed, session, transcript, ...changes }),
+      saveProcessMemory(context, path, processMemory, { witnessed, session, transcript, ...toKeep, ...changes }),
   };
 }

@@ -60,7 +60,8 @@ function endingOf(tools: string[]): string {
 export function letIdle(context: Context, session: string, entries: string[], { cwd, paths, readAt }: Basis): void {
   // An older list must not stay where the new one cannot be written.
   endIdling(context, session);
-  if (entries.length === 0) return;
+  // Windows starts the hooks with no shell, so nothing there would read it.
+  if (entries.length === 0 || context.windowsDir) return;
   const conditions = [
     `[ "\${CLAUDE_PID:-}" = ${shellWord(context.env.CLAUDE_PID ?? "")} ]`,
     `[ . -ef ${shellWord(cwd)} ]`,

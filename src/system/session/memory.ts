@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { type HookInput, linesRead } from "../../core/host/hook.ts";
 import type { FileNote, ProcessMemory, SessionMemory } from "../../core/session/memory.ts";
 import { codeOf } from "../../core/text/failure.ts";
@@ -18,7 +17,7 @@ import {
   writeState,
 } from "../disk/state.ts";
 import { writePrivate } from "../disk/write.ts";
-import { machineKey, startOf } from "../platform.ts";
+import { machineKey, resolve, startOf } from "../platform.ts";
 
 // What the hooks and the mod keep of each session, and of each process of Claude Code.
 

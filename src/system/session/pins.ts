@@ -8,6 +8,7 @@ import { printable, quoted, shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { realPath, statOf } from "../disk/read.ts";
 import { readState, statePath, writeState } from "../disk/state.ts";
+import { isPathHere } from "../platform.ts";
 import { foundFile } from "../styles/folders.ts";
 import { parsedOnce } from "../styles/parsed.ts";
 import { STARTER_PIN, starterFile } from "../styles/starters.ts";
@@ -62,7 +63,7 @@ async function pinnedFile(context: Context, styles: Style[], word: string, overl
 export async function pinOf(context: Context, styles: Style[], word: string, overlays: Overlay[] = []): Promise<Pin> {
   const style = lastKnownAs(styles, word);
   if (style || word === DEFAULT) return { word, style };
-  const file = word.startsWith("/") ? word : word.startsWith(STARTER_PIN) && starterFile(context, word);
+  const file = isPathHere(word) ? word : word.startsWith(STARTER_PIN) && starterFile(context, word);
   return file
     ? { ...(await pinnedFile(context, styles, file, overlays)), word }
     : { word, problem: "no style has that name any more." };

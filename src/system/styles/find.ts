@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { nearestNames } from "../../core/style/look-alike.ts";
 import { eitherOf, stylesMeantBy, unshadowed } from "../../core/style/names.ts";
 import { defaultWithKeys } from "../../core/style/overlay.ts";
@@ -10,6 +9,7 @@ import { quoted } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { launchIn } from "../host/launch.ts";
+import { resolve, spelt } from "../platform.ts";
 import { installedVersion } from "../programs/run.ts";
 import { resolveStyle } from "./resolve.ts";
 import { STARTER_PIN, starterFile, starterNames } from "./starters.ts";
@@ -38,7 +38,7 @@ export function findStyle(context: Context, styles: Style[], typed: string): Sty
 /** A style's name may hold a slash or end in .md, so a word is a path only where no style has it as its name. */
 export const meansFile = (styles: Style[], word: string): boolean =>
   !styles.some(({ name }) => name === word) &&
-  (word.includes("/") || (/\.(md|markdown)$/i.test(word) && statOf(word) !== undefined));
+  (spelt(word).includes("/") || (/\.(md|markdown)$/i.test(word) && statOf(word) !== undefined));
 
 /** The file that a word stands for, where it names no installed style: a path, or a starter. */
 export function fileMeant(context: Context, styles: Style[], word: string): string | undefined {

@@ -1,12 +1,13 @@
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { type Launch, readsSource } from "../../core/host/flags.ts";
 import type { Layer } from "../../core/host/layers.ts";
 import { asArray, asRecord, asString, type JsonRecord } from "../../core/text/json.ts";
-import { withHome } from "../../core/text/path.ts";
+import { asPath, withHome } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { listFolder, readRecord, statOf } from "../disk/read.ts";
 import { statePath } from "../disk/state.ts";
 import { repositoryOf } from "../host/repository.ts";
+import { resolve } from "../platform.ts";
 import { foundFile } from "./folders.ts";
 import { parsedOnce } from "./parsed.ts";
 
@@ -80,11 +81,11 @@ function installedPlugins(context: Context, launch: Launch, switches: JsonRecord
     const listing = location && switches[id] ? readRecord(`${location}/.claude-plugin/marketplace.json`) : {};
     const entry = asRecord(asArray(listing.plugins).find((plugin) => asRecord(plugin).name === name));
     const copies = [installed[id]].flat().map(asRecord);
-    const copy = copies.find(({ projectPath }) => projectPath === launch.dir) ?? copies[0];
+    const copy = copies.find(({ projectPath }) => asPath(projectPath) === launch.dir) ?? copies[0];
     // A plugin from a folder marketplace runs from its source, not from the recorded copy.
     const path = asRecord(marketplace.source).source === "directory" ? asString(entry.source) : undefined;
     const base = path?.startsWith(".") ? "" : (asString(asRecord(listing.metadata).pluginRoot) ?? "");
-    const root = location && path ? resolve(location, base, path) : asString(copy?.installPath);
+    const root = location && path ? resolve(location, base, path) : asPath(copy?.installPath);
     return root ? [{ ...pluginAt(root, name, source, entry), id }] : [];
   });
 }

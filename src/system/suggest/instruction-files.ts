@@ -1,4 +1,4 @@
-import { dirname, relative, resolve } from "node:path";
+import { dirname } from "node:path";
 import { readsSource } from "../../core/host/flags.ts";
 import { importsIn } from "../../core/instructions/imports.ts";
 import { pathsMatching } from "../../core/rules/globs.ts";
@@ -12,6 +12,7 @@ import { isInside, placeOf, withHome } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { readText, realPath, statOf } from "../disk/read.ts";
 import { ancestry, projectRoot } from "../host/repository.ts";
+import { relative, resolve } from "../platform.ts";
 import { filesUnder } from "../styles/folders.ts";
 
 // The files of instructions that Claude Code would load here, and AGENTS.md, which it loads only where there is no CLAUDE.md.

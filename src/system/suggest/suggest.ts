@@ -1,4 +1,3 @@
-import { relative } from "node:path";
 import { ENOUGH } from "../../core/audit/rule-audit.ts";
 import { ALL, isInFile } from "../../core/checks/kinds.ts";
 import { askedIn } from "../../core/instructions/asked.ts";
@@ -22,6 +21,7 @@ import { judgedTurns, type Reading } from "../audit/judged-turns.ts";
 import { rulebookOf } from "../audit/rulebook.ts";
 import { gitIn } from "../git/git.ts";
 import { projectRoot, repositoryOf } from "../host/repository.ts";
+import { isPathHere, relative } from "../platform.ts";
 import { projectFilesOf } from "../rules/project-files.ts";
 import { sourcesAfter } from "../rules/sources.ts";
 import type { Here } from "../session/style-here.ts";
@@ -53,7 +53,7 @@ function askedHere({ context, settings, inForce }: Here, gaps: Set<string>): Pro
 /** Whether a session in a folder would read the onstyle.yaml of this project. */
 function hereTest(dir: string): (folder: string) => boolean {
   const [root, answers] = [projectRoot(dir), new Map<string, boolean>()];
-  return (folder) => entryOf(answers, folder, () => folder.startsWith("/") && projectRoot(folder) === root);
+  return (folder) => entryOf(answers, folder, () => isPathHere(folder) && projectRoot(folder) === root);
 }
 
 function limitsHere({ context, settings }: Here, evidence: Evidence, held: Clause[], gaps: Set<string>): Suggestion[] {

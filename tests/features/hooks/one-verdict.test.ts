@@ -62,7 +62,7 @@ test.concurrent.each(works.map((work) => [work]))("one verdict on work %#", asyn
   expect({
     hooks: (await box.json([])).followed,
     audit: (await box.json(["audit"])).styles[0].followed,
-    compare: (await heldToRules(run, [], arms)).followed.b,
+    compare: (await heldToRules(run, [], { arms })).followed.b,
     rulesTest: tried.every((one) => one.followed),
   }).toEqual({
     hooks: { followed: Number(followed), turns: 1 },

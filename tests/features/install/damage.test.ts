@@ -147,7 +147,7 @@ test("a team's command from an earlier version gives way to the current one, and
 test("the command does not blame its files for another obstacle", async () => {
   const { box } = await installedBox();
   const { status, stderr } = await box.run([box.path("home/.local/bin/onstyle")], { env: { OS: "Windows_NT" } });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/^onstyle: native Windows[^\n]*\n$/)]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^onstyle: on Windows[^\n]*\n$/)]);
 });
 
 test("damage is told where the hook finds its folder through the payload", async () => {

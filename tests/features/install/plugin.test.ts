@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
+import { WINDOWS_ADVICE } from "../../../src/core/host/registration.ts";
 import { Box, DIST, ROOT } from "../../support/box.ts";
 
 // The repository as Claude Code leaves it after `plugin install`: the tracked files and the packages, and no build.
@@ -74,9 +75,10 @@ test("a build that fails is named, and only a new session tries it again", async
 
 test.each([
   ["missing packages", {}, `/${PLUGIN}, run \`npm ci`],
-  ["native Windows", { OS: "Windows_NT" }, "WSL"],
+  ["native Windows", { OS: "Windows_NT" }, WINDOWS_ADVICE],
 ])("%s: the user is told once, in one line, and again by /style", async (_, env, advice) => {
-  const { hook } = await pluginBox({ packages: false });
+  const { hook, box } = await pluginBox({ packages: false });
+  box.env.CLAUDE_PLUGIN_DATA = box.path("tmp");
   const { systemMessage } = await hook("SessionStart", env);
   expect([systemMessage.includes(advice), systemMessage.includes("\n")]).toEqual([true, false]);
   for (const event of ["SessionStart", "UserPromptSubmit", "PreToolUse"]) expect(await hook(event, env)).toEqual({});
@@ -132,7 +134,7 @@ test("doctor names a plugin of another version than the install, and uninstall s
   expect(box.has("home/.claude/onstyle")).toBe(false);
 });
 
-test.each(["install", "uninstall", "use Concise", "new ops", "run", "compare Concise", "tmux setup"])(
+test.each(["compare Concise", "tmux setup", "report --host web"])(
   "on native Windows, %s refuses and names WSL",
   async (words) => {
     const box = new Box({ "windows.cjs": 'Object.defineProperty(process, "platform", { value: "win32" });' });

@@ -23,7 +23,7 @@ const write = (box, path, more = {}, options?) =>
 describe("what a shell command visibly writes", () => {
   const box = new Box({ "proj/a.txt": "private", "proj/b.txt": "", "proj/dir/in.txt": "", "proj/real/deep/x": "" });
   symlinkSync("real/deep", box.path("proj/link"));
-  const sources = sourcesBefore({ env: { HOME: box.home, SECRET: "name" } }, PLAIN_PROJECT);
+  const sources = sourcesBefore({ home: box.home, env: { SECRET: "name" } }, PLAIN_PROJECT);
   const writes = (command) =>
     [...followCall({ tool: "Bash", input: { command }, cwd: box.proj }, sources).writes.keys()]
       .map((path) => path.replace("\uffff", "…"))
