@@ -22,7 +22,7 @@ const bundles = new Map<string, string>([
   [`${root}/statusline/statusline.ts`, "statusline"],
   [`${root}/statusline/tmux-status.ts`, "tmux-status"],
   [`${root}/src/cli/main.ts`, "onstyle"],
-  [`${root}/src/system/history/reader-thread.ts`, "reader-thread"],
+  [`${root}/src/system/worker/worker-thread.ts`, "worker-thread"],
   [`${root}/hooks/windows-run.ts`, "windows-run"],
   ...Object.keys(SHARED).map((name): [string, string] => [name, name]),
 ]);

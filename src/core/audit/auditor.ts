@@ -2,8 +2,9 @@ import { isMessage } from "../checks/kinds.ts";
 import { withVoice } from "../style/voiced.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
+import type { JudgedTurn } from "./judged.ts";
 import { type Period, RuleAudit, type RuleFindings } from "./rule-audit.ts";
-import { type JudgedTurn, StyleAudit, type StyleFindings } from "./style-audit.ts";
+import { StyleAudit, type StyleFindings } from "./style-audit.ts";
 import type { WordsPerTurn } from "./words.ts";
 
 /** Its periods are of the turns under some rule: those that had been told none, and the others. */
@@ -34,16 +35,16 @@ export class Auditor {
   add(judged: JudgedTurn): void {
     const { turn, texts } = judged;
     if (texts.length > 0) this.rules.add(judged);
-    if (texts.some(({ text }) => text.kind !== "aside")) {
+    if (texts.some(({ kind }) => kind !== "aside")) {
       entryOf(this.styles, withVoice(turn.style, turn.voice), () => new StyleAudit()).add(judged);
       this.first = Math.min(this.first, turn.time);
       this.last = Math.max(this.last, turn.time);
     }
-    for (const { text, prose } of texts) {
-      if (!prose || !isMessage(text.kind)) continue;
+    for (const { kind, measures } of texts) {
+      if (!measures || !isMessage(kind)) continue;
       this.shown.messages++;
-      this.shown.words += prose.words;
-      if (text.kind === "narration") this.shown.narration += prose.words;
+      this.shown.words += measures.words;
+      if (kind === "narration") this.shown.narration += measures.words;
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Kind } from "../checks/kinds.ts";
-import type { CheckedText } from "../rules/checker.ts";
 import { score } from "../rules/verdict.ts";
+import type { JudgedText } from "./judged.ts";
 
 export type KindKey = Exclude<Kind, "pull-request"> | "pullRequest";
 
@@ -57,11 +57,10 @@ export class KindAudit {
   hasRules = false;
   private readonly counts = { unreadable: 0, unchecked: 0, checked: 0, followed: 0 };
 
-  add(text: CheckedText): void {
-    const { prose, hasRules } = text;
-    if (prose) this.words.add(prose.words);
+  add(text: JudgedText): void {
+    if (text.measures) this.words.add(text.measures.words);
     else this.counts.unreadable++;
-    if (!hasRules) return;
+    if (text.outcomes.length === 0) return;
     const { followed } = score([text]);
     this.counts[followed === null ? "unchecked" : "checked"]++;
     this.counts.followed += Number(followed === true);

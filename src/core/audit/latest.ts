@@ -1,7 +1,7 @@
 import type { TextKind } from "../checks/kinds.ts";
 import { factInTurn } from "../rules/feedback.ts";
 import type { Break } from "../rules/verdict.ts";
-import type { Turn } from "../usage/turns.ts";
+import type { TurnFacts } from "./judged.ts";
 
 /** A turn that broke a rule. Each fact says where in the turn. */
 export interface BrokenTurn {
@@ -14,7 +14,7 @@ export interface BrokenTurn {
 const LATEST = 5;
 
 /** Keeps the few latest turns, and beyond them the latest that broke a rule in each kind of text. */
-export function withLatest(kept: BrokenTurn[], { session, time, index }: Turn, breaks: Break[]): BrokenTurn[] {
+export function withLatest(kept: BrokenTurn[], { session, time, index }: TurnFacts, breaks: Break[]): BrokenTurn[] {
   const broken = breaks.map((one) => {
     const { rule, file, line, commit } = one;
     return { rule, fact: factInTurn(one), in: one.in, file, line, commit };

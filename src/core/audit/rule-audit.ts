@@ -4,7 +4,7 @@ import { type Clause, nameOfClause, ruleWith } from "../style/clauses.ts";
 import { kindsUnder } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localWeek } from "../usage/filter.ts";
-import type { JudgedTurn } from "./style-audit.ts";
+import type { JudgedTurn } from "./judged.ts";
 import { toldTest } from "./told.ts";
 import { WordCount, type WordsPerTurn, wordsIn } from "./words.ts";
 

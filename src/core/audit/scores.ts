@@ -7,7 +7,7 @@ import type { Clause } from "../style/clauses.ts";
 import { withVoice } from "../style/voiced.ts";
 import { shortHash } from "../text/hash.ts";
 import { entryOf } from "../text/maps.ts";
-import type { JudgedTurn } from "./style-audit.ts";
+import type { JudgedTurn } from "./judged.ts";
 
 // How many texts were checked and followed, in a form that can leave the machine: it holds none of anyone's words.
 
@@ -74,16 +74,14 @@ export class ScoreSheet {
   }
 
   add({ turn, texts, tests }: JudgedTurn, project: string): void {
-    const { session, model, time } = turn;
+    const { key, session, model, time } = turn;
     const style = withVoice(turn.style, turn.voice);
-    // The first message, as a turn that is still running will have another last one.
-    const key = turn.messages[0]?.key ?? turn.key;
     // A rule that met no text is still one of this machine's.
     for (const test of tests) this.idOf(test);
-    for (const one of texts.filter(({ hasRules }) => hasRules)) {
+    for (const one of texts.filter(({ outcomes }) => outcomes.length > 0)) {
       const row = entryOf(this.turns, key, () => ({ key, session, project, style, model, time, kinds: {}, rules: {} }));
       // An aside is on screen as a reply is.
-      countIn(row.kinds, one.text.kind === "aside" ? "reply" : one.text.kind, score([one]).followed);
+      countIn(row.kinds, one.kind === "aside" ? "reply" : one.kind, score([one]).followed);
       for (const [id, followed] of new Map(one.outcomes.map(([test, outcome]) => [this.idOf(test), outcome])))
         countIn(row.rules, id, followed);
     }

@@ -1,15 +1,11 @@
 import { sum } from "simple-statistics";
 import { KINDS, type Kind } from "../checks/kinds.ts";
 import { TRAITS, type Trait } from "../checks/no.ts";
-import type { Prose } from "../checks/prose.ts";
-import type { CheckedText, RuleTest } from "../rules/checker.ts";
-import { FEEDBACK_OPENING } from "../rules/feedback.ts";
 import { score, type Verdict } from "../rules/verdict.ts";
 import { type Cluster, type Share, shareInterval } from "../stats/share.ts";
-import type { TextRule } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { localDay } from "../usage/filter.ts";
-import type { Turn } from "../usage/turns.ts";
+import type { JudgedTurn, Measures, TurnFacts } from "./judged.ts";
 import { KindAudit, type KindFindings, type KindKey, kindKey, Lengths } from "./kinds.ts";
 import { type BrokenTurn, withLatest } from "./latest.ts";
 import type { WordsPerTurn } from "./words.ts";
@@ -64,21 +60,9 @@ const noCounts = (): AuditCounts => ({
   traits: Object.fromEntries(TRAITS.map((trait) => [traitKey(trait), 0])) as AuditCounts["traits"],
 });
 
-function partsOf({ index, afterCompaction, contexts }: Turn): Part[] {
+function partsOf({ index, afterCompaction, hasFeedback }: TurnFacts): Part[] {
   const phase = afterCompaction ? "afterCompaction" : index <= EARLY_TURNS ? "early" : "late";
-  // Feedback opens our hook's text, or follows a restored style's.
-  const hasFeedback = contexts.some((text) => `\n\n${text}`.includes(`\n\n${FEEDBACK_OPENING}`));
   return hasFeedback ? ["all", phase, "afterFeedback"] : ["all", phase];
-}
-
-/** A turn's texts, as they were held to the rules of its style. */
-export interface JudgedTurn {
-  turn: Turn;
-  texts: CheckedText[];
-  rules: TextRule[];
-  /** Every test of those rules, so that one which never broke is listed too. */
-  tests: RuleTest[];
-  ruledKinds: Kind[];
 }
 
 /** Adds up one style's texts, and keeps none. */
@@ -95,21 +79,21 @@ export class StyleAudit {
   add(judged: JudgedTurn): void {
     const { turn, texts, ruledKinds } = judged;
     for (const kind of ruledKinds) this.kinds[kind].hasRules = true;
-    for (const one of texts) if (one.text.kind !== "aside") this.kinds[one.text.kind].add(one);
+    for (const one of texts) if (one.kind !== "aside") this.kinds[one.kind].add(one);
     this.words.add(wordsIn(texts));
     const verdict = score(texts);
     if (verdict.followed === false) this.latest = withLatest(this.latest, turn, verdict.broken);
     // A turn that was interrupted has no reply, and is in no share of turns.
-    const reply = texts.find(({ text }) => text.kind === "reply")?.prose;
+    const reply = texts.find(({ kind }) => kind === "reply")?.measures;
     if (reply) this.addEndedTurn(judged, reply, verdict);
   }
 
-  private addEndedTurn({ turn, rules, tests }: JudgedTurn, reply: Prose, { followed, broken }: Verdict): void {
+  private addEndedTurn({ turn, rules, tests }: JudgedTurn, reply: Measures, { followed, broken }: Verdict): void {
     const periods = [this.total, entryOf(this.days, localDay(turn.time), noCounts)];
     const groups = entryOf(this.sessions, turn.session, (): Groups => ({}));
     for (const counts of periods) {
       counts.replies++;
-      for (const trait of reply.traits.keys()) counts.traits[traitKey(trait)]++;
+      for (const trait of reply.traits) counts.traits[traitKey(trait)]++;
       if (followed === null) counts.unchecked++;
     }
     this.lines.add(reply.lines);

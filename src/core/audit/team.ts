@@ -3,7 +3,7 @@ import { checkNamed } from "../checks/table.ts";
 import { type Clause, nameOfClause } from "../style/clauses.ts";
 import { entryOf, groupBy } from "../text/maps.ts";
 import { fullCount, plural } from "../text/numbers.ts";
-import { type Filter, localWeek } from "../usage/filter.ts";
+import { type Filter, localWeek, sourceTest } from "../usage/filter.ts";
 import { idOfClause, noTally, type ScoredTurn, type Scores, type Tally } from "./scores.ts";
 
 // Adds up the scores of several people or machines.
@@ -48,16 +48,16 @@ function summed(entries: [string, Tally][]): NamedTally[] {
   return [...sums].map(([name, tally]) => ({ name, ...tally }));
 }
 
-const isWanted = ({ time, project, ...turn }: ScoredTurn, filter: Filter): boolean =>
-  time >= filter.from && time < filter.to && filter.matches({ ...turn, project, folder: project });
-
 const oldestFirst = (members: Member[]): Member[] =>
   members.toSorted((a, b) => (a.scores?.madeAt ?? 0) - (b.scores?.madeAt ?? 0));
 
 /** A turn that several exports hold counts once, from the latest of them. */
 function turnsOf(members: Member[], filter: Filter): (ScoredTurn & { host: string })[] {
+  const matches = sourceTest(filter);
+  const isWanted = ({ time, project, ...turn }: ScoredTurn): boolean =>
+    time >= filter.from && time < filter.to && matches({ ...turn, project, folder: project });
   const turns = oldestFirst(members).flatMap(({ name, scores, isOwn }) =>
-    (scores?.turns ?? []).filter((turn) => isOwn || isWanted(turn, filter)).map((turn) => ({ ...turn, host: name })),
+    (scores?.turns ?? []).filter((turn) => isOwn || isWanted(turn)).map((turn) => ({ ...turn, host: name })),
   );
   return [...new Map(turns.map((turn) => [turn.key, turn])).values()];
 }

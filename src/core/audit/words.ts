@@ -1,5 +1,5 @@
 import { KINDS, type Kind } from "../checks/kinds.ts";
-import type { CheckedText } from "../rules/checker.ts";
+import type { JudgedText } from "./judged.ts";
 import { type KindKey, kindKey } from "./kinds.ts";
 
 export interface WordsPerTurn {
@@ -10,12 +10,12 @@ export interface WordsPerTurn {
 
 export type Words = Partial<Record<Kind, number>>;
 
-export function wordsIn(texts: CheckedText[]): Words {
+export function wordsIn(texts: JudgedText[]): Words {
   const words: Words = {};
-  for (const { text, prose } of texts) {
+  for (const text of texts) {
     // An aside is on screen as a reply is.
     const kind = text.kind === "aside" ? "reply" : text.kind;
-    words[kind] = (words[kind] ?? 0) + (prose?.words ?? 0);
+    words[kind] = (words[kind] ?? 0) + (text.measures?.words ?? 0);
   }
   return words;
 }

@@ -25,14 +25,23 @@ export interface CommentSpan {
   end: number;
 }
 
-const compiled = new WeakMap<Mode, RegExp>();
-
 /** One expression for all of a mode's rules. An empty group at the end of each tells which one matched. */
-function expressionOf(mode: Mode): RegExp {
-  const sources = (): string[] => mode.map(({ pattern }, index) => `(?:${pattern.source})(?<rule${index}>)`);
-  const expression = compiled.get(mode) ?? new RegExp(sources().join("|"), "gm");
-  compiled.set(mode, expression);
-  return expression;
+interface Compiled {
+  expression: RegExp;
+  /** The number of each rule's empty group. Named groups would make every match several times as slow. */
+  groups: number[];
+}
+
+const compiled = new WeakMap<Mode, Compiled>();
+
+const groupsIn = ({ source }: RegExp): number => (new RegExp(`|${source}`).exec("")?.length ?? 1) - 1;
+
+function compile(mode: Mode): Compiled {
+  let count = 0;
+  const groups = mode.map(({ pattern }) => (count += groupsIn(pattern) + 1));
+  const made = { expression: new RegExp(mode.map(({ pattern }) => `(?:${pattern.source})()`).join("|"), "gm"), groups };
+  compiled.set(mode, made);
+  return made;
 }
 
 const HEADER_END = /(?:\)|->.*|\bclass \w+(?:\[.*\])?) ?:[ \t]*(?:#.*)?$/;
@@ -56,13 +65,14 @@ function hereDocumentEnd(text: string, start: number, tag: string): number | und
   return closing.test(text) ? closing.lastIndex : undefined;
 }
 
-export function commentSpans(text: string, start: Mode): CommentSpan[] {
+/** It may leave out the comments that start after `wantedUpTo`. */
+export function commentSpans(text: string, start: Mode, wantedUpTo = text.length): CommentSpan[] {
   const spans: CommentSpan[] = [];
   const open: { mode: Mode; comment?: CommentSpan }[] = [{ mode: start }];
   let hereDocument: CommentSpan | undefined;
   let at = 0;
   for (let top = open[0]; top; top = open.at(-1)) {
-    const expression = expressionOf(top.mode);
+    const { expression, groups } = compiled.get(top.mode) ?? compile(top.mode);
     expression.lastIndex = at;
     const match = expression.exec(text);
     if (hereDocument && (match?.index ?? text.length) >= hereDocument.start) {
@@ -70,7 +80,8 @@ export function commentSpans(text: string, start: Mode): CommentSpan[] {
       continue;
     }
     if (!match) break;
-    const rule = top.mode.find((_, index) => match.groups?.[`rule${index}`] !== undefined) as Rule;
+    const rule = top.mode[groups.findIndex((group) => match[group] !== undefined)] as Rule;
+    if (match.index > wantedUpTo && !rule.is && open.length === 1) break;
     at = Math.max(expression.lastIndex, match.index + 1);
     const span = { start: match.index, end: rule.enter ? text.length : at };
     if (rule.is === "comment" || (rule.is === "docstring" && isDocstring(text, span))) spans.push(span);

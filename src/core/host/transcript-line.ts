@@ -48,6 +48,8 @@ export interface ReplyLine extends Link {
   stop?: string;
   /** It is a thinking block that the user is shown as a note before a tool call. */
   narrates?: true;
+  /** The tools that it calls. */
+  tools?: string[];
   advisor?: { model: string; counts: Counts };
 }
 
@@ -137,6 +139,13 @@ function advisorOf(usage: JsonRecord): ReplyLine["advisor"] {
   return { model: asString(calls[0]?.model) ?? "unknown", counts };
 }
 
+function toolsIn(content: unknown): string[] | undefined {
+  let tools: string[] | undefined;
+  for (const block of asArray(content))
+    if (isRecord(block) && block.type === "tool_use") tools = [...(tools ?? []), String(asString(block.name))];
+  return tools;
+}
+
 function replyOf(line: JsonRecord, link: Link, thread: ReplyLine["thread"]): Line {
   const message = asRecord(line.message);
   if (message.model === SYNTHETIC_MODEL || !isRecord(line.message))
@@ -160,6 +169,7 @@ function replyOf(line: JsonRecord, link: Link, thread: ReplyLine["thread"]): Lin
     branched: line.forkedFrom !== undefined,
     stop: asString(message.stop_reason),
     narrates: asArray(message.content).some(isNarration) || undefined,
+    tools: toolsIn(message.content),
     counts: addTextOf(message.content, countsIn(usage)),
     advisor: advisorOf(usage),
   };

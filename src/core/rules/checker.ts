@@ -34,16 +34,20 @@ export interface RuleTest extends Test {
   rule: TextRule;
   clause: Clause;
   clauseName: string;
+  /** Among the tests for its kind of text, from 0. */
+  place: number;
 }
 
 export const testsFor = (kind: TextKind, rules: TextRule[]): RuleTest[] =>
-  rules.flatMap((rule) =>
-    clausesOf(rule, checksFor(kind, rule)).flatMap((clause) =>
-      checkOf(clause)
-        .tests(valueInRule(clause))
-        .map((test) => ({ name: clause.check, ...test, rule, clause, clauseName: nameOfClause(clause) })),
-    ),
-  );
+  rules
+    .flatMap((rule) =>
+      clausesOf(rule, checksFor(kind, rule)).flatMap((clause) =>
+        checkOf(clause)
+          .tests(valueInRule(clause))
+          .map((test) => ({ name: clause.check, ...test, rule, clause, clauseName: nameOfClause(clause) })),
+      ),
+    )
+    .map((test, place) => ({ ...test, place }));
 
 function doubtAbout(text: Text, prose: Prose | undefined): Doubt[] {
   const name = `the ${nounFor(text.kind)}${text.file ? ` in ${printable(text.file)}` : ""}`;

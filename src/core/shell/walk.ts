@@ -93,9 +93,9 @@ function redirected(
 function runCommand(node: Command, shell: Shell, piped: string): string {
   if (shell.budget.commands-- < 0) throw new RangeError("The command has too many steps to follow.");
   // An assignment is an argument after `export` and its like.
-  const words = [node.name ?? [], node.args]
-    .flat()
-    .flatMap((word) => (word.type === "Word" ? expand(word, expanderOf(shell)) : visit(word, shell)));
+  const words = (node.name ? [node.name, ...node.args] : node.args).flatMap((word) =>
+    word.type === "Word" ? expand(word, expanderOf(shell)) : visit(word, shell),
+  );
   // In `A=1 command`, the variable is set for that command alone.
   const own = node.name && node.prefix.length > 0 ? forked(shell) : shell;
   for (const prefix of node.prefix) if (prefix.type === "Assignment") visit(prefix, own);

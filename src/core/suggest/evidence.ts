@@ -1,13 +1,12 @@
+import type { JudgedText, JudgedTurn } from "../audit/judged.ts";
 import { type Breaks, countOutcome, ENOUGH, noBreaks } from "../audit/rule-audit.ts";
-import type { JudgedTurn } from "../audit/style-audit.ts";
 import { isMessage, KINDS, type TextKind } from "../checks/kinds.ts";
-import type { CheckedText } from "../rules/checker.ts";
 import { type Clause, ruleWith } from "../style/clauses.ts";
 import { rulesFor, type TextRule } from "../style/rules.ts";
 import { entryOf } from "../text/maps.ts";
 import { CANDIDATE_HABITS, habitSuggestion } from "./habits.ts";
 import type { ClaudesWords, LimitedKind, WordsOfTexts } from "./limits.ts";
-import { HEAD_CHARACTERS, type Head, openingSuggestions } from "./openings.ts";
+import { type Head, openingSuggestions } from "./openings.ts";
 import type { Broken } from "./suggestion.ts";
 import { covers, type Proposal, type Suggestion } from "./suggestion.ts";
 
@@ -32,11 +31,9 @@ export class Evidence {
     this.tried = [...asked, ...CANDIDATE_HABITS];
   }
 
-  /** The rules to try on a turn. What was asked is tried only where it would hold. */
-  rulesWhere(wouldHold: (asked: Proposal) => boolean): TextRule[] {
-    const isTried = (number: number): boolean =>
-      number >= this.asked.length || wouldHold(this.asked[number] as Proposal);
-    return this.tried.flatMap((clause, number) => (isTried(number) ? { ...ruleWith(clause), number } : []));
+  /** The rules to try, each with what asked for it, if anything did. */
+  rules(): [TextRule, Proposal | undefined][] {
+    return this.tried.map((clause, number) => [{ ...ruleWith(clause), number }, this.asked[number]]);
   }
 
   add({ turn, texts }: JudgedTurn, isHere: boolean): void {
@@ -46,20 +43,19 @@ export class Evidence {
   }
 
   private addText(
-    { text: { kind, subject, isPartial }, prose, outcomes, broken }: CheckedText,
+    { kind, subject, isPartial, measures, outcomes, broken }: JudgedText,
     session: string,
     isHere: boolean,
   ): void {
     for (const [{ rule }, followed] of outcomes) countOutcome(this.breaksOf(rule.number, kind), followed);
     if (kind === "commit" && subject) this.subjects.add(subject);
-    if (!prose || isPartial) return;
+    if (!measures || isPartial) return;
     if (isMessage(kind)) {
       const hasHabit = broken.some(({ rule }) => rule === "announcing" || rule === "flattery");
-      // A copy, since a slice would keep the whole message in memory.
-      this.heads.push({ text: ` ${prose.plain.slice(0, HEAD_CHARACTERS)}`.slice(1), session, hasHabit });
+      this.heads.push({ text: measures.head ?? "", session, hasHabit });
     } else if (kind === "comment" || kind === "commit") {
-      this.words.anywhere[kind].push(prose.words);
-      if (isHere) this.words.here[kind].push(prose.words);
+      this.words.anywhere[kind].push(measures.words);
+      if (isHere) this.words.here[kind].push(measures.words);
     }
   }
 

@@ -7,7 +7,6 @@ import { HISTORY, type Suggestion } from "./suggestion.ts";
 
 // The commonest openings of messages. They show a habit in any language, where the habits' own checks know only English.
 
-export const HEAD_CHARACTERS = 40;
 const OFFERED = 3;
 /** Two words that open a few messages may be no more than their topic. */
 const MIN_SESSIONS = 2;

@@ -17,15 +17,19 @@ export const isWindowsPath = (path: string): boolean => ON_WINDOWS.test(path) ||
 
 export const isAbsolute = (path: string): boolean => path.startsWith("/") || ON_WINDOWS.test(path);
 
+const IS_SPELT = /^(?:[A-Z]:\/|(?![a-zA-Z]:|\/))[^\\]*$/;
+
 /** Any path that a program or a person gives on Windows, where Git Bash has `/c/a` for `C:\a`. */
 export const speltForWindows = (path: string): string =>
-  path
-    .replaceAll("\\", "/")
-    .replace(/^\/\/[?.]\/UNC\//i, "//")
-    .replace(
-      /^(?:\/\/[?.]\/)?([a-z]):(?=\/|$)\/?|^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i,
-      (_, drive, ofBash) => `${(drive ?? ofBash).toUpperCase()}:/`,
-    );
+  IS_SPELT.test(path)
+    ? path
+    : path
+        .replaceAll("\\", "/")
+        .replace(/^\/\/[?.]\/UNC\//i, "//")
+        .replace(
+          /^(?:\/\/[?.]\/)?([a-z]):(?=\/|$)\/?|^(?:\/cygdrive)?\/([a-z])(?:\/|$)/i,
+          (_, drive, ofBash) => `${(drive ?? ofBash).toUpperCase()}:/`,
+        );
 
 /** Leaves a path of any other system as it is. */
 export const withSlashes = (path: string): string => (ON_WINDOWS.test(path) ? speltForWindows(path) : path);

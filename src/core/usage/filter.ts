@@ -32,14 +32,14 @@ export interface ProjectFolder {
   repository?: string;
 }
 
-export interface Filter {
+export interface Filter extends Omit<FilterOptions, "since" | "until"> {
   /** Seconds since the epoch. `to` is the first moment left out. */
   from: number;
   to: number;
-  matches(origin: ReplySource): boolean;
+  place?: ProjectFolder;
 }
 
-export const EVERYTHING: Filter = { from: 0, to: Infinity, matches: () => true };
+export const EVERYTHING: Filter = { from: 0, to: Infinity };
 
 const SECONDS: Record<string, number> = { h: 3600, d: 86_400, w: 604_800 };
 
@@ -96,10 +96,15 @@ export function filterOf(options: FilterOptions, now: number, place?: ProjectFol
   const from = since === undefined ? 0 : boundOf("since", since, now);
   const to = until === undefined ? Infinity : boundOf("until", until, now);
   if (from >= to) throw new Failure("--since is later than --until. Swap them.", 2);
+  return { from, to, project, model, style, session, place };
+}
+
+/** Tests all that a filter asks but the time. */
+export function sourceTest({ project, place, style, model, session }: Filter): (origin: ReplySource) => boolean {
   const tests: ((origin: ReplySource) => boolean)[] = [];
   if (project) tests.push(projectTest(project, place));
   if (style) tests.push(styleTest(style));
   if (model) tests.push((origin) => holds(origin.model, model));
   if (session) tests.push((origin) => origin.session.startsWith(session));
-  return { from, to, matches: (origin) => tests.every((test) => test(origin)) };
+  return (origin) => tests.every((test) => test(origin));
 }

@@ -1,7 +1,7 @@
 import { COUNTS, type Counts, noCounts } from "../host/transcript-line.ts";
 import { DEFAULT, UNKNOWN_NAME } from "../style/style.ts";
 import { withVoice } from "../style/voiced.ts";
-import { EVERYTHING, type Filter, localDay, localWeek, type ReplySource } from "./filter.ts";
+import { EVERYTHING, type Filter, localDay, localWeek, type ReplySource, sourceTest } from "./filter.ts";
 import type { Batch } from "./reply.ts";
 import { rootOf, type Session, THIS_HOST } from "./session.ts";
 
@@ -109,6 +109,7 @@ function ownCost({ replies, cost }: Session): number | undefined {
 export function spendingOf(session: Session, filter: Filter = EVERYTHING): Spending {
   const project = rootOf(session);
   const parts: TurnPart[] = [];
+  const matches = sourceTest(filter);
   let isCut = false;
   const isInPeriod = (time = 0): boolean => time >= filter.from && time < filter.to;
   for (const batch of session.replies) {
@@ -118,7 +119,7 @@ export function spendingOf(session: Session, filter: Filter = EVERYTHING): Spend
       const [day, isWanted] = [dayOf(time[from] ?? 0), isInPeriod(time[from])];
       while (turn[to] === turn[from] && dayOf(time[to] ?? 0) === day && isInPeriod(time[to]) === isWanted) to++;
       const part = isWanted ? partOf(session, project, batch, from, to) : undefined;
-      if (part && filter.matches(part)) parts.push(part);
+      if (part && matches(part)) parts.push(part);
       else isCut = true;
     }
   }

@@ -1,7 +1,7 @@
 import { type CommentSpan, commentSpans } from "../comments/scanner.ts";
 import type { Syntax } from "../comments/syntax.ts";
 import { UNSEEN } from "../shell/words.ts";
-import { lineStart, newlinesIn } from "../text/lines.ts";
+import { lineEnd, lineStart, newlinesIn } from "../text/lines.ts";
 import type { Change } from "./changes.ts";
 import { type Excerpt, excerptOf } from "./excerpt.ts";
 import { fencedLines } from "./markdown.ts";
@@ -92,10 +92,13 @@ export function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
   const lead = startsInComment(change, syntax) ? "/*\n" : "";
   const text = lead + change.text;
   const old = change.removed.join("\n");
-  const oldWords = change.removed.map((line) => wordsOfRemoved(line, syntax));
+  let oldWords: string[] | undefined;
+  const places = [...change.added.keys()];
+  const [first, last] = [(places[0] ?? 0) + lead.length, lineEnd(text, (places.at(-1) ?? 0) + lead.length)];
   let line = change.firstLine;
   let counted = 0;
-  return joined(text, commentSpans(text, syntax.mode)).flatMap(({ start, end, isBlock, isAlone }) => {
+  const comments = joined(text, commentSpans(text, syntax.mode, last)).filter(({ end }) => end >= first);
+  return comments.flatMap(({ start, end, isBlock, isAlone }) => {
     const source = text.slice(start, end);
     const starts = [lineStart(text, start)];
     for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) starts.push(start + at + 1);
@@ -108,6 +111,7 @@ export function commentsIn(change: Change, syntax: Syntax): Excerpt[] {
     const isProse = (words: string, index: number): boolean =>
       isNew[index] === true && (HAS_LETTER.test(words) || words.includes(UNSEEN)) && !DIRECTIVE.test(words);
     const lines = withoutExamples(withoutMarks(source, isBlock), isBlock);
+    oldWords ??= change.removed.map((line) => wordsOfRemoved(line, syntax));
     return excerptOf(
       lines.map((words, index) => (isProse(words, index) ? words : "")),
       line,

@@ -4,12 +4,12 @@ import { entryOf } from "../text/maps.ts";
 import { fileName, isInside } from "../text/path.ts";
 import type { Act, Sources } from "./call.ts";
 import type { Change } from "./changes.ts";
-import { followedBy } from "./net-change.ts";
+import { followedBy, type NetChange, withEarlierLines } from "./net-change.ts";
 
 // What is known of each file once a turn's edits, copies and removals are done.
 
 interface FileState {
-  changes: Change[];
+  changes: NetChange[];
   /** For each write that cannot be read, the script that made it, where that is known. */
   unreadScripts: (string | undefined)[];
   /** Prose that the turn had written there may have been corrected, or may still stand. */
@@ -39,7 +39,7 @@ export function statesAfter(
   const isOutside = (file: string): boolean => !file.includes(UNSEEN) && sources.pathInProject(file).startsWith("..");
   function unsettle(file: string): void {
     const state = stateOf(file);
-    state.isUnsettled ||= state.changes.some(hasProse);
+    state.isUnsettled ||= state.changes.map(withEarlierLines).some(hasProse);
     state.changes = [];
   }
   function copy(source: string, destination: string): void {
@@ -85,5 +85,6 @@ export function statesAfter(
         // A scratch file that held a message is no document.
         for (const file of act.files ?? []) if (files.has(file) && isOutside(file)) files.delete(file);
     }
+  for (const state of files.values()) state.changes = state.changes.map(withEarlierLines);
   return files;
 }

@@ -18,19 +18,34 @@ export function counted(lines: string[]): Map<string, number> {
   return counts;
 }
 
-const addedLines = (changes: Change[]): string[] => changes.flatMap(({ added }) => [...added.values()]);
+/** A change to a whole file, with the lines that earlier changes added. Those are looked for only in the file's last state. */
+export interface NetChange extends Change {
+  earlierLines?: Map<string, number>;
+}
+
+export function withEarlierLines({ earlierLines, ...change }: NetChange): Change {
+  if (!earlierLines) return change;
+  const own = new Map(earlierLines);
+  const added = placedLines(change.text).filter(([at, line]) => change.added.has(at) || takeFrom(own, line));
+  return { ...change, added: new Map(added) };
+}
+
+function ownLinesOf(changes: NetChange[]): Map<string, number> {
+  const own = counted(changes.flatMap(({ added }) => [...added.values()]));
+  for (const { earlierLines = [] } of changes)
+    for (const [key, copies] of earlierLines) own.set(key, (own.get(key) ?? 0) + copies);
+  return own;
+}
 
 /** The changes to one file, once `next` has followed them. */
-export function followedBy(earlier: Change[], next: Change): Change[] {
-  if (earlier.length === 0) return [next];
-  const own = counted(addedLines(earlier));
+export function followedBy(changes: NetChange[], next: Change): NetChange[] {
+  if (changes.length === 0) return [next];
+  const earlier: NetChange[] = next.isWhole ? changes : changes.map(withEarlierLines);
+  const own = ownLinesOf(earlier);
   // A reworded line is excused what its old wording had. That holds only for lines from before the turn.
   const foreign = next.removed.filter((line) => !takeFrom(own, line));
   const removed = [...new Set([...earlier.flatMap((change) => change.removed), ...foreign])];
-  if (next.isWhole) {
-    const added = placedLines(next.text).filter(([at, line]) => next.added.has(at) || takeFrom(own, line));
-    return [{ ...next, added: new Map(added), removed }];
-  }
+  if (next.isWhole) return [{ ...next, removed, earlierLines: own }];
   const surviving = earlier.map((change) => ({
     ...change,
     added: new Map([...change.added].filter(([, line]) => takeFrom(own, line))),

@@ -15,7 +15,8 @@ import { Failure } from "../../core/text/failure.ts";
 import { plural } from "../../core/text/numbers.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
-import { rulebookFor } from "../../system/audit/rulebook.ts";
+import { draftRules } from "../../system/audit/draft.ts";
+import { rulebookOf } from "../../system/audit/rulebook.ts";
 import type { Context } from "../../system/context.ts";
 import { realPath } from "../../system/disk/read.ts";
 import { projectRoot } from "../../system/host/repository.ts";
@@ -74,10 +75,11 @@ export async function gatherTasks(context: Context, options: PlanOptions): Promi
 /** An onstyle.yaml has rules for each style, so it gives those of the first arm that has any. */
 async function rulesNamed(context: Context, word: string | undefined, arms: Arm[]): Promise<Experiment["heldTo"]> {
   if (word === undefined) return undefined;
-  const rulebook = await rulebookFor(context, word, new Set());
+  const draft = await draftRules(context, word);
+  const rulebook = rulebookOf(context, draft.rules);
   for (const arm of arms) {
-    const { rules } = await rulebook.checkFor(arm.name, context.cwd);
-    if (rules.length > 0) return { name: rulebook.draft ?? word, rules };
+    const { rules } = await rulebook(arm.name, context.cwd);
+    if (rules.length > 0) return { name: draft.name, rules };
   }
   const styles = [...new Set(arms.map(({ name }) => displayName(name)))].join(" or ");
   throw new Failure(

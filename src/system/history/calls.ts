@@ -3,7 +3,7 @@ import { SHELL_TOOLS } from "../../core/shell/signs.ts";
 import { hashOf } from "../../core/text/hash.ts";
 import { asArray, asRecord, asString, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import { type Call, commandOf, EDITING_TOOLS, mayChangeText, mayPublish } from "../../core/written/call.ts";
-import { readAt } from "../disk/read.ts";
+import { lineAt, type OnLine } from "./scan.ts";
 
 /** A line, and where it is in its file. */
 export interface Located {
@@ -20,14 +20,30 @@ export interface PastCall extends Call {
 }
 
 const WRITING_TOOLS = [...EDITING_TOOLS, ...SHELL_TOOLS];
-const MAY_WRITE = new RegExp(`"name": ?"(?:${WRITING_TOOLS.join("|")})"`);
+const RESULT_MARK = Buffer.from('"tool_result"');
+const DIFF_MARK = Buffer.from('"bashEditDiff"');
 /** How the result of a command opens where it ran and failed. After any other error, such as a refusal, it never ran. */
 const RAN_AND_FAILED = /^(Error: )?(Exit code \d|Command (failed|timed out))/;
 
 const blocksIn = ({ message }: JsonRecord): JsonRecord[] => asArray(asRecord(message).content).map(asRecord);
 
+const mayWrite = ({ tools }: ReplyLine): boolean => tools?.some((tool) => WRITING_TOOLS.includes(tool)) ?? false;
+
+/** Gives a listener for a scan, which passes on only the lines that `callsIn` needs. */
+export function keepingCallLines(keep: (located: Located) => void): OnLine {
+  let response: number | undefined;
+  let awaitsResults = false;
+  return (line, start, end, bytes) => {
+    if (line.kind === "reply" && line.thread !== "embedded") {
+      awaitsResults = mayWrite(line) || (awaitsResults && line.id === response);
+      response = line.id;
+      keep({ line, start, end });
+    } else if (line.kind === "other" && awaitsResults && (bytes?.includes(RESULT_MARK) ?? true))
+      keep({ line, start, end });
+  };
+}
+
 function callsOn(line: ReplyLine, bytes: Buffer): [id: string, PastCall][] {
-  if (!bytes.includes('"tool_use"') || !MAY_WRITE.test(bytes.toString("latin1"))) return [];
   const record = asRecord(parseJson(bytes.toString()));
   const time = Date.parse(asString(record.timestamp) ?? "") || 0;
   return blocksIn(record).flatMap(({ type, id, name, input }): [string, PastCall][] => {
@@ -50,26 +66,29 @@ function withResult(call: PastCall, { is_error, content }: JsonRecord, result: u
 
 /** The calls in these lines that may have written prose, each with its result. One that was refused is left out. */
 export function* callsIn(fd: number, lines: Located[]): Generator<PastCall> {
-  const waiting = new Map<string, PastCall>();
+  const waiting = new Map<string, { call: PastCall; matters: boolean }>();
   /** A command with no result is taken to have run. An edit is left out, since only its result shows what it replaced. */
   function* unanswered(): Generator<PastCall> {
-    for (const call of waiting.values()) if (isCommand(call) && mayMatter(call)) yield call;
+    for (const { call, matters } of waiting.values()) if (isCommand(call) && matters) yield call;
     waiting.clear();
   }
   let response: number | undefined;
-  for (const { line, start, end } of lines) {
-    if (line.kind === "reply" && line.thread !== "embedded") {
+  for (const located of lines) {
+    const { line } = located;
+    if (line.kind === "reply") {
       // Every result is in before the next response starts.
-      if (line.id !== response) yield* unanswered();
+      if (line.id !== response && waiting.size > 0) yield* unanswered();
       response = line.id;
-      for (const [id, call] of callsOn(line, readAt(fd, start, end - start))) waiting.set(id, call);
-    } else if (line.kind === "other" && waiting.size > 0) {
-      const bytes = readAt(fd, start, end - start);
-      const isWanted = [...waiting.values()].some(mayMatter) || bytes.includes('"bashEditDiff"');
-      if (!isWanted || !bytes.includes('"tool_result"')) continue;
+      if (mayWrite(line))
+        for (const [id, call] of callsOn(line, lineAt(fd, located)))
+          waiting.set(id, { call, matters: mayMatter(call) });
+    } else if (waiting.size > 0) {
+      const bytes = lineAt(fd, located);
+      const isWanted = [...waiting].some(([id, { matters }]) => matters && bytes.includes(id));
+      if (!isWanted && !bytes.includes(DIFF_MARK)) continue;
       const record = asRecord(parseJson(bytes.toString()));
       for (const block of blocksIn(record)) {
-        const call = waiting.get(String(block.tool_use_id));
+        const call = waiting.get(String(block.tool_use_id))?.call;
         waiting.delete(String(block.tool_use_id));
         const done = call && withResult(call, block, record.toolUseResult);
         if (done) yield done;

@@ -13,8 +13,8 @@ import { repositoryOf } from "../host/repository.ts";
 import { isPathHere } from "../platform.ts";
 import { sessionAt, type Transcript, type Transcripts, transcriptsOf } from "./transcript-files.ts";
 
-/** `start` and `end` are the line's place in the file. */
-type OnLine = (line: Line, start: number, end: number) => void;
+/** `start` and `end` are the line's place in the file. Its bytes last only until the call returns. */
+export type OnLine = (line: Line, start: number, end: number, bytes?: Buffer) => void;
 
 /** A longer line counts as unreadable. */
 const MAX_LINE_BYTES = 128 * 2 ** 20;
@@ -25,6 +25,12 @@ const NEWLINE = 10;
 
 /** Only a longer line needs a buffer of its own. What no line reaches is never touched, and takes no memory. */
 const sharedBuffer = Buffer.allocUnsafeSlow(4 * 2 ** 20);
+
+/** A line's bytes, which last only until the next line is read or a file is scanned. */
+export function lineAt(fd: number, { start, end }: { start: number; end: number }): Buffer {
+  if (end - start > sharedBuffer.length) return readAt(fd, start, end - start);
+  return sharedBuffer.subarray(0, readSync(fd, sharedBuffer, 0, end - start, start));
+}
 
 const markAt = (fd: number, offset: number): number =>
   hashOf(readAt(fd, Math.max(offset - MARK_BYTES, 0), Math.min(offset, MARK_BYTES)).toString());
@@ -55,8 +61,9 @@ function scanFile(
     const base = position - held;
     let start = 0;
     for (let end = bytes.indexOf(NEWLINE, held); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+      const own = bytes.subarray(start, end);
       if (start === 0 && isOverlong()) onLine(UNREADABLE, base, base);
-      else for (const line of readLines(bytes.subarray(start, end), voices)) onLine(line, base + start, base + end);
+      else for (const line of readLines(own, voices)) onLine(line, base + start, base + end, own);
       start = end + 1;
     }
     position += read;
@@ -117,8 +124,8 @@ export function scanOn(
     const cursor = progress.cursors[file.cursor] ?? newCursor();
     progress.cursors[file.cursor] = cursor;
     if (!scanned.caughtUp || isRead(cursor, file)) continue;
-    const onLine: OnLine = (line, start, end) => {
-      beforeLine?.(line, start, end);
+    const onLine: OnLine = (line, start, end, bytes) => {
+      beforeLine?.(line, start, end, bytes);
       recordLine(conversation, cursor, line);
     };
     const reachedEnd = withOpenFile(file.path, (fd) => scanFile(fd, file, cursor, onLine, deadline, voices));

@@ -7,9 +7,9 @@ import { MAIN_FILE, newConversation, newCursor } from "../../core/usage/conversa
 import { finish } from "../../core/usage/follow.ts";
 import { type Passage, type Turn, turnsOf } from "../../core/usage/turns.ts";
 import type { Context } from "../context.ts";
-import { readAt, statOf, withOpenFile } from "../disk/read.ts";
-import { callsIn, type Located, type PastCall } from "./calls.ts";
-import { scanOn } from "./scan.ts";
+import { statOf, withOpenFile } from "../disk/read.ts";
+import { callsIn, keepingCallLines, type Located, type PastCall } from "./calls.ts";
+import { lineAt, type OnLine, scanOn } from "./scan.ts";
 import {
   projectNamesIn,
   projectsDir,
@@ -54,7 +54,7 @@ function subagentsOf({ files, ...session }: Transcripts, since: number): Subagen
   return files.flatMap((file) => {
     if (file.cursor === MAIN_FILE || (statOf(file.path)?.mtimeMs ?? 0) < since * 1000) return [];
     const lines: Located[] = [];
-    const note = (line: Line, start: number, end: number): void => void lines.push({ line, start, end });
+    const note = keepingCallLines((located) => lines.push(located));
     scanOn(newConversation(session.id), { ...session, files: [file] }, Infinity, note);
     const first = lines.find(({ line }) => line.kind === "reply")?.line;
     return first?.kind === "reply" ? { path: file.path, lines, time: first.time } : [];
@@ -76,8 +76,9 @@ export function* turnsIn(transcript: string, { voices, from = 0 }: Reading = {})
   const lines: Located[] = [];
   let message = 0;
   let replyId: number | undefined;
-  const note = (line: Line, start: number, end: number): void => {
-    lines.push({ line, start, end });
+  const noteCall = keepingCallLines((located) => lines.push(located));
+  const note: OnLine = (line, start, end, bytes) => {
+    noteCall(line, start, end, bytes);
     const reply = line.kind === "reply" && line.thread === "main" ? line : undefined;
     if (line.uuid && reply?.id !== replyId) [message, replyId] = [message + 1, reply?.id];
     if (reply || HOLDS_TEXT.has(line.kind)) passages.push({ line, start, end, message });
@@ -87,8 +88,7 @@ export function* turnsIn(transcript: string, { voices, from = 0 }: Reading = {})
     for (const line of tail) note(line, offset, size);
   if (passages.length === 0) return;
   const fd = openSync(transcript, "r");
-  const read = ({ line, start, end }: Passage): LineText =>
-    textIn(readAt(fd, start, end - start).toString(), line.uuid);
+  const read = (passage: Passage): LineText => textIn(lineAt(fd, passage).toString(), passage.line.uuid);
   const { places } = finish(conversation);
   let current = 0;
   const linesByTurn = groupBy(lines, ({ line }) => {

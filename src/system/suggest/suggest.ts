@@ -14,14 +14,13 @@ import {
   withoutRepeats,
 } from "../../core/suggest/suggestion.ts";
 import { messageOf } from "../../core/text/failure.ts";
-import { entryOf } from "../../core/text/maps.ts";
 import { isInside, placeOf } from "../../core/text/path.ts";
 import { EVERYTHING } from "../../core/usage/filter.ts";
 import { judgedTurns, type Reading } from "../audit/judged-turns.ts";
-import { rulebookOf } from "../audit/rulebook.ts";
+import { projectTest } from "../audit/rulebook.ts";
 import { gitIn } from "../git/git.ts";
 import { projectRoot, repositoryOf } from "../host/repository.ts";
-import { isPathHere, relative } from "../platform.ts";
+import { relative } from "../platform.ts";
 import { projectFilesOf } from "../rules/project-files.ts";
 import { sourcesAfter } from "../rules/sources.ts";
 import type { Here } from "../session/style-here.ts";
@@ -50,12 +49,6 @@ function askedHere({ context, settings, inForce }: Here, gaps: Set<string>): Pro
   );
 }
 
-/** Whether a session in a folder would read the onstyle.yaml of this project. */
-function hereTest(dir: string): (folder: string) => boolean {
-  const [root, answers] = [projectRoot(dir), new Map<string, boolean>()];
-  return (folder) => entryOf(answers, folder, () => isPathHere(folder) && projectRoot(folder) === root);
-}
-
 function limitsHere({ context, settings }: Here, evidence: Evidence, held: Clause[], gaps: Set<string>): Suggestion[] {
   const isOpen = (kind: Clause["in"]): boolean =>
     !held.some((one) => covers(one, { in: kind, check: "max-words", value: 0 }));
@@ -79,11 +72,14 @@ export async function suggestionsFor(here: Here, { scope, ...reading }: SuggestO
   const inForce = textRulesOf(here.inForce?.rules).flatMap((rule) => clausesOf(rule));
   const asked = withoutRepeats(askedHere(here, gaps).map(inScope), inForce);
   const evidence = new Evidence(asked);
-  const isHere = hereTest(settings.launch.dir);
-  const rulebook = rulebookOf(context, (style, folder) =>
-    evidence.rulesWhere((one) => (one.style ?? style) === style && (one.scope === "user" || isHere(folder))),
-  );
-  for await (const judged of judgedTurns(context, { ...reading, filter: EVERYTHING, rulebook, gaps }))
+  const isHere = projectTest(settings.launch.dir);
+  // What was asked is tried only where it would hold.
+  const listed = evidence.rules().map(([rule, one]) => ({
+    rule,
+    style: one?.style,
+    onlyIn: one && one.scope !== "user" ? settings.launch.dir : undefined,
+  }));
+  for await (const judged of judgedTurns(context, { ...reading, filter: EVERYTHING, rules: { listed }, gaps }))
     evidence.add(judged, isHere(judged.turn.cwd ?? ""));
 
   const isRepository = repositoryOf(settings.launch.dir) !== undefined;
