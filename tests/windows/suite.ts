@@ -245,6 +245,27 @@ test("an upgrade to another build and version works while the old program runs, 
   );
 });
 
+test("another program with the command's name outlasts an install and a purge", async () => {
+  const { onstyle, home } = await machine("the executable");
+  const command = join(home, ".local/bin/onstyle.exe");
+  mkdirSync(dirname(command), { recursive: true });
+  writeFileSync(command, "mine");
+  for (const args of [["install"], ["uninstall", "--purge"]]) {
+    assert.equal((await onstyle(...args)).status, 0);
+    assert.ok(readFileSync(command, "utf8") === "mine", args[0]);
+  }
+});
+
+test("ONSTYLE_DISABLE switches the hooks off", async () => {
+  const { onstyle, hook, write, env } = await machine("the Node package");
+  write({ ".claude/onstyle.yaml": 'styles: { "*": { rules: [{ create: "**", require: approval }] } }' });
+  await onstyle("install");
+  const beforeWrite = () => hook("PreToolUse", { tool_name: "Write", tool_input: { file_path: "a" } });
+  assert.match(await beforeWrite(), /"deny"/);
+  env.ONSTYLE_DISABLE = "1";
+  assert.equal(await beforeWrite(), "");
+});
+
 test("a damaged install says so at a session's start, and fails no hook", async () => {
   const { onstyle, hook, path } = await machine("the Node package");
   await onstyle("install");
