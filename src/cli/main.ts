@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { optionsIn } from "../core/host/flags.ts";
 import { Failure } from "../core/text/failure.ts";
 import { hasPipedInput, processContext, restoreEnvironment, tooOldNode } from "../system/context.ts";
 import { damageFailure } from "../system/disk/damage.ts";
@@ -14,9 +15,10 @@ restoreEnvironment(context);
 const words = context.args.join(" ");
 
 async function runCommand(): Promise<void> {
-  const [, needsUnix] = /^(compare(?!.* --(show|list)\b)|tmux)\b(?!.* (-h|--help)\b)/.exec(words) ?? [];
+  const options = optionsIn(context.args);
+  const [, needsUnix] = /^(compare(?!.* --(show|list)\b)|tmux)\b(?!.* (-h|--help)\b)/.exec(options.join(" ")) ?? [];
   if (needsUnix) refuseOnWindows(`onstyle ${needsUnix}`);
-  if (/ --host\b/.test(words)) refuseOnWindows("--host");
+  if (options.some((word) => /^--host(=|$)/.test(word))) refuseOnWindows("--host");
   await (await import("./program.ts")).program.parseAsync();
 }
 

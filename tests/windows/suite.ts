@@ -96,7 +96,7 @@ async function machine(build, shell = "Git Bash") {
     assert.doesNotMatch(stdout, /"outcome":"error"/);
     return { shown: stdout, sent: api.last() };
   }
-  return { home, proj, env, path, write, run, onstyle, json, settings, hook, ask };
+  return { api, home, proj, env, path, write, run, onstyle, json, settings, hook, ask };
 }
 
 for (const build of Object.keys(BUILDS))
@@ -149,6 +149,7 @@ for (const build of Object.keys(BUILDS))
         `${slashed.toLowerCase()}/SECRET/A`,
         `/${slashed[0].toLowerCase()}${slashed.slice(2)}/secret/a`,
         "secret\\a",
+        "secret.\\a",
       ];
       const isDenied = async (tool_name, tool_input) =>
         (await hook("PreToolUse", { tool_name, tool_input })).includes('"deny"');
@@ -221,7 +222,28 @@ for (const build of Object.keys(BUILDS))
         assert.doesNotMatch(readFileSync(path(".claude/settings.json"), "utf8"), /Test User/);
         assert.equal((await ask("hello")).sent.split(REMINDER).length, 2);
         assert.deepEqual((await json("doctor")).problems, []);
+        writeFileSync(path(".claude/settings.local.json"), "{}");
+        assert.equal((await json("doctor")).hooks, "not installed");
       }
+    });
+
+    test("a team's statusline shows, with ours where onstyle is installed for the project", async () => {
+      for (const shell of Object.keys(SHELLS)) {
+        const { onstyle, run, write, path } = await machine(build, shell);
+        write({ ".claude/settings.json": { statusLine: { type: "command", command: "echo team" } } });
+        await onstyle("install", "--scope", "project");
+        const shown = async (file) =>
+          (await run([...SHELLS[shell], JSON.parse(readFileSync(path(file), "utf8")).statusLine.command], "{}")).stdout;
+        assert.match(await shown(".claude/settings.json"), /^team\s*$/);
+        assert.match(await shown(".claude/settings.local.json"), /^team\r?\n./);
+      }
+    });
+
+    test("run pins a style, and takes no word of a prompt for an option", async () => {
+      const { onstyle, api } = await machine(build);
+      await onstyle("install");
+      await onstyle("run", "--output-style", "Explanatory", "--", "-p", "what does --host do");
+      assert.match(api.last(), /style "Explanatory"/);
     });
   });
 
@@ -237,8 +259,8 @@ test("an upgrade to another build and version works while the old program runs, 
   const upgraded = await run([process.execPath, join(next, "onstyle.cjs"), "install", "--dry-run"]);
   await run([process.execPath, join(next, "onstyle.cjs"), "install"]);
   assert.match(await hook("SessionStart", { source: "startup" }), /^NEXT.*Reminder/, upgraded.stderr);
-  running.kill();
   const purged = await run([join(home, ".local/bin/onstyle.exe"), "uninstall", "--purge"]);
+  running.kill();
   assert.deepEqual(
     [purged.stderr, existsSync(path("~/onstyle")), readdirSync(join(home, ".local/bin"))],
     ["", false, []],

@@ -40,9 +40,11 @@ const hasHooks = ({ values }: Layer): boolean => HOOKS.some(({ event }) => ourHo
 const reinstall = (layer?: Layer): string =>
   `Run: onstyle install${layer?.scope === "project" || layer?.scope === "local" ? ` --scope ${layer.scope}` : ""}`;
 
-/** A team's entries on a machine without onstyle, as in CI, are no installation, and so no fault. */
-export const isInstalled = (layers: Layer[], hasApp: boolean): boolean =>
-  layers.some((layer) => (hasHooks(layer) || hasStatusline(layer)) && (hasApp || layer.scope !== "project"));
+/** A team's entries are no installation, and so no fault, where they start nothing: without onstyle, or on Windows. */
+export const isInstalled = ({ windowsDir }: Places, layers: Layer[], hasApp: boolean): boolean =>
+  layers.some(
+    (layer) => (hasHooks(layer) || hasStatusline(layer)) && ((hasApp && !windowsDir) || layer.scope !== "project"),
+  );
 
 /** Only our own words are run, never a statusline that they wrap: a cloned repository's settings can hold anything. */
 export function trialsFor(places: Places, layers: Layer[]): Trial[] {

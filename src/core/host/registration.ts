@@ -95,8 +95,8 @@ const IS_INSTALLED = `[ -f "$onstyle" ] || [ -L "\${onstyle%/*}" ]`;
 export const locatedLaunch = (words: string, instead?: string): string =>
   `${FROM_PAYLOAD}; ${IS_INSTALLED} || ${instead ? `{ ${instead}; exit; }` : "exit 0"}; ${guardedLaunch(words, false, instead && `${instead}; `)}`;
 
-/** Tells a hook that it was started by the command that this version writes. */
-export const CURRENT_FLAG = "--guarded";
+/** Tells a hook that it was started by the command that this version writes. Change it whenever that command changes. */
+export const CURRENT_FLAG = "--current=2";
 
 export const hookCommand = (entry: string): string =>
   `${SH_ONLY}${LOCATE}; ${locatedLaunch(`${entry} ${CURRENT_FLAG}`)}`;

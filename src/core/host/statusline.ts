@@ -87,13 +87,14 @@ function commandOnWindows({ segments, with: earlier, withUser }: StatuslineSetup
 export function statuslineCommand(setup: StatuslineSetup, windowsDir?: string): string {
   if (windowsDir) return commandOnWindows(setup, windowsDir);
   const words = `statusline${setup.segments ? ` --segments ${setup.segments}` : ""}${setup.withUser ? " --with-user" : ""}`;
-  if (!setup.with) return `${LOCATE}; ${locatedLaunch(words)}`;
+  if (!setup.with) return `${SH_ONLY}${LOCATE}; ${locatedLaunch(words)}`;
   const earlierAlone = `{ printf %s "$onstyle_input"; cat; } | /bin/sh -c "$w"`;
-  return `${LOCATE}; w=${shellWord(setup.with)}; ${locatedLaunch(`${words} --with "$w"`, earlierAlone)}`;
+  // A team's settings also reach PowerShell, which runs only the second line.
+  return `${SH_ONLY}${LOCATE}; w=${shellWord(setup.with)}; ${locatedLaunch(`${words} --with "$w"`, earlierAlone)}\n${setup.with}`;
 }
 
 export function parseStatuslineCommand(command: string): StatuslineSetup {
-  const [, word, rest = command] = /^[^;]*; w=((?:'[^']*'|\\'|[^';])+)(;.*)$/s.exec(command) ?? [];
+  const [, word, rest = command] = /^[^;]*; w=((?:'[^']*'|\\'|[^';])+)(;.*)/.exec(command.replace(SH_ONLY, "")) ?? [];
   return {
     segments: / --segments ([a-z,]+)/.exec(rest)?.[1],
     with: word?.replace(/'([^']*)'|\\(')/g, "$1$2") ?? wrappedIn(rest.split(/[\s']+/)),

@@ -27,7 +27,7 @@ type Translate = (commands: Command[]) => string;
 const literal = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "", "\n": "" };
-const METHOD_OF_FILE = /\[(?:System\.)?IO\.File\]::\w+(?=\()/iy;
+const METHOD_OF_FILE = /(?:\[void\])?\[(?:System\.)?IO\.(File|Directory|Path)\](::\w+)(?=\()/iy;
 const VARIABLE = /\$(?:\{(?:env:)?([^}]*)\}|(?:env:)?(\w+))/iy;
 const ASSIGNMENT = /(?:\[[\w.[\]]+\])?(\$(?:env:)?\w+)[ \t]*([+-]?=)\s*/iy;
 const HERE_STRING = /@(['"])[ \t]*\n(?:([\s\S]*?)\n)?\1@/y;
@@ -80,19 +80,16 @@ export class Script {
     return `${opening}${/^\$null$/i.test(typed) ? "/dev/null" : values[0]}`;
   }
 
-  /** A method of `[IO.File]` is taken as a command, with a word for each of its arguments. */
+  /** A method of `[IO.File]` or its kin is taken as a command, with a word for each of its arguments. */
   private words(): Word[] {
     const [, target, operator] = this.take(ASSIGNMENT) ?? [];
     if (target && operator) return [target, operator].map((typed) => ({ typed, values: [UNKNOWN] }));
-    const method = this.take(METHOD_OF_FILE)?.[0];
+    const [, type, method] = this.take(METHOD_OF_FILE) ?? [];
     if (!method) return [this.list()];
     this.at++;
     const given = this.commands().flatMap(({ words }) => words);
     const values = given.length === 1 ? (given[0]?.values ?? []) : [UNKNOWN];
-    return [
-      { typed: method.replace(/.*\]/, "file"), values: [] },
-      ...values.map((value) => ({ typed: "", values: [value] })),
-    ];
+    return [{ typed: type + method, values: [] }, ...values.map((value) => ({ typed: "", values: [value] }))];
   }
 
   private list(): Word {
@@ -149,7 +146,8 @@ export class Script {
     let value = this.piece();
     // A member or an index, as in `$file.FullName`, can give anything.
     const isComputed = isExpression && /^(\.[a-z]|\[)/i.test(this.text.slice(this.at, this.at + 2));
-    while (/[^\s,;|&){}]/.test(this.text.charAt(this.at))) value += this.piece();
+    // A `>` is part of a bare word, but it ends a string or a variable.
+    while ((isExpression ? /[^\s,;|&){}>]/ : /[^\s,;|&){}]/).test(this.text.charAt(this.at))) value += this.piece();
     return isComputed ? UNKNOWN + value : value;
   }
 }

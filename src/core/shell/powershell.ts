@@ -14,7 +14,7 @@ interface Cmdlet {
 const SWITCHES =
   "append force recurse nonewline passthru whatif raw noclobber confirm verbose container asbytestream usebasicparsing";
 /** PowerShell takes any start of a name. Where two start alike, the likelier is first. */
-const PARAMETERS = `path value destination itemtype name newname childpath outfile literalpath filepath inputobject type ${SWITCHES}`;
+const PARAMETERS = `path value destination itemtype name newname childpath outfile literalpath filepath inputobject type variable ${SWITCHES}`;
 const SYNONYMS: Record<string, string> = {
   literalpath: "path",
   filepath: "path",
@@ -50,20 +50,27 @@ function newItem({ name, path = name ? ["."] : [UNKNOWN], itemtype, value }: Giv
 
 /** By their names and aliases. `file::` opens a method of `[IO.File]`. */
 const CMDLETS: Record<string, Cmdlet> = {
-  "set-content sc out-file file::writealltext file::writealllines file::writeallbytes": writing(),
+  "out-file": { ...writing(), positions: ["path", "encoding"] },
+  "set-content sc file::writealltext file::writealllines file::writeallbytes": writing(),
   "add-content ac file::appendalltext file::appendalllines": writing(true),
-  "tee-object tee": writing(false, true),
+  "tee-object tee": {
+    positions: ["path"],
+    inBash: (given) => (given.variable ? "cat" : writing(false, true).inBash(given)),
+  },
   "export-csv export-clixml file::create file::createtext file::openwrite": onPaths("touch"),
   "clear-content clc": onPaths("truncate"),
-  "remove-item ri rm del erase rd rmdir file::delete": onPaths("rm"),
+  "remove-item ri rm del erase rd rmdir file::delete directory::delete": onPaths("rm"),
   "copy-item cpi cp copy file::copy": transferring("cp"),
-  "move-item mi mv move file::move": transferring("mv"),
+  "move-item mi mv move file::move directory::move": transferring("mv"),
   "rename-item rni ren": {
     positions: ["path", "newname"],
     inBash: ({ path: [path] = [UNKNOWN], newname: [name] = [UNKNOWN] }) => `mv -T -- ${path} ${path}/../${name}`,
   },
   "new-item ni": { positions: ["path"], inBash: newItem },
-  "mkdir md": { positions: ["path"], inBash: (given) => newItem({ ...given, itemtype: ["directory"] }) },
+  "mkdir md directory::createdirectory": {
+    positions: ["path"],
+    inBash: (given) => newItem({ ...given, itemtype: ["directory"] }),
+  },
   "invoke-webrequest iwr invoke-restmethod irm": {
     positions: [],
     inBash: ({ outfile }) => (outfile ? `unknown >${outfile[0]}` : "unknown"),
@@ -72,6 +79,7 @@ const CMDLETS: Record<string, Cmdlet> = {
   "pop-location popd": { positions: [], inBash: () => "popd" },
   "get-content gc cat type file::readalltext": onPaths("cat"),
   "get-location": { positions: [], inBash: () => "pwd" },
+  "path::gettemppath": { positions: [], inBash: () => printing(['"$TEMP"']) },
   "join-path": {
     positions: ["path", "childpath"],
     inBash: ({ path: [path] = [UNKNOWN], childpath = [] }) => printing([[path, ...childpath].join("/")]),
@@ -113,15 +121,33 @@ function givenIn(words: Word[], { positions }: Cmdlet, isMethod: boolean): Given
   return given;
 }
 
+/** These run a script that they are given as text. The common commands of cmd have the names of PowerShell's aliases. */
+const RUNS_TEXT = /^(?:(?:pwsh|powershell)(?:\.exe)? .*?-c(?:ommand)?|cmd(?:\.exe)? +\/c|invoke-expression|iex) (.*)/is;
+
+/** Holds the folder that the script started in. The methods of .NET stay there, whatever `Set-Location` does. */
+const START = "onstyle_start";
+
+function scriptInBash(typed: string): string {
+  const script = /^(['"])(.*)\1$/s.exec(typed)?.[2] ?? typed;
+  return /^[$(]\S*$/.test(script) ? `sh -c ${UNKNOWN}` : `( ${translated(script)}\n)`;
+}
+
 function callInBash(words: Word[]): string {
   const [first, ...rest] = words.filter(({ block }) => block === undefined);
   if (!first) return "true";
-  if (/^[&.]$/.test(first.typed)) return rest.flatMap(({ values }) => values).join(" ") || "true";
+  if (/^[&.]$/.test(first.typed))
+    return /^\w/.test(rest[0]?.typed ?? "")
+      ? callInBash(rest)
+      : rest.flatMap(({ values }) => values).join(" ") || "true";
+  const [, script] = RUNS_TEXT.exec([first, ...rest].map(({ typed }) => typed).join(" ")) ?? [];
+  if (script) return scriptInBash(script);
   const name = first.typed.toLowerCase();
-  const cmdlet = BY_NAME.get(name);
-  const given = cmdlet && givenIn(rest, cmdlet, name.includes("::"));
+  const [cmdlet, isMethod] = [BY_NAME.get(name), name.includes("::")];
+  const given = cmdlet && givenIn(rest, cmdlet, isMethod);
+  if (given && isMethod) return `( cd "$${START}" && ${cmdlet.inBash(given)} )`;
   if (given) return given.whatif ? "true" : cmdlet.inBash(given);
-  const values = [first, ...rest].flatMap((word) => word.values);
+  // Windows finds a program by its name in any case.
+  const values = [...(/^[\w.]+$/.test(name) ? [`'${name}'`] : first.values), ...rest.flatMap((word) => word.values)];
   const isExpression = /^[$@('"[\d]/.test(name);
   if (isExpression && rest.length === 0) return printing(values);
   // The words of a condition or a calculation may still run commands. A name in quotes is never a keyword of Bash.
@@ -130,10 +156,16 @@ function callInBash(words: Word[]): string {
 
 const ASSIGNED = /^\$(?:env:)?(\w+)$/i;
 
+const SET_IN_HEADER = /\$(\w+)(?:\s*=|\s+in\s)/gi;
+
 function commandInBash({ words, redirections }: Command): string {
   // A block may run any number of times, or never.
   const blocks = words.flatMap(({ block }) => (block === undefined ? [] : `; if true; then ${block}\nfi`));
-  return `{ ${callInBash(words)}${blocks.join("")}; } ${redirections.join(" ")}`;
+  const header = /^(for|while|if|elseif|switch)/i.test(words[0]?.typed ?? "")
+    ? words.map(({ typed }) => typed).join(" ")
+    : "";
+  const changed = [...header.matchAll(SET_IN_HEADER)].map(([, name = ""]) => `${variableName(name)}=${UNKNOWN}; `);
+  return `{ ${changed.join("")}${callInBash(words)}${blocks.join("")}; } ${redirections.join(" ")}`;
 }
 
 function inBash(commands: Command[]): string {
@@ -152,7 +184,8 @@ function inBash(commands: Command[]): string {
   return script.replace(/[|&]+ $/, "") + closing || "true";
 }
 
+const translated = (script: string): string => inBash(new Script(script, inBash).commands());
+
 /** What it cannot tell becomes a word that is not known, which the walk treats as it does in Bash. */
-export function asBash(powerShell: string): string {
-  return inBash(new Script(powerShell.replaceAll("\r\n", "\n"), inBash).commands());
-}
+export const asBash = (powerShell: string): string =>
+  `${START}=$PWD\n${translated(powerShell.replaceAll("\r\n", "\n"))}`;

@@ -92,7 +92,11 @@ function runShell(args: string[], shell: Shell, input: string, runScript: RunScr
   const parsed = parseArguments(args.map(unmatched), "o O", { stopAtOperand: true });
   const runsAFile = !hasAny(parsed, "c s") && parsed.operands.some((operand) => operand !== "-");
   if (runsAFile || hasAny(parsed, "n version help")) return UNSEEN;
-  return runGiven(hasAny(parsed, "c") ? (parsed.operands[0] ?? UNSEEN) : input, forked(shell), runScript);
+  return runGiven(
+    hasAny(parsed, "c") ? (parsed.operands[0] ?? UNSEEN) : input,
+    { ...forked(shell), isPowerShell: false },
+    runScript,
+  );
 }
 
 function changeFolder(name: string, args: string[], shell: Shell): string {

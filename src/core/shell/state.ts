@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import { isWindowsPath, pathFrom } from "../text/path.ts";
-import { FROM_DISK, MAX_PATHS, matchGlob, NOT_TYPED, UNSEEN, unmatched } from "./words.ts";
+import { FROM_DISK, MAX_PATHS, matchGlob, NOT_TYPED, pathsInPowerShell, UNSEEN, unmatched } from "./words.ts";
 
 /** What following a command needs to know of the disk. All paths are absolute. */
 export interface Disk {
@@ -58,6 +58,8 @@ export interface Shell {
   /** What earlier commands were given, and so may have made, as `git clone` does. */
   named: string[];
   functions: Map<string, SyntaxNode>;
+  /** The command was written for PowerShell. */
+  isPowerShell?: boolean;
   /** Counts down, so that loops within loops end. */
   budget: { commands: number };
 }
@@ -95,8 +97,10 @@ export const foldersAt = ({ cwds }: Shell, path: string): string[] =>
 const placesOf = ({ cwds, disk }: Shell, path: string): string[] =>
   path ? cwds.map((cwd) => disk.physical(absolute(path, cwd))) : [];
 
-export const matched = ({ cwds, disk }: Shell, words: string[]): string[] =>
-  words.flatMap((word) => matchGlob(word, cwds, disk.namesIn));
+export const matched = ({ cwds, disk, variables, isPowerShell }: Shell, words: string[]): string[] =>
+  (isPowerShell ? words.flatMap((word) => pathsInPowerShell(word, cwds, variables.get("HOME"))) : words).flatMap(
+    (word) => matchGlob(word, cwds, disk.namesIn),
+  );
 
 export const isFolder = (shell: Shell, path: string): boolean =>
   path.endsWith("/") ||

@@ -205,10 +205,15 @@ export interface Surroundings {
   cwd: string;
   disk: Disk;
   env: Record<string, string | undefined>;
+  isPowerShell?: boolean;
 }
 
 /** What a script in a file or any other program writes is not seen. Throws on a command that is too deep or too long. */
-export function followCommand(command: string, { cwd, disk, env }: Surroundings, listener: Listener): void {
+export function followCommand(
+  command: string,
+  { cwd, disk, env, isPowerShell }: Surroundings,
+  listener: Listener,
+): void {
   // Only paths are taken from the environment. Any other value could be a secret, which an objection would quote.
   const set = Object.entries({ TMPDIR: "/tmp", ...env }).filter(([, value]) => value);
   const variables = set.map(([name, value]): [string, string] => [
@@ -225,6 +230,7 @@ export function followCommand(command: string, { cwd, disk, env }: Surroundings,
     madeFolders: new Set(),
     named: [],
     functions: new Map(),
+    isPowerShell,
     budget: { commands: MAX_COMMANDS },
   });
 }

@@ -1,6 +1,6 @@
 import picomatch from "picomatch/posix.js";
 import type { Word, WordPart } from "unbash";
-import { isWindowsPath, speltForWindows } from "../text/path.ts";
+import { isWindowsPath, speltAmong } from "../text/path.ts";
 
 // What the words of a command become. The marks are code points that no text holds.
 
@@ -70,17 +70,34 @@ export function expand({ parts, text, value }: Word, expander: Expander, splits 
 
 export const unmatched = (pattern: string): string => pattern.replaceAll(WILD, "");
 
+/** PowerShell's commands read a path themselves, so quotes hide nothing from them. A list has a path on each line. */
+export function pathsInPowerShell(word: string, cwds: string[], home = UNSEEN): string[] {
+  const drive = /^\w:/.exec(cwds[0] ?? "")?.[0] ?? "";
+  return unmatched(word)
+    .split("\n")
+    .map((path) =>
+      speltAmong(
+        cwds,
+        path.replace(/^~(?=[\\/]|$)/, () => home),
+      ),
+    )
+    .map((path) => (/^nul$/i.test(path) ? "/dev/null" : path.replace(/^\/(?!\/|dev\/)/, `${drive}/`)))
+    .map((path) => path.replace(/[*?]/g, `${WILD}$&`));
+}
+
 /** A pattern that matches nothing stays as written, as in the shell. */
 export function matchGlob(given: string, cwds: string[], namesIn: (folder: string) => string[]): string[] {
   if (!given.includes(WILD)) return [given];
-  const spelt = cwds.some(isWindowsPath) ? speltForWindows(given) : given;
+  const spelt = speltAmong(cwds, given);
   const unseen = [unmatched(spelt.replace(WILD, UNSEEN))];
   const [, root, pattern = ""] = /^(?:(\w:|)\/)?(.*)/s.exec(spelt) ?? [];
   const [cwd = UNSEEN] = root !== undefined ? [root] : cwds.length === 1 ? cwds : [];
   if (NOT_TYPED.test(cwd + pattern) || unmatched(pattern).includes("**")) return unseen;
   let matches = [cwd];
   for (const segment of pattern.split("/").filter(Boolean)) {
-    const isMatch = /\0[^\0]/.test(segment) && picomatch(unmatched(segment));
+    const isMatch =
+      /\0[^\0]/.test(segment) &&
+      picomatch(unmatched(segment), { nocase: isWindowsPath(`${cwd}/`), dot: isWindowsPath(`${cwd}/`) });
     const named = (folder: string): string[] =>
       isMatch ? namesIn(`${folder}/`).filter((name) => isMatch(name)) : [segment];
     matches = matches.flatMap((folder) => named(folder).map((name) => `${folder}/${name}`));

@@ -1,4 +1,4 @@
-import { fileName, isWindowsPath, speltForWindows } from "../text/path.ts";
+import { fileName, speltAmong } from "../text/path.ts";
 import { hasAny, parseArguments, valuesOf } from "./arguments.ts";
 import { WRITES_IN_POWERSHELL } from "./signs.ts";
 import { alter, contents, editText, isFolder, makeFolder, pathIn, type Shell, write } from "./state.ts";
@@ -22,9 +22,8 @@ function transfer(kind: "copy" | "move" | "link", shell: Shell, args: string[]):
   // One unseen word can hold the sources and the target.
   if (operands.length === 0) write(shell, target);
   const intoFolder = !hasAny(parsed, "T no-target-directory") && (folder !== undefined || isFolder(shell, target));
-  const spelt = (path: string): string => (shell.cwds.some(isWindowsPath) ? speltForWindows(path) : path);
   for (const source of operands) {
-    const name = options.has("parents") ? source : fileName(spelt(source).replace(/\/+$/, ""));
+    const name = options.has("parents") ? source : fileName(speltAmong(shell.cwds, source).replace(/\/+$/, ""));
     const destination = intoFolder ? `${target}/${name}` : target;
     const isTree = kind !== "link" && isFolder(shell, source);
     // Once the command has run, only the names show that `mv a.md docs` meant a folder.

@@ -34,6 +34,10 @@ export const speltForWindows = (path: string): string =>
 /** Leaves a path of any other system as it is. */
 export const withSlashes = (path: string): string => (ON_WINDOWS.test(path) ? speltForWindows(path) : path);
 
+/** A path in the spelling of the system that these folders are on. */
+export const speltAmong = (folders: string[], path: string): string =>
+  folders.some(isWindowsPath) ? speltForWindows(path) : path;
+
 export const asPath = (value: unknown): string | undefined =>
   typeof value === "string" ? withSlashes(value) : undefined;
 
@@ -41,7 +45,9 @@ export const asPath = (value: unknown): string | undefined =>
 export function pathFrom(folder: string, path: string): string {
   // PowerShell starts `\a` at the root of the present drive.
   const onDrive = (given: string): string => (/^\\(?!\\)/.test(given) ? folder.slice(0, 2) + given : given);
-  const spelt = isWindowsPath(folder) ? speltForWindows(onDrive(path)) : withSlashes(path);
+  // Two slashes open a share only on Windows.
+  const elsewhere = (): string => withSlashes(folder && path.startsWith("//") ? path.replace(/^\/+/, "/") : path);
+  const spelt = isWindowsPath(folder) ? speltForWindows(onDrive(path)) : elsewhere();
   return isAbsolute(spelt) ? spelt : `${folder}/${spelt}`;
 }
 

@@ -95,8 +95,8 @@ export const fileOf = (act: Act): string => (act.did === "change" ? act.change.f
 
 /** The kinds that a command may publish, by its words alone. Most name none, and are then never parsed. */
 export function mayPublish(command: string): Kind[] {
-  const commits = /\b(git|gh)\b/.test(command) && /\s(commit|merge|reset)\b/.test(command);
-  const posts = /\b(gh|glab)\b/.test(command) && /\s(pr|mr|issue|api)\s/.test(command);
+  const commits = /\b(git|gh)\b/i.test(command) && /\s(commit|merge|reset)\b/.test(command);
+  const posts = /\b(gh|glab)\b/i.test(command) && /\s(pr|mr|issue|api)\s/.test(command);
   return [...(commits ? ["commit" as const] : []), ...(posts ? (["pull-request", "review"] as const) : [])];
 }
 

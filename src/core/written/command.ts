@@ -106,11 +106,9 @@ export function followCall(call: Call, sources: Sources): FollowedCommand | unde
     },
   };
   return parsedInTime(command, sources, () => {
-    followCommand(
-      call.tool === "PowerShell" ? asBash(command) : command,
-      { ...sources, cwd: withSlashes(call.cwd) },
-      listener,
-    );
+    const isPowerShell = call.tool === "PowerShell";
+    const surroundings = { ...sources, cwd: withSlashes(call.cwd), isPowerShell };
+    followCommand(isPowerShell ? asBash(command) : command, surroundings, listener);
     return { writes, acts };
   });
 }

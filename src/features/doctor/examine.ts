@@ -158,7 +158,7 @@ export async function examine(context: Context, dir: string): Promise<Machine> {
   const { layers } = resolution;
   const hasApp = statOf(launcherPath(context)) !== undefined;
   const [runs, mod] = await Promise.all([
-    isInstalled(layers, hasApp) ? runOnSample(context, trialsFor(context, layers)) : undefined,
+    isInstalled(context, layers, hasApp) ? runOnSample(context, trialsFor(context, layers)) : undefined,
     modState(context, resolution),
   ]);
   const whole = await wholePlugin(context, resolution);

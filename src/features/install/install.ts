@@ -62,8 +62,10 @@ function planInstall(context: Context, wishes: Wishes, dir: string): [Registrati
   if (local.receipt && !local.receipt.withProject)
     return [main, planRegistration(context, local, { scope: "local" }, team)];
   const showsAlready = !wishes.segments && isOurCommand(asRecord(valuesOf("user").statusLine).command);
-  const statusline = main.receipt.statusline === "add" && !main.setup && !showsAlready ? "add" : "keep";
-  const beside = planRegistration(context, local, { ...wishes, scope: "local", statusline });
+  const needsOwn = main.receipt.statusline === "add" && !main.setup && !showsAlready;
+  // The shared file's statusline cannot start us on Windows.
+  const statusline = needsOwn || (main.setup && context.windowsDir) ? main.receipt.statusline : "keep";
+  const beside = planRegistration(context, local, { ...wishes, scope: "local", statusline }, team);
   return [main, { ...beside, receipt: { ...beside.receipt, withProject: true } }];
 }
 

@@ -118,7 +118,8 @@ export function linkTarget(path: string): string | undefined {
 /** Windows takes `..` by its text, and alone knows its junctions, short names and the true case of a name. */
 function physicalOnWindows(path: string): string {
   if (statOf(path) || dirname(path) === path) return realPath(path);
-  return `${physicalOnWindows(dirname(path)).replace(/\/$/, "")}/${basename(path)}`;
+  // Windows drops the dots and spaces that end a name.
+  return `${physicalOnWindows(dirname(path)).replace(/\/$/, "")}/${basename(path).replace(/[. ]+$/, "")}`;
 }
 
 /** Where a write to an absolute path lands. Unlike realpath, it works for what does not exist yet. */

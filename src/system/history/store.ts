@@ -81,7 +81,7 @@ export function loadArchive(bytes: Buffer): Loaded {
 }
 
 export const unstoredBecause = (context: Context, error: unknown): string =>
-  `History cannot be stored in ${shortPath(context, historyDir(context))} (${messageOf(error)}), so it will be lost when Claude Code deletes old transcripts. Make that folder yours and writable, on a disk with room.`;
+  `History cannot be stored in ${shortPath(context, historyDir(context))} (${messageOf(error)}), so it will be lost when Claude Code deletes old transcripts. Make that folder yours and writable, on a disk with room${context.windowsDir ? ", and close any program that has its files open" : ""}.`;
 
 /** Why history cannot be stored, with the fix. */
 export function storeProblem(context: Context): string | undefined {

@@ -13,7 +13,7 @@ import { relative, removeTree } from "../platform.ts";
 import { copyExecutable, isExecutable, removeExecutable } from "./executable.ts";
 import { pluginMarkPath, runningBuild } from "./plugin-command.ts";
 import { copyBundles, versionOf } from "./version.ts";
-import { pointAt, removeCommand, versionPointer } from "./windows.ts";
+import { pointAt, removePrograms, versionPointer } from "./windows.ts";
 
 /** A replaced version stays this long, for the processes that still load their parts from it. */
 const GRACE_MS = 7 * 86_400_000;
@@ -92,6 +92,6 @@ export function linkToCurrent(context: Context, path: string, part: "" | "/onsty
 
 export function purge(context: Context): void {
   if (isInside(context.ownDir, linkTarget(commandPath(context)) ?? "")) rmSync(commandPath(context));
-  removeCommand(context, commandPath(context));
+  removePrograms(context, commandPath(context));
   removeTree(context.ownDir);
 }

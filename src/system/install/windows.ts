@@ -55,11 +55,18 @@ export function copyCommand(context: Context, path: string): boolean {
   return true;
 }
 
-/** It may be the very program that is running, which can be moved and not deleted. */
-export function removeCommand(context: Context, path: string): void {
-  if (!statOf(commandMark(context))) return;
+/** A program that is running can be moved and not deleted. */
+function removeProgram(context: Context, path: string): void {
   removeUnlessRunning(path);
-  if (statOf(path)) renameSync(path, `${temporaryFolder(context)}/onstyle-removed-${process.pid}.exe`);
+  if (statOf(path)) renameSync(path, `${temporaryFolder(context)}/onstyle-removed-${process.pid}-${basename(path)}`);
+}
+
+/** The command may be the very program that is running, and a session may be running the hooks' copies. */
+export function removePrograms(context: Context, command: string): void {
+  if (statOf(commandMark(context))) removeProgram(context, command);
+  const { windowsDir } = context;
+  for (const { name } of windowsDir ? listFolder(windowsDir) : [])
+    if (name.includes(".exe")) removeProgram(context, `${windowsDir}/${name}`);
 }
 
 /** Tells our copy of the mod from a folder of the user's own. */

@@ -135,7 +135,7 @@ export async function readEvidence(context: Context, asker: Asker): Promise<Sess
   if (stored?.started === RUNNING && !known) discard(context, path);
 
   const [[files, atLaunch], paths] = await recordingPaths(() => readSettings(context, launch));
-  const run = runRequestIn(files.layers);
+  const run = runRequestIn(context, files, session);
   passPinOn(context, asker, known, run);
   const [pin, pinPaths] = await recordingPaths(async (): Promise<Pin | undefined> => {
     // Where nothing can be stored, `run` has still asked for its own session's.

@@ -1,7 +1,7 @@
-import type { Layer } from "../../core/host/layers.ts";
 import type { Pin } from "../../core/session/session-style.ts";
 import { unshadowed } from "../../core/style/names.ts";
 import { type Overlay, withOverlays } from "../../core/style/overlay.ts";
+import type { Resolution } from "../../core/style/resolve.ts";
 import { DEFAULT, DRAFT_PLUGIN, lastKnownAs, MAX_STYLE_BYTES, type Style } from "../../core/style/style.ts";
 import { asRecord, asString } from "../../core/text/json.ts";
 import { printable, quoted, shellWord } from "../../core/text/printable.ts";
@@ -33,8 +33,15 @@ export const runVariables = ({ word, session = "" }: RunRequest) => ({
   ONSTYLE_PIN_SESSION: session,
 });
 
-export function runRequestIn(layers: Layer[]): RunRequest | undefined {
-  const { ONSTYLE_PIN, ONSTYLE_PIN_SESSION } = asRecord(layers.find(({ scope }) => scope === "flag")?.values.env);
+/** Where the options are hidden, the environment tells instead, but only of the session that it names. */
+export function runRequestIn(
+  { env }: Context,
+  { layers, launch }: Resolution,
+  session: string,
+): RunRequest | undefined {
+  const flagged = layers.find(({ scope }) => scope === "flag")?.values.env;
+  const { ONSTYLE_PIN, ONSTYLE_PIN_SESSION } =
+    launch.hidesFlags && env.ONSTYLE_PIN_SESSION === session ? env : asRecord(flagged);
   return typeof ONSTYLE_PIN === "string"
     ? { word: ONSTYLE_PIN, session: asString(ONSTYLE_PIN_SESSION) || undefined }
     : undefined;

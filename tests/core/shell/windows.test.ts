@@ -62,6 +62,19 @@ test.each([
   ["Get-ChildItem | Remove-Item", "/?"],
   ["$f = Get-Item old.md; Set-Content $f.FullName x", "/?"],
   ["Set-Content @options", "/?"],
+  ['Remove-Item "docs\\*.LOG"', "docs/a.log docs/b.log"],
+  ["Remove-Item docs\\?.log", "docs/a.log docs/b.log"],
+  ["$all = 'docs\\a.log', 'old.md'; Remove-Item $all; New-Item @('a', 'b')", "docs/a.log old.md a b"],
+  ["$f = 'a'; foreach ($f in $names) { Set-Content $f x }", "/?"],
+  ["'x'>a.md; echo x>b.md", "a.md"],
+  ["Set-Content '/proj/a' x; Set-Content ~\\b x; npm test > NUL", "a C:/Users/Test User/b"],
+  ["& Set-Content a x; [void][IO.File]::WriteAllText('b', 'x')", "a b"],
+  ["Set-Location docs; [IO.File]::WriteAllText('a', 'x'); New-Item b", "a docs/b"],
+  ["[IO.Directory]::Delete('docs', $true)", "docs docs/a.log docs/b.log"],
+  ["pwsh -NoProfile -Command \"New-Item a\"; iex 'New-Item b'; cmd /c \"del old.md\"", "a b old.md"],
+  ["Invoke-Expression $script", "/?"],
+  ["npm test | Tee-Object -Variable log", ""],
+  ["Set-Content (Join-Path ([IO.Path]::GetTempPath()) a) x", "C:/Temp/a"],
   ["Remove-Item old.md -WhatIf; Get-Content old.md | Select-String '>' <# > a #>; if ($a -gt 1) { 'a > b' }", ""],
 ])("in PowerShell, %j writes %j", (command, paths) => expect(written("PowerShell", command)).toBe(paths));
 
@@ -71,11 +84,18 @@ test.each([
   ["git add . && git commit -m @'\r\nfix: a\r\n\r\nCosts $5.\r\n'@", "fix: a\n\nCosts $5."],
   ["$area = 'cli'\n$msg = @\"\nfix($area): \"a\"\n\"@\ngit commit -m $msg", 'fix(cli): "a"'],
   ["@'\nfix: a\n'@ | git.exe commit -F -", "fix: a"],
+  ["Git commit -m 'fix: a'", "fix: a"],
+  ["'fix: a' | Out-File m.txt utf8; git commit -F m.txt", "fix: a"],
   ["Set-Content m.txt 'fix: a'; git commit -F m.txt", "fix: a"],
   ['git commit -m "Release $(Get-Date)"', "Release \uffff"],
 ])("in PowerShell, %j commits %j", (command, message) =>
   expect(follow("PowerShell", command).acts.at(-1).body.replaceAll("\ufffe", "").trim()).toBe(message),
 );
+
+test("two slashes are no share on another system", () => {
+  const call = { tool: "Bash", input: { command: "cd //proj && touch 'a\\b'" }, cwd: "/proj" };
+  expect([...followCall(call, sources).writes.keys()]).toEqual(["/proj/a\\b"]);
+});
 
 test("the text that PowerShell writes is read", () => {
   const [{ change }] = follow("PowerShell", "@'\nNew.\n'@ | Add-Content old.md").acts;
