@@ -229,7 +229,9 @@ for (const build of Object.keys(BUILDS))
 
     test("a team's statusline shows, with ours where onstyle is installed for the project", async () => {
       for (const shell of Object.keys(SHELLS)) {
-        const { onstyle, run, write, path } = await machine(build, shell);
+        const { onstyle, run, write, path, env, home } = await machine(build, shell);
+        // Git Bash sets this itself. MSYS2's bash, which stands in for it under Wine, does not.
+        env.HOME = home;
         write({ ".claude/settings.json": { statusLine: { type: "command", command: "echo team" } } });
         await onstyle("install", "--scope", "project");
         const shown = async (file) =>

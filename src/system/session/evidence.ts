@@ -13,6 +13,7 @@ import {
 } from "../../core/session/memory.ts";
 import { type Evidence, type Pin, settingsKeyOf } from "../../core/session/session-style.ts";
 import { intentOf, type Resolution, resolutionOf } from "../../core/style/resolve.ts";
+import { lastKnownAs } from "../../core/style/style.ts";
 import { asPath } from "../../core/text/path.ts";
 import type { Context } from "../context.ts";
 import { type PathsRead, readRecord, readTail, recordingPaths, statOf } from "../disk/read.ts";
@@ -151,7 +152,8 @@ export async function readEvidence(context: Context, asker: Asker): Promise<Sess
   const isCurrent = (memory?.configured ?? configured) === configured;
   // Where the options are hidden, the mod's word is all that we have, and it speaks before each prompt.
   const toKeep = launch.hidesFlags && asker.isMod ? { reported: asker.reported } : {};
-  const reported = toKeep.reported ?? (isCurrent ? asker.reported : undefined) ?? known?.reported;
+  const setByRun = launch.hidesFlags && run ? lastKnownAs(files.styles, run.word)?.name : undefined;
+  const reported = toKeep.reported ?? (isCurrent ? asker.reported : undefined) ?? known?.reported ?? setByRun;
   const settings = reported === undefined ? files : resolutionOf(files, reported);
 
   const latestTurn = readLatestTurn(transcript, memory?.turn?.id);
