@@ -33,6 +33,12 @@ const QUOTATION =
 const gapFor = (quotation: string, at: number, text: string): string =>
   /[.!?]. [A-Z]$/.test(text.slice(at + quotation.length - 2, at + quotation.length + 2)) ? `${GAP}.` : GAP;
 const MARKUP = /[`*_[<~\\]/;
+const SIMPLE_CODE = /(?<!`)`[^`\n]+`(?!`)/g;
+/** Emphasis, a link, a tag, an escape or a hard break. An underscore inside a name is none of these. */
+const MORE_THAN_CODE = /[`*[<~\\@]|(?<![a-z\d])_|_(?![a-z\d])|:\/\/|www\.| \n/i;
+/** A line that starts with a letter opens no list, heading, table or other block. */
+const ONE_PARAGRAPH = /^[a-z](?![\s\S]*\n(?![a-z]))/i;
+const MAYBE_URL = /:\/\/|www\./i;
 /** `__init__` and a path with two double stars are not meant as bold. */
 const NAME_OR_GLOB = /^__[a-z]\w*__$|^\*\*\/.*\/\*\*$/;
 const JOINED = new RegExp(`[${JOINED_LETTERS}]`);
@@ -70,9 +76,13 @@ export function readProse(markdown: string, trailers?: string): Prose {
   const traits = new Map<Trait, number>();
   const note = (trait: Trait, times = 1): unknown => times > 0 && traits.set(trait, (traits.get(trait) ?? 0) + times);
   let hasCode = false;
-  // The inline lexer is most of the cost, and most blocks give it nothing to find.
-  const inline = (source: string): string =>
-    MARKUP.test(source) ? (lexer.inlineTokens(withBoldClosed(source)) as MarkedToken[]).map(spanText).join("") : source;
+  // The lexer is most of the cost, and most texts give it nothing to find.
+  function inline(source: string): string {
+    if (!MARKUP.test(source)) return source;
+    const withoutCode = source.replace(SIMPLE_CODE, GAP);
+    if (!MORE_THAN_CODE.test(withoutCode)) return withoutCode;
+    return (lexer.inlineTokens(withBoldClosed(source)) as MarkedToken[]).map(spanText).join("");
+  }
   const blocks = (tokens: Token[]): string => (tokens as MarkedToken[]).flatMap(block).join(BLOCK_END);
 
   function block(token: MarkedToken): string | string[] {
@@ -102,8 +112,11 @@ export function readProse(markdown: string, trailers?: string): Prose {
     }
   }
 
-  const tokens = lexer.blockTokens(source);
-  const marked = blocks(tokens).replace(URL, GAP).replace(QUOTATION, gapFor);
+  const tokens = ONE_PARAGRAPH.test(source)
+    ? [{ type: "paragraph", raw: source, text: source }]
+    : lexer.blockTokens(source);
+  const unmarked = blocks(tokens);
+  const marked = (MAYBE_URL.test(unmarked) ? unmarked.replace(URL, GAP) : unmarked).replace(QUOTATION, gapFor);
   const inBlocks = marked.replaceAll(BOLD, "");
   const text = inBlocks.replaceAll(BLOCK_END, "\n");
   const times = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
@@ -113,11 +126,13 @@ export function readProse(markdown: string, trailers?: string): Prose {
   note("em-dash", times(/\u2014|&mdash;/g));
   note("bullets", times(/^(\u2022 |\u30fb)/gm));
   const opening = tokens.find(({ type }) => type !== "space");
+  const plain = plainText(text);
+  // A line of a comment that opens with a tag, such as @param, is a paragraph too.
+  const unwrapped = (): string => inBlocks.replace(/(?<![:.!? ]) *\n(?![\ufffa@]) */g, " ").replaceAll(BLOCK_END, "\n");
   return {
     text,
-    plain: plainText(text),
-    // A line of a comment that opens with a tag, such as @param, is a paragraph too.
-    paragraphs: plainText(inBlocks.replace(/(?<![:.!? ]) *\n(?![\ufffa@]) */g, " ").replaceAll(BLOCK_END, "\n")),
+    plain,
+    paragraphs: /\n(?!\ufffa)/.test(inBlocks) ? plainText(unwrapped()) : plain,
     trailers: trailers && plainText(trailers),
     lines: times(/[^\s\ufffc][^\n]*/g),
     words: countWords(text),

@@ -21,8 +21,9 @@ export interface Head {
 
 /** Its first two words, or its first where that stands alone, as "Parfait !" does. */
 function openingOf(text: string, segmenter: Intl.Segmenter): string {
-  const pieces = [...segmenter.segment(text)];
-  const [first, second] = pieces.filter(({ isWordLike }) => isWordLike);
+  const words: Intl.SegmentData[] = [];
+  for (const piece of segmenter.segment(text)) if (piece.isWordLike && words.push(piece) === 2) break;
+  const [first, second] = words;
   if (first?.index !== 0 || /\d/.test(first.segment)) return "";
   const between = text.slice(first.segment.length, second?.index);
   if (!second || !/^ ?$/.test(between)) return between.includes(GAP) || between === "-" ? "" : first.segment;
@@ -51,14 +52,14 @@ const suggestionOn = (opening: string, heads: Head[]): Suggestion => ({
 
 export function openingSuggestions(heads: Head[]): Suggestion[] {
   const segmenter = new Intl.Segmenter("en", { granularity: "word" });
-  const opened = heads.map((head) => ({ ...head, opening: openingOf(head.text, segmenter) }));
+  const openingIn = ({ text }: Head): string => openingOf(text, segmenter);
   const isOwnHabit = (some: Head[]): boolean =>
     isCommon({ texts: heads.length, broken: some.length }) &&
     new Set(some.map(({ session }) => session)).size >= MIN_SESSIONS &&
     some.filter(({ hasHabit }) => hasHabit).length * 2 < some.length;
-  const openings = [...groupBy(opened, ({ opening }) => opening.toLowerCase()).values()]
+  const openings = [...groupBy(heads, (head) => openingIn(head).toLowerCase()).values()]
     .filter(isOwnHabit)
-    .flatMap(([first]) => first?.opening || []);
+    .flatMap(([first]) => (first && openingIn(first)) || []);
   // A ban on "Now" would take in "Now for" too.
   return openings
     .filter((opening) => !openings.some((other) => other.length < opening.length && opensWith(other)(opening)))

@@ -36,16 +36,21 @@ export const tidy = (text: unknown): string => withoutBom(asString(text) ?? "").
 /** The whole lines of `text` from `start` to `end` took the place of `old`. */
 export function compared(old: string, text: string, firstLine?: number, start = 0, end = text.length): Part {
   const unmatched = new Map<string, number>();
-  for (const line of old.split("\n")) unmatched.set(line.trim(), (unmatched.get(line.trim()) ?? 0) + 1);
+  for (const line of old.split("\n")) {
+    const key = line.trim();
+    if (key) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+  }
   const added = new Map<number, string>();
   let at = start;
   for (const line of text.slice(start, end).split("\n")) {
-    const copies = unmatched.get(line.trim()) ?? 0;
-    if (copies > 0) unmatched.set(line.trim(), copies - 1);
-    else if (line.trim()) added.set(at, line);
+    const key = line.trim();
+    const copies = unmatched.get(key);
+    if (copies) unmatched.set(key, copies - 1);
+    else if (key) added.set(at, line);
     at += line.length + 1;
   }
-  const removed = [...unmatched].flatMap(([line, copies]) => (line ? Array<string>(copies).fill(line) : []));
+  const removed: string[] = [];
+  for (const [line, copies] of unmatched) for (let copy = 0; copy < copies; copy++) removed.push(line);
   return { text, firstLine, added, removed };
 }
 

@@ -2,7 +2,8 @@ import type { Worker } from "node:worker_threads";
 import type { Context } from "../context.ts";
 import { hasAddressSpaceLimit } from "../platform.ts";
 
-// Shares a list of work among the cores. Each thread, the main one too, claims the next item that no other has.
+// Shares a list of work among the cores. Each thread claims the next item that no other has. The main thread only
+// gathers the results, since Node lets its heap grow to several times the size of a worker's.
 
 /** Work that any thread can do. Its setting, items and results are plain data, since they cross between threads. */
 export interface Job<Setting, Item, Result> {
@@ -29,26 +30,26 @@ export type Handover = [at: number, json: string];
 
 /** The threads together take at most this share of the memory that is free. */
 const SHARE_OF_MEMORY = 0.25;
-/** A larger young generation costs memory and gains no time. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 16 };
+/** With more room, a thread's heap fills with garbage and gains no time. This still holds the longest line that we read. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 640 };
 
 export function claimNext({ items, next }: SharedWork): number | undefined {
   const at = Atomics.add(next, 0, 1);
   return at < items.length ? at : undefined;
 }
 
-/** How many threads to start beside the main one. */
+/** How many threads should work at once. Where that is one, it is the main thread. */
 function threadsFor(
   { env }: Context,
   job: Pick<Job<never, never, never>, "bytesForAThread" | "threadBytes">,
   bytes: number,
 ): number {
-  if (/^[1-9]\d?$/.test(env.ONSTYLE_THREADS ?? "")) return Number(env.ONSTYLE_THREADS) - 1;
-  if (bytes < job.bytesForAThread || hasAddressSpaceLimit()) return 0;
+  if (/^[1-9]\d?$/.test(env.ONSTYLE_THREADS ?? "")) return Number(env.ONSTYLE_THREADS);
+  if (bytes < job.bytesForAThread || hasAddressSpaceLimit()) return 1;
   const os = process.getBuiltinModule("node:os");
   // A container's limit may be far below what the machine has free.
   const memory = Math.min(os.freemem(), process.constrainedMemory() || Infinity) * SHARE_OF_MEMORY;
-  return Math.floor(Math.min(bytes / job.bytesForAThread, os.availableParallelism() - 1, memory / job.threadBytes));
+  return Math.floor(Math.min(1 + bytes / job.bytesForAThread, os.availableParallelism(), memory / job.threadBytes));
 }
 
 function startThread(work: SharedWork): Worker {
@@ -64,44 +65,27 @@ export async function* resultsOf<Setting, Item, Result>(
   { setting, items, bytes }: { setting: Setting; items: Item[]; bytes: number },
 ): AsyncGenerator<[Item, Result]> {
   const work = { job: job.name, context, setting, items, next: new Int32Array(new SharedArrayBuffer(4)) };
-  const ready = new Map<number, () => Result>();
+  const ready = new Map<number, string>();
   const running = new Set<Worker>();
   let wake = (): void => undefined;
-  for (let count = Math.min(threadsFor(context, job, bytes), items.length - 1); count > 0; count--) {
+  const threads = Math.min(threadsFor(context, job, bytes), items.length);
+  while (threads > 1 && running.size < threads) {
     const thread = startThread(work);
     running.add(thread);
     thread.on("message", ([at, json]: Handover) => {
-      ready.set(at, () => JSON.parse(json));
+      ready.set(at, json);
       wake();
     });
     // What a thread fails to do is done here, where the same fault can be named.
     thread.on("error", () => undefined).on("exit", () => running.delete(thread) && wake());
   }
-  const doItem = job.start(context, setting);
-  const doHere = (at: number): Result | Promise<Result> => doItem(items[at] as Item);
-
-  async function workUntilReady(due: number): Promise<void> {
-    while (!ready.has(due)) {
-      const at = claimNext(work);
-      if (at === undefined && running.size === 0) return;
-      if (at !== undefined) {
-        const result = await doHere(at);
-        ready.set(at, () => result);
-      }
-      // The other threads' results arrive only while this one waits.
-      if (running.size > 0)
-        await new Promise<void>((resume) => {
-          if (at === undefined) wake = resume;
-          else setImmediate(resume);
-        });
-    }
-  }
-
+  const doHere = job.start(context, setting);
   try {
     for (const [due, item] of items.entries()) {
-      await workUntilReady(due);
-      yield [item, ready.get(due)?.() ?? (await doHere(due))];
+      while (!ready.has(due) && running.size > 0) await new Promise<void>((resume) => (wake = resume));
+      const json = ready.get(due);
       ready.delete(due);
+      yield [item, json === undefined ? await doHere(item) : JSON.parse(json)];
     }
   } finally {
     Atomics.store(work.next, 0, items.length);
