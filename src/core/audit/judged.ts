@@ -1,6 +1,7 @@
-import { isMessage, isUnreadable, KINDS, type Kind, type Text, type TextKind } from "../checks/kinds.ts";
+import type { Doubt } from "../checks/check.ts";
+import { isMessage, isUnreadable, KINDS, type Kind, type Location, type Text, type TextKind } from "../checks/kinds.ts";
 import type { Trait } from "../checks/no.ts";
-import { type CheckedText, type RuleTest, testsFor } from "../rules/checker.ts";
+import { breakOf, type CheckedText, type RuleTest, testsFor } from "../rules/checker.ts";
 import { FEEDBACK_OPENING } from "../rules/feedback.ts";
 import type { Findings } from "../rules/verdict.ts";
 import { kindsUnder, type TextRule } from "../style/rules.ts";
@@ -10,6 +11,9 @@ import type { Turn } from "../usage/turns.ts";
 // What is kept of a turn once its texts have been checked. It is small, so that one thread can hand it to another.
 
 const HEAD_CHARACTERS = 40;
+
+/** Up to the end of the second word. */
+const headOf = (text: string): string => /^\S*[^a-z\d]*\S*/i.exec(text.slice(0, HEAD_CHARACTERS))?.[0] ?? "";
 
 export interface Measures {
   words: number;
@@ -30,8 +34,14 @@ export interface JudgedText extends Findings, Pick<Text, "kind" | "subject" | "i
   outcomes: Outcomes;
 }
 
-/** Its outcomes are a sign for each test of its kind. */
-export type PackedText = Omit<JudgedText, "outcomes"> & { outcomes: string };
+/** All that its rules cannot give back. */
+export interface PackedText extends Omit<JudgedText, "outcomes" | keyof Findings>, Location {
+  /** A sign for each test of its kind. */
+  outcomes: string;
+  /** One for each break. */
+  facts?: string[];
+  doubts?: Doubt[];
+}
 
 export interface TurnFacts
   extends Pick<
@@ -68,11 +78,11 @@ const [KEPT, BROKEN, UNKNOWN, NOT_HELD] = "+-? ";
 const copyOf = (slice: string): string => ` ${slice}`.slice(1);
 
 export function packed({ text, prose, outcomes, broken, doubts }: CheckedText): PackedText {
-  const { kind, subject, isPartial } = text;
+  const { kind, subject, isPartial, file, line, commit } = text;
   let signs = "";
   for (const [{ place }, followed] of outcomes)
     signs = signs.padEnd(place, NOT_HELD) + (followed ? KEPT : followed === false ? BROKEN : UNKNOWN);
-  const head = prose && isMessage(kind) ? copyOf(prose.plain.slice(0, HEAD_CHARACTERS)) : undefined;
+  const head = prose && isMessage(kind) ? copyOf(headOf(prose.plain)) : undefined;
   return {
     kind,
     subject: subject && copyOf(subject),
@@ -80,8 +90,8 @@ export function packed({ text, prose, outcomes, broken, doubts }: CheckedText): 
     measures: prose && { words: prose.words, lines: prose.lines, traits: [...prose.traits.keys()], head },
     isTooLong: (!prose && !isUnreadable(text)) || undefined,
     outcomes: signs,
-    broken: broken.map((one) => ({ ...one, message: undefined })),
-    doubts,
+    ...(broken.length > 0 && { facts: broken.map(({ fact }) => fact), file, line, commit }),
+    doubts: doubts.length > 0 ? doubts : undefined,
   };
 }
 
@@ -94,11 +104,12 @@ export function unpackerFor(rules: TextRule[]): (turn: TurnFacts, texts: PackedT
     testsOf(kind)
       .filter(({ place }) => (outcomes[place] ?? NOT_HELD) !== NOT_HELD)
       .map((test) => [test, outcomes[test.place] === UNKNOWN ? null : outcomes[test.place] === KEPT]);
-  return (turn, texts) => ({
-    turn,
-    texts: texts.map((text) => ({ ...text, outcomes: outcomesOf(text) })),
-    rules,
-    tests,
-    ruledKinds,
-  });
+  function unpacked(text: PackedText): JudgedText {
+    const { kind, subject, isPartial, measures, isTooLong, facts = [], doubts = [] } = text;
+    const outcomes = outcomesOf(text);
+    const failed = outcomes.filter(([, followed]) => followed === false);
+    const broken = failed.map(([test], at) => breakOf(test, text, facts[at] as string));
+    return { kind, subject, isPartial, measures, isTooLong, outcomes, broken, doubts };
+  }
+  return (turn, texts) => ({ turn, texts: texts.map(unpacked), rules, tests, ruledKinds });
 }

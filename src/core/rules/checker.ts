@@ -1,5 +1,5 @@
 import type { Aids, Doubt, Test } from "../checks/check.ts";
-import { isUnreadable, nounFor, type Text, type TextKind } from "../checks/kinds.ts";
+import { isUnreadable, type Location, nounFor, type Text, type TextKind } from "../checks/kinds.ts";
 import type { Prose } from "../checks/prose.ts";
 import type { Clause } from "../style/clauses.ts";
 import { checkOf, clausesOf, nameOfClause, valueInRule } from "../style/clauses.ts";
@@ -62,10 +62,32 @@ type Finding = Break | Doubt | undefined;
 
 const isBreak = (finding: Finding): finding is Break => finding !== undefined && "fact" in finding;
 
+export function breakOf(
+  test: RuleTest,
+  { kind, file, line, commit }: Location & { kind: TextKind },
+  fact: string,
+): Break {
+  const { number, message, action } = test.rule;
+  return {
+    rule: test.name,
+    number,
+    clause: test.clauseName,
+    in: kind,
+    value: test.value,
+    fact,
+    message: [test.advice, message].filter(Boolean).join(" ") || undefined,
+    action,
+    file,
+    line,
+    commit,
+  };
+}
+
 function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, tools: Tools): Finding[] {
-  const { kind, file, line, commit } = text;
+  const { kind } = text;
   let before: Prose | undefined;
-  return tests.map(({ name, value, allowed, count, fact, advice, rule, clauseName }): Finding => {
+  return tests.map((test): Finding => {
+    const { allowed, count, fact } = test;
     const found = count(prose, aids, text);
     if (typeof found !== "number") return found;
     if (found <= allowed) return undefined;
@@ -74,20 +96,7 @@ function findingsIn(text: Text, prose: Prose, tests: RuleTest[], aids: Aids, too
     const added = found - (typeof inherited === "number" ? inherited : 0);
     if (added <= allowed) return undefined;
     if (text.isInDoubt) return { why: `Nothing shows whether the ${nounFor(kind)} was left.` };
-    const { number, message, action } = rule;
-    return {
-      rule: name,
-      number,
-      clause: clauseName,
-      in: kind,
-      value,
-      fact: fact(added),
-      message: [advice, message].filter(Boolean).join(" ") || undefined,
-      action,
-      file,
-      line,
-      commit,
-    };
+    return breakOf(test, text, fact(added));
   });
 }
 

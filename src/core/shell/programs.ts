@@ -118,9 +118,10 @@ function runTee(args: string[], shell: Shell, input: string): string {
 /** A program that may write files, or that the listener may know. */
 function runOther(name: string, args: string[], shell: Shell, input: string): string {
   WRITERS.get(name)?.(shell, matched(shell, args.map(withoutFileText)));
+  const cwd = pathIn(shell, ".");
   const read: Started["read"] = (path, folders = []) =>
-    readOrInput({ ...shell, cwds: [folders.reduce(logicalPath, pathIn(shell, "."))] }, path, input);
-  shell.listener.onStart?.({ name, args: args.map(unmatched), cwd: pathIn(shell, "."), output: shell.output, read });
+    readOrInput({ ...shell, cwds: [folders.reduce(logicalPath, cwd)] }, path, input);
+  shell.listener.onStart?.({ name, args: args.map(unmatched), cwd, output: shell.output, read });
   if (!CHANGES_NO_FILE.test(name)) for (const arg of args) shell.files.set(pathIn(shell, arg), UNSEEN);
   return UNSEEN;
 }

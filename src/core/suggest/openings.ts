@@ -1,6 +1,6 @@
 import { patternIn } from "../checks/patterns.ts";
 import { GAP, literally } from "../text/letters.ts";
-import { groupBy } from "../text/maps.ts";
+import { entryOf, groupBy } from "../text/maps.ts";
 import { quoted } from "../text/printable.ts";
 import { isCommon } from "./habits.ts";
 import { HISTORY, type Suggestion } from "./suggestion.ts";
@@ -52,7 +52,9 @@ const suggestionOn = (opening: string, heads: Head[]): Suggestion => ({
 
 export function openingSuggestions(heads: Head[]): Suggestion[] {
   const segmenter = new Intl.Segmenter("en", { granularity: "word" });
-  const openingIn = ({ text }: Head): string => openingOf(text, segmenter);
+  // The segmenter is slow, and most heads come many times.
+  const known = new Map<string, string>();
+  const openingIn = ({ text }: Head): string => entryOf(known, text, () => openingOf(text, segmenter));
   const isOwnHabit = (some: Head[]): boolean =>
     isCommon({ texts: heads.length, broken: some.length }) &&
     new Set(some.map(({ session }) => session)).size >= MIN_SESSIONS &&

@@ -31,7 +31,7 @@ export type Handover = [at: number, json: string];
 /** The threads together take at most this share of the memory that is free. */
 const SHARE_OF_MEMORY = 0.25;
 /** With more room, a thread's heap fills with garbage and gains no time. This still holds the longest line that we read. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 640 };
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
 
 export function claimNext({ items, next }: SharedWork): number | undefined {
   const at = Atomics.add(next, 0, 1);
