@@ -13,7 +13,9 @@ const REPLY =
 
 /** Each command, with what its output must hold. */
 const COMMANDS = {
-  "audit --json": '"phrases"',
+  "audit --json": '"rules"',
+  "audit --json --with web.json": '"groups"',
+  "rules suggest --json": '"suggestions"',
   "export --name web": "onstyle-export",
   "report --json --with web.json": '"total"',
   "report --by version": "Total",
@@ -39,6 +41,7 @@ function comparisonOf(count: number, seed: number): { id: string } {
 async function boxOf(scale: number, seed: number): Promise<Box> {
   const box = await installedBox({
     "proj/reply.md": REPLY.repeat(20 * scale),
+    "home/.claude/onstyle.yaml": 'styles: { "*": { rules: [{ all: { no: [dashes, bold] } }] } }',
     "bin/claude": "#!/bin/sh\necho 2.1.358",
   });
   await box.git("commit -q --allow-empty -m start");

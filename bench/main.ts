@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { heading, numeric, paragraph, table } from "../src/render/document.ts";
 import { toMarkdown } from "../src/render/markdown.ts";
 import { EXECUTABLE } from "../tests/support/box.ts";
 import { auditCases } from "./audit.ts";
+import { checkCases, treeCases } from "./check.ts";
 import { commandCases } from "./commands.ts";
 import { compareCases } from "./compare.ts";
 import { growthCases } from "./growth.ts";
@@ -19,6 +21,7 @@ import { writingCases } from "./writing.ts";
 const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
   hooks: hookCases,
   writing: writingCases,
+  check: checkCases,
   mod: modCases,
   statusline: statuslineCases,
   commands: commandCases,
@@ -32,9 +35,10 @@ const GROUPS: Record<string, (seed: number) => AsyncGenerator<Row>> = {
 
 const seed = Number(process.env.TEST_SEED) || Date.now() % 1_000_000;
 const named = process.argv.slice(2);
-for (const folder of named.filter((word) => word.startsWith("/"))) GROUPS[folder] = () => realCases(folder);
+for (const folder of named.filter((word) => word.startsWith("/")))
+  GROUPS[folder] = () => (existsSync(`${folder}/.git`) ? treeCases(folder) : realCases(folder));
 const unknown = named.find((word) => !(word in GROUPS));
-if (unknown) throw new Error(`${unknown} is no group, and no absolute path of a folder of sessions.`);
+if (unknown) throw new Error(`${unknown} is no group, and no absolute path of a folder of sessions or a git checkout.`);
 // `huge` writes 10 GB, so it runs only by name.
 const wanted = named.length > 0 ? named : Object.keys(GROUPS).filter((group) => group !== "huge");
 console.log(

@@ -23,7 +23,7 @@ export interface Row {
   megabytes: number;
 }
 
-const PEERS = `${ROOT}/bench/peers/node_modules`;
+export const PEERS = `${ROOT}/bench/peers/node_modules`;
 export const CCUSAGE = `${PEERS}/@ccusage/ccusage-${process.platform}-${process.arch}/bin/ccusage`;
 export const CCSTATUSLINE = `${process.execPath} ${PEERS}/.bin/ccstatusline`;
 export const ONSTYLE = '"$HOME/.local/bin/onstyle"';

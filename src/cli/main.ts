@@ -2,6 +2,7 @@
 import { optionsIn } from "../core/host/flags.ts";
 import { Failure } from "../core/text/failure.ts";
 import { hasPipedInput, processContext, restoreEnvironment, tooOldNode } from "../system/context.ts";
+import { useCompileCache } from "../system/disk/compile-cache.ts";
 import { damageFailure } from "../system/disk/damage.ts";
 import { refuseOnWindows } from "../system/platform.ts";
 import { explainError } from "./errors.ts";
@@ -19,6 +20,8 @@ async function runCommand(): Promise<void> {
   const [, needsUnix] = /^(compare(?!.* --(show|list)\b)|tmux)\b(?!.* (-h|--help)\b)/.exec(options.join(" ")) ?? [];
   if (needsUnix) refuseOnWindows(`onstyle ${needsUnix}`);
   if (options.some((word) => /^--host(=|$)/.test(word))) refuseOnWindows("--host");
+  // `check` promises to write nothing.
+  if (options[0] !== "check") useCompileCache(context);
   await (await import("./program.ts")).program.parseAsync();
 }
 

@@ -32,6 +32,8 @@ type StateKind =
   | "idle"
   /** Parsed styles, unpacked plugins, Claude Code's answers, and the statusline's figure for the previous style. */
   | "cache"
+  /** Node's compile cache. */
+  | "compiled"
   /** The copies of a style or settings file that `run` gives Claude Code. */
   | "copies"
   /** When daily work was last done and the mod last ran, and what kept the plugin from running. */

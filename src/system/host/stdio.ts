@@ -3,6 +3,7 @@ import { codeOf } from "../../core/text/failure.ts";
 import { isRecord, type JsonRecord, parseJson } from "../../core/text/json.ts";
 import { asPath } from "../../core/text/path.ts";
 import { type Context, contextOf, tooOldNode } from "../context.ts";
+import { useCompileCache } from "../disk/compile-cache.ts";
 import { damagedFile } from "../disk/damage.ts";
 import { recordError } from "../disk/state.ts";
 
@@ -59,6 +60,7 @@ export async function runEntry(
 ): Promise<never> {
   process.on("SIGTERM", () => process.exit(0));
   try {
+    useCompileCache(context);
     const output = await answer();
     if (output) writeFileSync(1, `${output}\n`);
   } catch (error) {

@@ -6,8 +6,10 @@ import { isInside } from "../../core/text/path.ts";
 import { shellWord } from "../../core/text/printable.ts";
 import type { Context } from "../context.ts";
 import { runsFromSource } from "../context.ts";
+import { renewCompileCache } from "../disk/compile-cache.ts";
 import { damageFailure } from "../disk/damage.ts";
 import { linkTarget, listFolder, physicalPath, readText, realPath, statOf } from "../disk/read.ts";
+import { bestEffort } from "../disk/state.ts";
 import { hideFromGit, makeFolder, replaceFile, writePrivate } from "../disk/write.ts";
 import { relative, removeTree } from "../platform.ts";
 import { copyExecutable, isExecutable, removeExecutable } from "./executable.ts";
@@ -63,6 +65,7 @@ export function installApp(context: Context): void {
     copyBundles(context.bundleDir, files, app);
   }
   hideFromGit(context.ownDir);
+  bestEffort(context, () => renewCompileCache(context));
   const now = new Date();
   const replaced = installedCopy(context);
   if (statOf(replaced) && realPath(replaced) !== realPath(app)) utimesSync(replaced, now, now);
