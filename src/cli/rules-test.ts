@@ -127,7 +127,7 @@ export async function testRules(context: Context, words: string[], given: TestOp
   const options = { ...given, prompt: userWordsIn(given.prompt ?? "")?.typed };
   const here = await resolveHere(context);
   const chosen = options.style
-    ? styleOrFile(context, here.styles, options.style)
+    ? await styleOrFile(context, here.styles, options.style)
     : (await styleHere(context, here)).style;
   const style = chosen ?? NO_STYLE;
   const problems = mistakesInRules(context, here, style);

@@ -4,9 +4,9 @@ import { messageOf } from "../text/failure.ts";
 import { isRecord, type JsonRecord, withoutBom } from "../text/json.ts";
 import { printable, quoted } from "../text/printable.ts";
 import { lineOf, showing } from "./corrections.ts";
-import { checkSize } from "./frontmatter.ts";
 import { EVERY_STYLE, type Overlay, type OwnKeys } from "./overlay.ts";
 import { correctedRules, parseRules } from "./rules-schema.ts";
+import { checkSize } from "./yaml-size.ts";
 
 /** What is left of a hook's 10,000 characters beside our own words. */
 const reminderSchema = z.string().check(z.trim(), z.minLength(1), z.maxLength(9000));

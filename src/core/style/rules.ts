@@ -1,5 +1,5 @@
 import { ALL, isInFile, isMessage, KINDS, type Kind, type RuleKind, type TextKind } from "../checks/kinds.ts";
-import { PROMPTS_LANGUAGE } from "../checks/language.ts";
+import { language as languageCheck, PROMPTS_LANGUAGE } from "../checks/language.ts";
 import { type AnyCheck, type CheckValues, checksIn } from "../checks/table.ts";
 import { shortHash } from "../text/hash.ts";
 
@@ -58,13 +58,12 @@ export const ruleKey = (rule: WriteRule | TextRule): string => shortHash(JSON.st
 /** No text can be in two languages, so the language for one kind of text outranks the one for all. */
 export function textRulesOf(rules: Rules | undefined): TextRule[] {
   const all = [...(rules?.reply ?? []), ...(rules?.written ?? [])];
-  const specific = all.flatMap(({ kind, language, number }) =>
-    language && kind !== ALL ? { kind, language, number } : [],
-  );
+  const specific = all.filter((rule) => rule.language && rule.kind !== ALL);
   if (specific.length === 0) return all;
-  return all.map((rule) =>
-    rule.kind === ALL && rule.language ? { ...rule, languageExcept: kindsUnder(specific) } : rule,
-  );
+  // The table of all checks is kept out of this, so that the statusline need not load it.
+  const check = { ...languageCheck, key: "language" } as const;
+  const languageExcept = KINDS.filter((kind) => specific.some((rule) => reaches(check, rule, kind)));
+  return all.map((rule) => (rule.kind === ALL && rule.language ? { ...rule, languageExcept } : rule));
 }
 
 export const allRulesOf = (rules: Rules | undefined): (WriteRule | TextRule)[] =>
@@ -79,7 +78,7 @@ export const changeRules = ({ write, reply, written, errors }: Rules, change: Ru
   errors,
 });
 
-function reaches(check: AnyCheck, rule: TextRule, kind: TextKind): boolean {
+function reaches(check: Pick<AnyCheck, "key" | "kinds" | "coversTurn">, rule: TextRule, kind: TextKind): boolean {
   const own = kindOf(rule);
   if (own === kind) return true;
   // Some checks on a reply hold for every message of its turn.

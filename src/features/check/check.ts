@@ -42,7 +42,7 @@ export interface CheckResult {
 }
 
 /** A check with a rule missing would pass what it should not, so any mistake ends it. */
-function rulesOf(context: Context, settings: Resolution, named: string | undefined): TextRule[] {
+async function rulesOf(context: Context, settings: Resolution, named: string | undefined): Promise<TextRule[]> {
   if (named === undefined && loadsNothing(settings) && !intentOf(settings))
     throw new Failure(
       `The settings choose the style ${quoted(settings.configured)}, which is not here, so its rules cannot be checked. Run \`onstyle doctor\`, or name a style with --style.`,
@@ -50,7 +50,7 @@ function rulesOf(context: Context, settings: Resolution, named: string | undefin
       "style-not-found",
     );
   const style =
-    (named === undefined ? styleInForce(settings) : styleOrFile(context, settings.styles, named)) ?? NO_STYLE;
+    (named === undefined ? styleInForce(settings) : await styleOrFile(context, settings.styles, named)) ?? NO_STYLE;
   const mistake = mistakesInRules(context, settings, style).find(switchesRulesOff);
   if (mistake) throw new Failure(`${mistake.message} Nothing was checked. Correct that first.`, 1, mistake.code);
   // No prompt shows which language a change should be in.
@@ -69,7 +69,7 @@ function rulesOf(context: Context, settings: Resolution, named: string | undefin
 export async function runCheck(given: Context, request: CheckRequest & { style?: string }): Promise<CheckResult> {
   const context = { ...given, isDryRun: true };
   const settings = await resolveStyle(context, launchIn(context, projectRoot(context.cwd)));
-  const rules = rulesOf(context, settings, request.style);
+  const rules = await rulesOf(context, settings, request.style);
   // A file that is in git, or that the user names, is checked whoever keeps it.
   const sources = sourcesAfter({ ...projectFilesOf(context, settings, context.cwd), isHostFile: () => false });
   const input = await givenBy(context, sources, request);

@@ -14,7 +14,7 @@ export async function draftRules(context: Context, word: string): Promise<{ name
   const overlay = /\.ya?ml$/i.test(word) ? parseOverlay(word, await readInput(word)) : undefined;
   const style = overlay
     ? undefined
-    : styleOrFile(context, (await resolveStyle(context, launchIn(context, context.cwd))).styles, word);
+    : await styleOrFile(context, (await resolveStyle(context, launchIn(context, context.cwd))).styles, word);
   const [error] = overlay?.errors ?? style?.rules?.errors ?? [];
   if (error) throw new Failure(`In ${quoted(word)}, ${error}. Correct it first.`, 1, "rule-mistyped");
   const hasRules = (overlay?.entries.map(([, keys]) => keys) ?? [style]).some(

@@ -6,7 +6,6 @@ import type { Sample } from "../../core/written/sample.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { fileMeant, findStyle } from "../styles/find.ts";
-import { readStyleFile } from "../styles/first-read.ts";
 
 const MAX_BYTES = 16 * 2 ** 20;
 
@@ -47,7 +46,7 @@ export async function samplesIn(words: string[], between: string): Promise<Sampl
 }
 
 /** The style whose rules are to be tried, which need not be installed: a file or a starter will do. */
-export function styleOrFile(context: Context, styles: Style[], word: string): Style | undefined {
+export async function styleOrFile(context: Context, styles: Style[], word: string): Promise<Style | undefined> {
   const file = fileMeant(context, styles, word);
-  return file ? readStyleFile(file).style : findStyle(context, styles, word);
+  return file ? (await import("../styles/first-read.ts")).readStyleFile(file).style : findStyle(context, styles, word);
 }
