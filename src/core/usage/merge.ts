@@ -1,5 +1,5 @@
 import { hashOf } from "../text/hash.ts";
-import { contextOfRequest, fromBatches, type Reply, raiseCounts, toBatches } from "./reply.ts";
+import { type Batch, contextOfRequest, fromBatches, type Reply, raiseCounts, toBatches } from "./reply.ts";
 import { type LocalSession, replyCount, type Session } from "./session.ts";
 
 // Records that hold the same replies: two readings of one session, a fork and its parent, or two machines' histories.
@@ -125,27 +125,37 @@ const repeats = (a: Claim, b: Claim): boolean =>
 /** Forks, and sessions copied between machines, repeat replies. Each keeps one owner, at its largest counts. */
 export function markBorrowed(sessions: Session[]): void {
   const repeated = repeatedIds(sessions);
+  if (repeated.size === 0) return;
+  const hasRepeat = ({ id }: Batch): boolean => id.some((one) => repeated.has(one));
   /** Null for an id that has stood for more than one response. Those go by their lines. */
   const byId = new Map<number, Claim | null>();
   const byLine = new Map<string, Claim>();
-  const sharing = (repeated.size > 0 ? sessions : [])
-    .filter(({ replies }) => replies.some(({ id }) => id.some((one) => repeated.has(one))))
-    .map((session) => ({ session, replies: fromBatches(session.replies) }));
-  for (const { session, replies } of sharing) {
-    for (const reply of replies) {
-      if (!repeated.has(reply.id)) continue;
-      const claim = { session, size: replies.length, reply };
-      const first = byId.get(reply.id);
-      if (first === undefined) byId.set(reply.id, claim);
-      else if (first && repeats(claim, first)) contest(first, claim);
-      else {
-        if (first) byLine.set(lineKey(first.reply), first);
-        byId.set(reply.id, null);
-        const owner = byLine.get(lineKey(reply));
-        if (owner && owner.session !== session) contest(owner, claim);
-        else byLine.set(lineKey(reply), claim);
-      }
+  function settle(claim: Claim): void {
+    const { session, reply } = claim;
+    const first = byId.get(reply.id);
+    if (first === undefined) byId.set(reply.id, claim);
+    else if (first && repeats(claim, first)) contest(first, claim);
+    else {
+      if (first) byLine.set(lineKey(first.reply), first);
+      byId.set(reply.id, null);
+      const owner = byLine.get(lineKey(reply));
+      if (owner && owner.session !== session) contest(owner, claim);
+      else byLine.set(lineKey(reply), claim);
     }
   }
-  for (const { session, replies } of sharing) session.replies = toBatches(replies);
+  /** Only a batch with a repeated id is taken apart. */
+  const opened = new Map<Batch, Reply[]>();
+  const sharing = sessions.filter(({ replies }) => replies.some(hasRepeat));
+  for (const session of sharing) {
+    const size = replyCount(session);
+    for (const batch of session.replies.filter(hasRepeat)) {
+      const replies = fromBatches([batch]);
+      opened.set(batch, replies);
+      for (const reply of replies) if (repeated.has(reply.id)) settle({ session, size, reply });
+    }
+  }
+  for (const session of sharing)
+    session.replies = session.replies.flatMap((batch) =>
+      opened.has(batch) ? toBatches(opened.get(batch) ?? []) : batch,
+    );
 }

@@ -31,6 +31,7 @@ export interface Reply extends Counts {
 const LABELS = ["thread", "style", "version", "voice", "model", "final", "weakId", "origin", "borrowed"] as const;
 const PLACES = ["id", "line", "time", "turn"] as const;
 const NUMBERS = [...PLACES, ...COUNTS];
+const KNOWN_KEYS = new Set<string>([...LABELS, ...NUMBERS]);
 
 type Labels = Pick<Reply, (typeof LABELS)[number]>;
 
@@ -94,9 +95,7 @@ export function toBatches(replies: Reply[]): Batch[] {
 
 export const fromBatches = (batches: Batch[]): Reply[] =>
   batches.flatMap((batch) => {
-    const unknown = Object.entries(batch).filter(
-      ([name, list]) => Array.isArray(list) && !NUMBERS.some((known) => known === name),
-    );
+    const unknown = Object.entries(batch).filter(([name, list]) => !KNOWN_KEYS.has(name) && Array.isArray(list));
     return batch.id.map((id, at) => {
       const reply = newReply(id, batch);
       for (const name of NUMBERS) reply[name] = batch[name]?.[at] ?? 0;

@@ -41,7 +41,7 @@ export const deservesRereading = (
   wanted = voices,
 ): boolean =>
   !voices ||
-  JSON.stringify(voices) !== JSON.stringify(wanted) ||
+  (voices !== wanted && JSON.stringify(voices) !== JSON.stringify(wanted)) ||
   (unfamiliar !== undefined && unfamiliar.known !== NEWEST_KNOWN);
 
 export interface History {

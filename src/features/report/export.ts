@@ -44,16 +44,14 @@ const batchSchema = z
     z.refine((batch) => Object.values(batch).every((list) => !Array.isArray(list) || list.length === batch.id.length)),
   );
 
-const sessionsSchema = z.array(
-  z.object({
-    id: z.string(),
-    project: z.string(),
-    firstTime: count,
-    lastTime: count,
-    cost: z.nullable(z.object({ usd: z.number(), outputTokens: z.number() })),
-    replies: z.array(batchSchema),
-  }),
-);
+const sessionSchema = z.object({
+  id: z.string(),
+  project: z.string(),
+  firstTime: count,
+  lastTime: count,
+  cost: z.nullable(z.object({ usd: z.number(), outputTokens: z.number() })),
+  replies: z.array(batchSchema),
+});
 
 /** What every format of export has. */
 const envelopeSchema = z.object({
@@ -81,7 +79,14 @@ export interface Imported extends History {
   isMissing?: boolean;
 }
 
-const checksumOf = (sessions: unknown): number => crc32(JSON.stringify(sessions));
+const checksumOf = (value: unknown): number => crc32(JSON.stringify(value));
+
+/** The same as `checksumOf`, without the text of the whole list in memory. */
+const checksumOfList = (list: unknown[]): number =>
+  crc32(
+    "]",
+    list.reduce<number>((before, item, at) => crc32((at > 0 ? "," : "") + JSON.stringify(item), before), crc32("[")),
+  );
 
 /** A session goes by its file's name, which someone may have changed to anything. */
 const opaqueId = (id: string): string => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/.exec(id)?.[0] ?? shortHash(id);
@@ -134,7 +139,7 @@ export function exportOf(history: History, name: string, filter: Filter, home: s
     name,
     unreadableLines,
     gaps: gaps.length,
-    checksum: checksumOf(sessions),
+    checksum: checksumOfList(sessions),
     sessions,
     scores: scores && { ...scores, checksum: checksumOf(scores) },
   };
@@ -148,9 +153,15 @@ function scoresIn(written: unknown): Scores | undefined {
 
 /** Undefined where they are damaged. */
 function sessionsIn(written: unknown, checksum: number): Session[] | undefined {
-  const { data } = sessionsSchema.safeParse(written);
-  if (!data || checksumOf(written) !== checksum) return undefined;
-  return data.map((session) => ({ ...session, root: null }));
+  if (!Array.isArray(written) || checksumOfList(written) !== checksum) return undefined;
+  const sessions: Session[] = [];
+  for (const one of written) {
+    const { data } = sessionSchema.safeParse(one);
+    if (!data) return undefined;
+    // The replies are most of an export, so zod's copy of them is dropped.
+    sessions.push({ ...data, replies: one.replies, root: null });
+  }
+  return sessions;
 }
 
 /** `host` takes the place of the name in the export. */
@@ -183,9 +194,15 @@ const REFUSALS = {
   newer: "was written by a newer onstyle. Upgrade this one.",
 };
 
-export async function importFile(file: string): Promise<Imported> {
+/** The file's text is let go before what it holds is checked. */
+function valueIn(file: string): { parsed: unknown } | "unread" {
   const text = readText(file, MAX_EXPORT_BYTES);
-  const imported = text === undefined ? "unread" : await importOf(parseJson(text));
+  return text === undefined ? "unread" : { parsed: parseJson(text) };
+}
+
+export async function importFile(file: string): Promise<Imported> {
+  const value = valueIn(file);
+  const imported = value === "unread" ? value : await importOf(value.parsed);
   if (typeof imported === "string") throw new Failure(`${quoted(file)} ${REFUSALS[imported]}`, 1, "bad-export");
   return imported;
 }
