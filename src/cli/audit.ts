@@ -7,8 +7,9 @@ import { auditRecords } from "../render/audit-records.ts";
 import type { Context } from "../system/context.ts";
 import { projectsDir } from "../system/history/transcript-files.ts";
 import { hereOf } from "../system/session/style-here.ts";
-import { filterFrom, withProgress } from "./history.ts";
+import { filterFrom } from "./history.ts";
 import { type Formats, presentInFormat, tell } from "./output.ts";
+import { READING_SESSIONS, withProgress } from "./progress.ts";
 import type { TeamOptions } from "./teams.ts";
 import { auditTeam } from "./teams.ts";
 
@@ -30,7 +31,7 @@ export async function audit(context: Context, options: AuditOptions): Promise<vo
     draft: options.rules,
     listed: await rulesHere(context, options),
   };
-  const data = await withProgress((onProgress) => runAudit(context, { ...request, onProgress }));
+  const data = await withProgress(READING_SESSIONS, (onProgress) => runAudit(context, { ...request, onProgress }));
   const whyEmpty = `No reply in ${projectsDir(context)} matches. Use Claude Code once, widen the filters, or set CLAUDE_CONFIG_DIR to the folder that it uses.`;
   // The charts are of replies.
   const charted = { ...data, styles: data.styles.filter(({ replies }) => replies > 0) };

@@ -7,6 +7,7 @@ import type { Context } from "../system/context.ts";
 import { projectRoot } from "../system/host/repository.ts";
 import { relative, resolve } from "../system/platform.ts";
 import { print, printJson } from "./output.ts";
+import { withProgress } from "./progress.ts";
 
 interface CheckOptions {
   staged?: boolean;
@@ -25,7 +26,15 @@ export async function check(context: Context, words: string[], options: CheckOpt
   const kinds = options.in && eachKindMeant(options.in);
   if (options.staged && kinds && !kinds.some(isInFile))
     throw new Failure("Only comments and Markdown can be staged. Leave out --in, or --staged.", 2);
-  const result = await runCheck(context, { ...options, words, kinds });
+  const result = await withProgress("Checking texts", (onProgress) =>
+    runCheck(context, {
+      ...options,
+      words,
+      kinds,
+      onChecked: onProgress,
+      onRead: (done, total) => onProgress(done, total, "Reading files"),
+    }),
+  );
   if (result.breaks.length > 0 || result.hasFault) process.exitCode = 1;
   if (options.json) return printJson(result);
   const pathOf = (file: string): string => relative(projectRoot(context.cwd), resolve(context.cwd, file));

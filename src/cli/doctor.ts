@@ -14,6 +14,7 @@ import type { Context } from "../system/context.ts";
 import { statOf } from "../system/disk/read.ts";
 import { resolve } from "../system/platform.ts";
 import { type Formats, present, tell } from "./output.ts";
+import { ASKING_HOSTS, withProgress } from "./progress.ts";
 
 interface DoctorOptions extends Formats, SshOptions {
   fix?: boolean;
@@ -24,7 +25,7 @@ interface DoctorOptions extends Formats, SshOptions {
 async function acrossHosts(context: Context, dir: string, options: DoctorOptions): Promise<void> {
   // The folder may be one that only the servers have.
   const [remote, local] = await Promise.all([
-    examineHosts(context, dir, options.dir !== undefined, options),
+    withProgress(ASKING_HOSTS, () => examineHosts(context, dir, options.dir !== undefined, options)),
     examine(context, statOf(dir) ? dir : context.cwd),
   ]);
   const all = [{ host: THIS_HOST, machine: local }, ...remote];

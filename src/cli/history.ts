@@ -1,4 +1,3 @@
-import { fullCount } from "../core/text/numbers.ts";
 import { type Filter, type FilterOptions, filterOf, type ProjectFolder } from "../core/usage/filter.ts";
 import type { History } from "../core/usage/session.ts";
 import type { Context } from "../system/context.ts";
@@ -7,7 +6,8 @@ import { readHistory } from "../system/history/history.ts";
 import { projectsDir } from "../system/history/transcript-files.ts";
 import { repositoryOf } from "../system/host/repository.ts";
 import { resolve, spelt } from "../system/platform.ts";
-import { drawProgress, tell } from "./output.ts";
+import { tell } from "./output.ts";
+import { READING_SESSIONS, withProgress } from "./progress.ts";
 
 function folderNamed(project: string): ProjectFolder | undefined {
   if (!spelt(project).includes("/") && !statOf(project)?.isDirectory()) return undefined;
@@ -27,24 +27,8 @@ export async function filterFrom(options: FilterOptions): Promise<Filter> {
   return filterOf({ ...options, style }, Date.now() / 1000, folderNamed(options.project ?? ""));
 }
 
-/** Shows progress once the scan has taken a second. */
-export async function withProgress<Result>(
-  scan: (onProgress: (done: number, total: number) => void) => Promise<Result>,
-): Promise<Result> {
-  let nextDraw = Date.now() + 1000;
-  try {
-    return await scan((done, total) => {
-      if (Date.now() < nextDraw) return;
-      nextDraw = Date.now() + 100;
-      drawProgress(`Reading transcripts: ${fullCount(done)} of ${fullCount(total)} sessions`);
-    });
-  } finally {
-    drawProgress(undefined);
-  }
-}
-
 export const readHistoryVisibly = (context: Context): Promise<History> =>
-  withProgress((onProgress) => readHistory(context, onProgress));
+  withProgress(READING_SESSIONS, (onProgress) => readHistory(context, onProgress));
 
 export function whyEmpty(context: Context, { sessions, gaps }: History, options: FilterOptions): string {
   const group = (["session", "style", "model"] as const).find((name) => options[name]) ?? "project";

@@ -6,8 +6,8 @@ import type { Context } from "../system/context.ts";
 import { hereOf } from "../system/session/style-here.ts";
 import { adopt } from "../system/suggest/adopt.ts";
 import { suggestionsFor } from "../system/suggest/suggest.ts";
-import { withProgress } from "./history.ts";
 import { canAsk, columnsOf, type Formats, loadPrompts, printJson, show } from "./output.ts";
+import { READING_SESSIONS, withProgress } from "./progress.ts";
 
 interface SuggestOptions extends Formats {
   yes?: boolean;
@@ -32,7 +32,7 @@ async function ticked(context: Context, { suggestions }: Suggestions): Promise<S
 export async function suggest(context: Context, options: SuggestOptions): Promise<void> {
   const { yes, json, scope } = options;
   const here = await hereOf(context);
-  const found = await withProgress((onProgress) => suggestionsFor(here, { scope, onProgress }));
+  const found = await withProgress(READING_SESSIONS, (onProgress) => suggestionsFor(here, { scope, onProgress }));
   if (found.gaps.length > 0) process.exitCode = 1;
   const isOffered = found.suggestions.length > 0;
   const canTick = isOffered && !yes && !json && canAsk() && process.stdout.isTTY;

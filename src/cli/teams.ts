@@ -26,8 +26,9 @@ import type { Context } from "../system/context.ts";
 import { writeOutput } from "../system/disk/write.ts";
 import { resolve } from "../system/platform.ts";
 import { resolveHere } from "../system/styles/find.ts";
-import { filterFrom, readHistoryVisibly, tellOfLosses, whyEmpty, withProgress } from "./history.ts";
+import { filterFrom, readHistoryVisibly, tellOfLosses, whyEmpty } from "./history.ts";
 import { type Formats, present, presentInFormat, print, tell } from "./output.ts";
+import { ASKING_HOSTS, READING_SESSIONS, withProgress } from "./progress.ts";
 
 // History that leaves this machine, or comes from another. Its libraries would slow every report.
 
@@ -40,11 +41,19 @@ export interface TeamOptions extends SshOptions {
   with?: string[];
 }
 
+const READING_EXPORTS = "Reading exports";
+
 /** `question` is what each host is asked. */
-async function importsOf(context: Context, options: TeamOptions, question: string[]): Promise<Imported[]> {
-  const files: Imported[] = [];
-  for (const file of options.with ?? []) files.push(await importFile(file));
-  return [...files, ...(await Promise.all((await askHosts(context, question, options)).map(importAnswer)))];
+function importsOf(context: Context, options: TeamOptions, question: string[]): Promise<Imported[]> {
+  const { with: files = [], host: hosts } = options;
+  return withProgress(hosts ? ASKING_HOSTS : READING_EXPORTS, async (onProgress) => {
+    const imports: Imported[] = [];
+    for (const file of files) {
+      imports.push(await importFile(file));
+      if (!hosts) onProgress(imports.length, files.length);
+    }
+    return [...imports, ...(await Promise.all((await askHosts(context, question, options)).map(importAnswer)))];
+  });
 }
 
 export async function historyWithOthers(context: Context, options: TeamOptions): Promise<History> {
@@ -53,7 +62,7 @@ export async function historyWithOthers(context: Context, options: TeamOptions):
 }
 
 const scoresVisibly = (context: Context, filter: Filter, gaps: Set<string>): Promise<Scores> =>
-  withProgress((onProgress) => ownScores(context, { filter, gaps, onProgress }));
+  withProgress(READING_SESSIONS, (onProgress) => ownScores(context, { filter, gaps, onProgress }));
 
 export async function auditTeam(
   context: Context,

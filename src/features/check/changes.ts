@@ -22,7 +22,15 @@ interface Versions {
   after?: string;
 }
 
-function textsIn(files: Versions[], sources: Sources, kinds: readonly Kind[]): Text[] {
+export type OnStep = (done: number, total: number) => void;
+
+interface Reading {
+  sources: Sources;
+  kinds: readonly Kind[];
+  onRead?: OnStep;
+}
+
+function textsIn(files: Versions[], { sources, kinds, onRead }: Reading): Text[] {
   const isRead = ({ before, after }: Versions): boolean =>
     before !== undefined && after !== undefined && !after.includes("\0");
   const changes = files
@@ -37,7 +45,10 @@ function textsIn(files: Versions[], sources: Sources, kinds: readonly Kind[]): T
       !isGenerated({ file: one.file, ...rewritten("", "") }),
   );
   return [
-    ...withoutMovedLines(changes).flatMap((change) => textsLeftBy([{ did: "change", change }], sources, kinds)),
+    ...withoutMovedLines(changes).flatMap((change, at) => {
+      onRead?.(at, changes.length);
+      return textsLeftBy([{ did: "change", change }], sources, kinds);
+    }),
     ...unread
       .map(({ file }) => unreadable(kindIn(file), { file, path: sources.pathInProject(file) }))
       .filter(({ kind }) => kinds.includes(kind as Kind)),
@@ -45,8 +56,11 @@ function textsIn(files: Versions[], sources: Sources, kinds: readonly Kind[]): T
 }
 
 /** All that is in these files counts as new. */
-export const textsOfFiles = (files: string[], sources: Sources, kinds: readonly Kind[]): Text[] =>
-  files.flatMap((file) => textsIn([{ file, before: "", after: readText(file, MAX_CHARACTERS) }], sources, kinds));
+export const textsOfFiles = (files: string[], { onRead, ...reading }: Reading): Text[] =>
+  files.flatMap((file, at) => {
+    onRead?.(at, files.length);
+    return textsIn([{ file, before: "", after: readText(file, MAX_CHARACTERS) }], reading);
+  });
 
 function changedSince(git: Git, base: string, { end }: Range): ChangedFile[] {
   const command =
@@ -65,7 +79,7 @@ export const listedFiles = (git: Git, ...args: string[]): string[] =>
     .filter(Boolean);
 
 /** `git` must run in `root`. */
-export function textsOfRange(git: Git, root: string, range: Range, sources: Sources, kinds: readonly Kind[]): Text[] {
+export function textsOfRange(git: Git, root: string, range: Range, reading: Reading): Text[] {
   const [changed = [], ...others] = range.bases.map((base) => changedSince(git, base, range));
   const inOthers = others.map((files) => new Map(files.map((file) => [file.path, file])));
   const untracked = range.end === "folder" ? listedFiles(git, "--others") : [];
@@ -93,5 +107,5 @@ export function textsOfRange(git: Git, root: string, range: Range, sources: Sour
     const after = one.isGone ? "" : one.after ? stored(one.after) : readText(file, MAX_CHARACTERS);
     return { file, before: earlier.includes(undefined) ? undefined : earlier.join("\n"), after };
   });
-  return textsIn(versions, sources, kinds);
+  return textsIn(versions, reading);
 }

@@ -17,6 +17,7 @@ import { mistakesInRules, switchesRulesOff } from "../../system/rules/mistakes.t
 import { projectFilesOf } from "../../system/rules/project-files.ts";
 import { sourcesAfter } from "../../system/rules/sources.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
+import type { OnStep } from "./changes.ts";
 import { type CheckRequest, givenBy } from "./sources.ts";
 
 const BATCH_TEXTS = 300;
@@ -66,7 +67,10 @@ async function rulesOf(context: Context, settings: Resolution, named: string | u
 }
 
 /** It starts no Claude Code, and stores nothing, not even a cache. */
-export async function runCheck(given: Context, request: CheckRequest & { style?: string }): Promise<CheckResult> {
+export async function runCheck(
+  given: Context,
+  request: CheckRequest & { style?: string; onChecked?: OnStep },
+): Promise<CheckResult> {
   const context = { ...given, isDryRun: true };
   const settings = await resolveStyle(context, launchIn(context, projectRoot(context.cwd)));
   const rules = await rulesOf(context, settings, request.style);
@@ -89,6 +93,7 @@ export async function runCheck(given: Context, request: CheckRequest & { style?:
     hasFault: false,
   };
   for (let from = 0; from < texts.length; from += BATCH_TEXTS) {
+    request.onChecked?.(from, texts.length);
     const judge = (): [CheckedText, LocatedBreak[]][] =>
       texts
         .slice(from, from + BATCH_TEXTS)

@@ -15,7 +15,7 @@ import { branchRange, namedRange, type Range, stagedRange } from "../../system/g
 import { repositoryOf } from "../../system/host/repository.ts";
 import { resolve } from "../../system/platform.ts";
 import { readInput, samplesIn } from "../../system/rules/input.ts";
-import { listedFiles, textsOfFiles, textsOfRange } from "./changes.ts";
+import { listedFiles, type OnStep, textsOfFiles, textsOfRange } from "./changes.ts";
 
 // What `check` was given, as texts.
 
@@ -26,6 +26,7 @@ export interface CheckRequest {
   /** The file of a commit's message. */
   message?: string;
   kinds?: Kind[];
+  onRead?: OnStep;
 }
 
 export interface Given {
@@ -63,7 +64,7 @@ async function givenMessage(context: Context, file: string): Promise<Given> {
   };
 }
 
-function givenRange(context: Context, sources: Sources, { words: [typed], staged }: CheckRequest): Given {
+function givenRange(context: Context, sources: Sources, { words: [typed], staged, onRead }: CheckRequest): Given {
   const root = repositoryOf(context.cwd)?.root;
   if (!root) {
     const cause = typed ? `${quoted(typed)} is no file, and this` : "This";
@@ -86,7 +87,7 @@ function givenRange(context: Context, sources: Sources, { words: [typed], staged
     kinds: staged ? IN_A_CHANGE.filter(isInFile) : IN_A_CHANGE,
     texts: (kinds) => [
       ...(kinds.includes("commit") && range.commits.length > 0 ? commits() : []),
-      ...(kinds.some(isInFile) ? textsOfRange(git, root, range, sources, kinds) : []),
+      ...(kinds.some(isInFile) ? textsOfRange(git, root, range, { sources, kinds, onRead }) : []),
     ],
   };
 }
@@ -124,13 +125,16 @@ async function samplesGiven([title = "-", ...rest]: string[]): Promise<Sample[]>
 }
 
 export async function givenBy(context: Context, sources: Sources, request: CheckRequest): Promise<Given> {
-  const { words, message, kinds } = request;
+  const { words, message, kinds, onRead } = request;
   if (message !== undefined) return givenMessage(context, message);
   const mayBeInChange = kinds?.some((kind) => IN_A_CHANGE.includes(kind)) ?? true;
   if (mayBeInChange && isRange(context, words)) return givenRange(context, sources, request);
   if (!kinds || (kinds.every(isInFile) && words.every((word) => statOf(word)?.isDirectory()))) {
     const files = [...new Set(words.flatMap((word) => filesAt(context, word)))];
-    return { kinds: IN_A_CHANGE.filter(isInFile), texts: (wanted) => textsOfFiles(files, sources, wanted) };
+    return {
+      kinds: IN_A_CHANGE.filter(isInFile),
+      texts: (wanted) => textsOfFiles(files, { sources, kinds: wanted, onRead }),
+    };
   }
   const samples = await samplesGiven(words);
   const placed = (text: Text, file?: string): Text => ({
