@@ -18,7 +18,7 @@ const PLUGIN_LAUNCHER = "scripts/plugin.sh";
 const LAUNCH = `export CLAUDE_PID=$PPID; onstyle=$0/${PLUGIN_LAUNCHER}; [ -f "$onstyle" ] || onstyle=$0/run; . "$onstyle"`;
 const WINDOWS_ADVICE =
   "On Windows the plugin works only beside an install. From a release, run: onstyle-windows-x64.exe install.";
-const NO_ANSWER = "Our program gave no answer. To see why, run: onstyle doctor";
+const NO_ANSWER = "onstyle gave no answer. To see why, run: onstyle doctor";
 
 /** Our program's last answer. Its orders stand until another comes, and with none everything passes unchanged. */
 interface Last

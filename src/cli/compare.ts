@@ -94,7 +94,7 @@ function saveSuite({ tasks }: Experiment, dir: string | undefined): void {
   if (dir === undefined) return;
   writeSuite(dir, tasks);
   tell(
-    `Wrote ${plural(tasks.length, "task")} to ${dir}. Read them before you commit them: they hold your prompts and answers.`,
+    `Wrote ${plural(tasks.length, "task")} to ${dir}. Read them before you commit them: they contain your prompts and answers.`,
   );
 }
 

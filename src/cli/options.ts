@@ -35,7 +35,7 @@ function groupList(text: string): [Group] | [Group, Group] {
 }
 
 export const by = () =>
-  new Option("--by <group>", "one row for each; two with a comma, as style,day")
+  new Option("--by <group>", "group the rows by this, or by two joined with a comma, as in style,day")
     .choices(GROUPS)
     .argParser(groupList)
     .default<[Group]>(["style"], "style");
@@ -43,10 +43,10 @@ export const since = () => new Option("--since <date>", "YYYY-MM-DD in local tim
 export const project = () => new Option("--project <path|name>", "only this project");
 export const dryRun = (what: string) => new Option("--dry-run", `show ${what} and stop`);
 export const segments = () =>
-  new Option("--segments <list>", "what to show, with commas")
+  new Option("--segments <list>", "the parts to show, with commas between them")
     .choices(SEGMENT_NAMES)
     .argParser((text) => listOf(SEGMENT_NAMES)(text).join(","));
-export const scope = (description = "the settings file") =>
+export const scope = (description = "the settings file to change") =>
   new Option("--scope <scope>", description).choices(["user", "project", "local"] as const);
 export const host = () => new Option("--host <name>", "also ask this machine over ssh (repeatable)").argParser(collect);
 export const hostTimeout = () =>

@@ -22,7 +22,7 @@ for (const stream of [process.stdout, process.stderr]) {
 
 export const program = new Command("onstyle")
   .description(
-    "Gets Claude Code to write your way, and shows that it does.\nWith no command, shows the state here; that takes --json too.",
+    "Gets Claude Code to write your way, and shows that it does.\nWith no command, it shows this folder's style and rules. That also takes --json.",
   )
   .version(version)
   .enablePositionalOptions()
@@ -55,7 +55,7 @@ const commandOnHistory = (...words: Parameters<typeof bareCommand>) =>
     .addOption(option.since())
     .option("--until <date>", "the last day to include")
     .addOption(option.project())
-    .option("--model <text>", "only models whose id holds this")
+    .option("--model <text>", "only models whose id contains this text")
     .option("--style <name|file>", "only replies under this style")
     .option("--session <id>", "only the session whose id starts with this");
 
@@ -64,13 +64,13 @@ const OWN_TEXTS = ["rules", "details"];
 
 program.commandsGroup("Say how Claude writes:");
 
-const rules = bareCommand("rules", "work with a style's rules", "onstyle rules suggest");
+const rules = bareCommand("rules", "find, add, list, remove and try rules", "onstyle rules suggest");
 addRulesCommands(context, rules, command);
 
 command("use", "choose the style", "onstyle use concise --scope user")
-  .argument("[name|file]", "in any case; none or default clears it")
+  .argument("[name|file]", "the style's name, in upper or lower case; default means no style")
   .addOption(option.scope())
-  .option("--unset", "remove the setting from that file, so that a lower one applies")
+  .option("--unset", "remove your choice from the settings file, so that another file's choice applies")
   .action(async (name, options) => (await import("./styles.ts")).use(context, name, options));
 
 command("list", "list the styles, with * on the active one", "onstyle ls --json")
@@ -78,7 +78,7 @@ command("list", "list the styles, with * on the active one", "onstyle ls --json"
   .action(async (options) => (await import("./styles.ts")).list(context, options));
 
 command("show", "show a style, its rules and its exact reminder", "onstyle show concise")
-  .argument("[name|file]", "by default the active style")
+  .argument("[name|file]", "the style to use (default: the active one)")
   .action(async (name, options) => (await import("./styles.ts")).showStyle(context, name, options));
 
 command("new", "write a new style file", "onstyle new ops --from terse-ssh --scope user")
@@ -88,14 +88,18 @@ command("new", "write a new style file", "onstyle new ops --from terse-ssh --sco
   .option("--from <source>", "start from a style, a starter or a file")
   .action(async (name, options) => (await import("./setup.ts")).newStyle(context, name, options));
 
-bareCommand("run", "start claude with a style pinned to it", "onstyle run --output-style Concise -- --model sonnet")
+bareCommand(
+  "run",
+  "start claude with a style for that session only",
+  "onstyle run --output-style Concise -- --model sonnet",
+)
   .usage("[--output-style <name|file>] [-- claude arguments]")
-  .argument("[arguments...]", "after --, passed on to claude")
-  .option("--output-style <name|file>", "by default a resumed session's pin, else the active style")
+  .argument("[arguments...]", "arguments for claude, given after --")
+  .option("--output-style <name|file>", "the style to pin (default: a resumed session's pin, or else the active style)")
   .showHelpAfterError("Put claude's own options after --.")
   .action(async (args, options) => (await import("./setup.ts")).run(context, args, options));
 
-program.commandsGroup("See that it holds:");
+program.commandsGroup("See that it works:");
 
 command("why", "explain which style Claude Code loads here", "onstyle why --json").action(async (options) =>
   (await import("./styles.ts")).why(context, options),
@@ -106,29 +110,40 @@ command(
   "check the styles, the settings and the installation",
   "onstyle doctor --host web1 --host web2 --dir ~/app",
 )
-  .addOption(new Option("--fix", "make the repairs that are unambiguous").conflicts("host"))
-  .option("--dir <path>", "the launch folder to check")
-  .option("--fail-on <list>", "what exits 1: problem (the default), note, none, or codes", option.listOf(FAIL_ON))
+  .addOption(new Option("--fix", "repair each problem that has only one possible fix").conflicts("host"))
+  .option("--dir <path>", "the folder that you start claude in (default: this one)")
+  .option(
+    "--fail-on <list>",
+    "the findings that make it exit 1: problem (the default), note, none, or a list of codes",
+    option.listOf(FAIL_ON),
+  )
   .addOption(option.host())
   .addOption(option.hostTimeout())
   .addOption(option.sshConfig())
   .action(async (options) => (await import("./doctor.ts")).doctor(context, options));
 
-command("check", "hold what a branch, a commit or a file adds to the rules", "onstyle check origin/main..HEAD")
-  .argument("[range|files...]", "by default what this branch adds to the default branch, uncommitted work included")
-  .addOption(new Option("--staged", "what is staged, for git's pre-commit hook").conflicts("message"))
-  .addOption(new Option("--message <file>", "a commit's message, for git's commit-msg hook").conflicts("in"))
-  .option("--in <kinds>", "take the files, or stdin, as this kind of text, such as pull-request", option.collect)
-  .option("--style <name|file>", "whose rules to use; by default the active style's")
+command("check", "check a branch, a commit message or files against the rules", "onstyle check origin/main..HEAD")
+  .argument(
+    "[range|files...]",
+    "what to check (default: what this branch adds to the default branch, and uncommitted work)",
+  )
+  .addOption(new Option("--staged", "check what is staged, for git's pre-commit hook").conflicts("message"))
+  .addOption(new Option("--message <file>", "check a commit message, for git's commit-msg hook").conflicts("in"))
+  .option(
+    "--in <kinds>",
+    "check only this kind of text, or read the input as this kind, such as pull-request",
+    option.collect,
+  )
+  .option("--style <name|file>", "use this style's rules (default: the active style's)")
   .action(async (words, options) => (await import("./check.ts")).check(context, words, options));
 
 commandOnHistory(
   "audit",
-  "how often each rule was broken, before the model was told of it and since",
+  "show how often each rule was broken, before and since Claude was told the rule",
   "onstyle audit --since 7d --rules draft.md",
 )
-  .option("--details", "also show each style's texts, drift and latest breaks")
-  .option("--rules <style|file>", "hold every reply to these rules, in place of its own style's")
+  .option("--details", "also show figures for each style, and the latest breaks")
+  .option("--rules <style|file>", "try the rules of this style or file on all past sessions")
   .addOption(
     new Option("--with <files...>", "add up a team's scores, from these files of `onstyle export`").conflicts(
       OWN_TEXTS,
@@ -136,7 +151,7 @@ commandOnHistory(
   )
   .addOption(option.host().conflicts(OWN_TEXTS))
   .addOption(
-    new Option("--by <group>", "one row of a team's scores for each")
+    new Option("--by <group>", "show a team's scores with one row for each host or week")
       .choices(["host", "week"] as const)
       .conflicts(OWN_TEXTS),
   )
@@ -146,7 +161,11 @@ commandOnHistory(
 
 program.commandsGroup("See what it costs:");
 
-commandOnHistory("report", "usage by style, from your history", "onstyle report --since 7d --by day")
+commandOnHistory(
+  "report",
+  "show the tokens and cost of each style in your past sessions",
+  "onstyle report --since 7d --by day",
+)
   .addOption(option.by())
   .option("--wide", "also show quartiles, lines, thinking and input")
   .option("--with <files...>", "also count these files from `onstyle export`")
@@ -157,8 +176,8 @@ commandOnHistory("report", "usage by style, from your history", "onstyle report 
 
 command("export", "write your usage and scores to a file, for a team", "onstyle export --name web1 --project .")
   .usage("--name <name> [options]")
-  .option("--name <name>", "what the team's report and audit will call it")
-  .option("--output <file>", "by default NAME.onstyle.json, or standard output where that is redirected")
+  .option("--name <name>", "your name or this machine's, as the team's tables will show it")
+  .option("--output <file>", "the file to write (default: NAME.onstyle.json, or standard output if you redirect it)")
   .addOption(option.since())
   .addOption(option.project())
   // The rest is what `--host` on another machine calls.
@@ -167,51 +186,52 @@ command("export", "write your usage and scores to a file, for a team", "onstyle 
   .addOption(new Option("--or-home").hideHelp())
   .action(async (options, { args }) => (await import("./export.ts")).exportCommand(context, args, options));
 
-command("diff", "two sessions, or the two parts of one that switched style", "onstyle diff 3f2a 9c41")
-  .argument("[a]", "an id prefix or a transcript; by default this project's last two")
-  .argument("[b]", "the second session; without it, the parts of the first")
+command("diff", "show two sessions side by side", "onstyle diff 3f2a 9c41")
+  .argument("[a]", "the start of a session's id, or a transcript (default: this project's last two sessions)")
+  .argument("[b]", "the second session; without it, the first is split where its style changed")
   .action(async (a, b, options) => (await import("./report.ts")).diff(context, [a, b], options));
 
 withCompareOptions(
   commandWithPage(
     "compare",
-    "measure styles, models and plugins in paired runs",
+    "run the same tasks under two styles, models or plugins, and compare the results",
     'onstyle compare default Concise --task "Fix the failing test" --check "npm test"',
   ),
 ).action(async (styles, options) => (await import("./compare.ts")).compare(context, styles, options));
 
 program.commandsGroup("Set up:");
 
-command("install", "set up the hooks, the statusline and the mod", "onstyle install --scope project --dry-run")
+command("install", "set up the hooks, the statusline and /style", "onstyle install --scope project --dry-run")
   .addOption(option.scope().default("user" as const))
   .addOption(
-    new Option(
-      "--statusline <mode>",
-      "what to do with an existing statusline; by default ours is added below it",
-    ).choices(["add", "replace", "keep"] as const),
+    new Option("--statusline <mode>", "what to do if you have a statusline (default: add onstyle's below it)").choices([
+      "add",
+      "replace",
+      "keep",
+    ] as const),
   )
   .addOption(option.segments())
-  .option("--link", "also link ~/.local/bin/onstyle")
-  .option("--mod", "link the mod, which adds /style; the default for the user scope")
-  .option("--no-mod", "leave the mod out, now and in later installs")
+  .option("--link", "also put the onstyle command in ~/.local/bin")
+  .option("--mod", "add /style to Claude Code (the default for the user scope)")
+  .option("--no-mod", "do not add /style, now or in later installs")
   .addOption(option.dryRun("what would change"))
   .action(async (options) => (await import("./setup.ts")).installCommand(context, options));
 
-command("uninstall", "remove the hooks, the statusline, the mod and the tmux block", "onstyle uninstall --purge")
+command("uninstall", "remove the hooks, the statusline, /style and the tmux block", "onstyle uninstall --purge")
   .addOption(option.scope().default("user" as const))
-  .option("--purge", "from every scope, and delete the command, the history and the backups too")
+  .option("--purge", "remove onstyle from every scope, and delete the command, the history and the backups")
   .addOption(option.dryRun("what would change"))
   .action(async (options) => (await import("./setup.ts")).uninstallCommand(context, options));
 
 command(
   "statusline",
-  "draw the statusline for the payload on stdin",
+  "print the statusline, given Claude Code's JSON on standard input",
   "onstyle statusline --segments style,tokens < payload.json",
 )
   .addOption(option.segments())
   .action(async (options) => (await import("./statusline.ts")).drawStatusline(context, options));
 
-const tmux = bareCommand("tmux", "styles in the tmux bar", "onstyle tmux setup");
+const tmux = bareCommand("tmux", "show styles in tmux", "onstyle tmux setup");
 
 command("setup", "add the active pane's style to the status bar", "onstyle tmux setup --dry-run", tmux)
   .option("--history-limit", "raise history-limit to 20,000 without asking")
@@ -219,12 +239,12 @@ command("setup", "add the active pane's style to the status bar", "onstyle tmux 
   .addOption(option.dryRun("what would change"))
   .action(async (options) => (await import("./tmux.ts")).setUp(context, options));
 
-command("status", "the style and output tokens of one pane", "onstyle tmux status %3", tmux)
+command("status", "print the style and output tokens of one pane", "onstyle tmux status %3", tmux)
   .argument("<pane>", "a pane id")
   .addOption(option.segments())
   .action(async (pane, options) => (await import("./tmux.ts")).status(context, pane, options));
 
-command("panes", "a table of the panes that run Claude Code", "onstyle tmux panes", tmux).action(async (options) =>
+command("panes", "list the panes that run Claude Code", "onstyle tmux panes", tmux).action(async (options) =>
   (await import("./tmux.ts")).panes(context, options),
 );
 
@@ -232,7 +252,7 @@ bareCommand("completion", "print a completion script", 'eval "$(onstyle completi
   .addArgument(program.createArgument("<shell>").choices(["bash", "zsh"] as const))
   .action(async (shell) => (await import("./completion.ts")).printScript(shell));
 
-program.helpCommand("help [command]", "a command's options, with an example");
+program.helpCommand("help [command]", "show a command's options and an example");
 
 // With an action of its own, the program would take a mistyped command for an argument, and suggest nothing.
 if (context.args.every((word) => word === "--json"))

@@ -14,23 +14,27 @@ export function addRulesCommands(context: Context, rules: Command, command: Make
     new Option("--in <kinds>", `${description}: ${RULE_KINDS.join(", ")}`).argParser(option.collect);
 
   command("suggest", "offer rules from your CLAUDE.md and from what Claude writes", "onstyle rules suggest", rules)
-    .option("--yes", "save them all without asking")
+    .option("--yes", "save every suggestion without asking")
     .addOption(
-      new Option("--scope <scope>", "where to save them; by default a repository's rules stay in it").choices(
-        RULE_SCOPES,
-      ),
+      new Option(
+        "--scope <scope>",
+        "where to save the rules (default: project for the repository's instructions, user for the rest)",
+      ).choices(RULE_SCOPES),
     )
     .action(async (options) => (await import("./suggest.ts")).suggest(context, options));
 
   command("add", "save a rule on how Claude writes", "onstyle rules add no announcing dashes --in all", rules)
-    .argument("<check>", CHECK_NAMES.join(", "))
-    .argument("<value...>", `phrases with commas between them, a number, a language, or for no: ${BANNABLE.join(", ")}`)
-    .addOption(kind("kinds of text with commas between them; by default reply, or commit for a subject"))
-    .option("--action <action>", "for a commit, pull request or review: deny, ask or warn")
-    .option("--files <globs>", "only the comments or Markdown of these paths", option.collect)
-    .option("--message <text>", "your own words for the model")
-    .option("--style <name>", "by default every style")
-    .option("--scope <scope>", "user for yours (the default), or project for the repository's")
+    .argument("<check>", `what to check: ${CHECK_NAMES.join(", ")}`)
+    .argument(
+      "<value...>",
+      `a number, a language, or phrases with commas between them. The check "no" takes: ${BANNABLE.join(", ")}`,
+    )
+    .addOption(kind("where the rule applies, with commas between kinds (default: reply, or commit for a subject)"))
+    .option("--action <action>", "what to do when a commit, pull request or review breaks the rule: deny, ask or warn")
+    .option("--files <globs>", "apply the rule only to the comments or Markdown in these paths", option.collect)
+    .option("--message <text>", "your own explanation, which Claude gets with the rule")
+    .option("--style <name>", "apply the rule only under this style (default: every style)")
+    .option("--scope <scope>", "user saves it for you (the default), and project saves it in this repository")
     .action(async (check, words, options) => (await import("./rules.ts")).addRule(context, check, words, options));
 
   command("list", "list the rules, with their numbers", "onstyle rules list", rules)
@@ -48,13 +52,18 @@ export function addRulesCommands(context: Context, rules: Command, command: Make
     'onstyle rules test "mkdir projects/x" --read workflows/new-project.md',
     rules,
   )
-    .argument("[path|command...]", "a command if it holds a space or a >, else a path")
+    .argument("[path|command...]", "taken as a command if it contains a space or a >, and otherwise as a path")
     .showHelpAfterError("Put a command that has options in quotes.")
-    .addOption(new Option("--as <kind>", "where that guess is wrong").choices(["path", "command"] as const))
-    .option("--style <name|file>", "by default the active style")
-    .option("--read <file>", "as if the model had read this file (repeatable)", option.collect)
-    .option("--reply <file>", "check this text against the reply rules; - is stdin", option.collect)
+    .addOption(
+      new Option("--as <kind>", "say whether the argument is a path or a command").choices([
+        "path",
+        "command",
+      ] as const),
+    )
+    .option("--style <name|file>", "the style to use (default: the active one)")
+    .option("--read <file>", "act as if Claude had read this file (repeatable)", option.collect)
+    .option("--reply <file>", "check this file as a reply; - means standard input", option.collect)
     .addOption(kind("check the words, or the files that they name, as this kind of text"))
-    .option("--prompt <text>", "as if the user had just written this")
+    .option("--prompt <text>", "act as if you had just sent this prompt")
     .action(async (words, options) => (await import("./rules-test.ts")).testRules(context, words, options));
 }

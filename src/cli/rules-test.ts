@@ -123,7 +123,7 @@ async function testCall(
 
 export async function testRules(context: Context, words: string[], given: TestOptions): Promise<void> {
   if (words.length > 0 === (given.reply !== undefined))
-    throw new Failure("There must be one thing to test. Give a path, a command, or --reply FILE.", 2);
+    throw new Failure("There is nothing to test, or more than one thing. Give a path, a command, or --reply FILE.", 2);
   const options = { ...given, prompt: userWordsIn(given.prompt ?? "")?.typed };
   const here = await resolveHere(context);
   const chosen = options.style

@@ -15,7 +15,7 @@ import { type Cell, type Document, fields, heading, numeric, paragraph, table } 
 const FACTS_SHOWN = 3;
 const STYLE = { title: "Style", flexible: true };
 const METHOD =
-  "A reply is a turn's last message. Lines and words are medians, without code. The styles met different work, so a difference need not be their effect.";
+  "A reply is a turn's last message. Lines and words are medians, without code. Each style was used for different work, so the style may not be the cause of a difference.";
 
 export const TRAIT_TITLES: Record<Trait, string> = {
   emoji: "Emoji",
@@ -116,7 +116,7 @@ function kinds({ styles }: Audit): Document {
     ),
     unreadable > 0 &&
       paragraph(
-        `Texts and Words leave out ${plural(unreadable, "text")} that the transcripts do not hold in a readable form.`,
+        `Texts and Words leave out ${plural(unreadable, "text")} that cannot be read from the transcripts.`,
         "dim",
       ),
   ];

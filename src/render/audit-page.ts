@@ -36,7 +36,7 @@ function section(
 
 /** Each rule's share of broken texts, by week. */
 function ruleCharts({ rules }: Audit): string {
-  const series = { before: "Before the model was told", since: "Since" };
+  const series = { before: "Before Claude was told", since: "Since" };
   const charts = rules
     .filter(({ before, since }) => before.texts + since.texts > 0)
     .slice(0, CHARTED_RULES)

@@ -14,7 +14,7 @@ const STYLES_SHOWN = 3;
 const NAME_COLUMNS = 24;
 const TOO_FEW = "too few";
 const NO_CAUSE =
-  "Since means since onstyle told the model of the rule. The work differed too, so a change need not be the rule's effect.";
+  "The Since column counts texts written after onstyle told Claude the rule. Your work changed too, so the rule may not be the cause of a difference.";
 const NO_RULES = "No style here has rules. To get some, run: onstyle rules suggest";
 
 export const auditTitle = ({ from, to }: Audit): string =>
@@ -76,7 +76,8 @@ function followedLine({ styles }: Audit): Block | false {
       : [],
   );
   return (
-    shares.length > 0 && paragraph(`Turns that meet all of today's rules: ${shares.slice(0, STYLES_SHOWN).join(", ")}.`)
+    shares.length > 0 &&
+    paragraph(`Turns that followed all of today's rules: ${shares.slice(0, STYLES_SHOWN).join(", ")}.`)
   );
 }
 

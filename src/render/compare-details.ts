@@ -48,7 +48,7 @@ function measureBlocks(comparison: Comparison, result: Result): Document {
   const notes = [
     `Extra input tokens a request: ${(extraInputTokens ?? 0) > 0 ? "+" : ""}${fullCount(extraInputTokens)}.`,
     "The last two columns are totals over paired runs.",
-    totalDisagrees && "They disagree with the ratio, which speaks of the typical task.",
+    totalDisagrees && "They disagree with the ratio, which describes the typical task.",
     pairsLeftOut && `Left out: ${plural(pairsLeftOut, "pair")} in which a run timed out, or only one failed.`,
     without &&
       `${plural(without, "run")} ended with no figure for tokens or cost, and so could not enter those ratios.`,
@@ -92,7 +92,10 @@ export function detailsDocument(result: Result): Document {
         "Dropped",
         judge.dropped.map(({ task, point }) => `${task}, as its reference was not shown to convey it: ${point}`),
       ],
-      ["Intervals", all.length > 1 && `Widened so that all ${all.length} comparisons hold together at 95%.`],
+      [
+        "Intervals",
+        all.length > 1 && `Widened so that all ${all.length} comparisons are right together 95% of the time.`,
+      ],
     ]),
   ];
 }

@@ -33,7 +33,7 @@ function spendingClause(comparison: Comparison): string {
   if (tokens === null) return `has no run to set against ${baseline}`;
   const paid = cost === null ? "has no figure for cost" : `cost ${changeOf(cost, "less", "the same")}`;
   const used = `used ${changeOf(tokens, "fewer", "as many")} output tokens`;
-  const scope = pairsLeftOut > 0 ? ", over the runs that ended alike" : "";
+  const scope = pairsLeftOut > 0 ? ", over the tasks that both arms passed or both failed" : "";
   const task = outputTokens.basis === "these-tasks" ? "typical of these tasks" : "the typical task";
   const usual = [cost !== null && `cost ${typical(costUsd, costVerdict)}`, `tokens ${typical(outputTokens, verdict)}`];
   const than = used.includes("as many") ? "as" : "than";
@@ -106,7 +106,7 @@ export function adviceOf({ comparisons, partial }: Result): string {
     const grounds = best.quality?.verdict === "kept" ? "" : ", on its checks alone";
     return `Use ${style}${grounds}: it ${findingsOf(best)}.`;
   }
-  if (isOnePair(best) && !partial) return "One pair of runs earns no verdict: give more tasks, or --runs 3.";
+  if (isOnePair(best) && !partial) return "One pair of runs is too few for a verdict: give more tasks, or --runs 3.";
   const findings = `${style}${comparisons.length > 1 ? ", the best of the challengers," : ""} ${findingsOf(best)}`;
   if (best.fewPassed) return `${fewPassedIn(best)}, so there is no clear winner: ${findings}.`;
   if (partial) return `No clear winner yet: so far, ${findings}.`;

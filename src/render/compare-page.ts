@@ -28,7 +28,7 @@ function armsChart({ passes, comparisons }: Result): string {
   const challengers = ranked(comparisons).map((own) =>
     barsOf(passes.find(({ style }) => style === own.style) as Passes, own),
   );
-  const caption = "Each bar is drawn against the baseline's, over the runs that ended alike.";
+  const caption = "Each bar is drawn against the baseline's, over the tasks that both arms passed or both failed.";
   return barChart([barsOf(passes[0] as Passes), ...challengers], ["Total cost", "Output tokens"], caption);
 }
 

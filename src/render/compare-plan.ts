@@ -88,13 +88,13 @@ export function planDocument(places: Places, experiment: Experiment, forecast: F
       ["Tools", `Edits in the copy are accepted. ${commands}`],
       ["Allowed", allow.length > 0 && `${allow.join(", ")}. What you name here can reach outside the copy.`],
       ["Left out", leftOut.length > 0 && describeLeftOut(leftOut)],
-      ["Hooks", hooks.length > 0 && `${hooks.join(", ")}. These of yours run in every run, outside the sandbox.`],
+      ["Hooks", hooks.length > 0 && `${hooks.join(", ")}. These hooks of yours run in every run, outside the sandbox.`],
       [
         "Plugins",
         plugins.length > 0 && `${plugins.join(", ")}. These load, with their hooks, unless an arm says no-plugin=NAME.`,
       ],
       ["Quality", describeJudging(experiment)],
-      ["Rules", heldTo !== undefined && `Every arm is held to those of ${displayName(heldTo.name)}.`],
+      ["Rules", heldTo !== undefined && `Every arm is checked against the rules of ${displayName(heldTo.name)}.`],
       ["Estimate", describeEstimate(forecast.estimate)],
       ["Cap", `${dollars(budgetUsd)}${spent}. Claude Code checks it after each request, so ${last} may pass it.`],
       [

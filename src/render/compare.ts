@@ -114,7 +114,7 @@ function judgeRows({ id, judge, partial, stopped, runs }: Result): ResultRow[] {
   const hasMarks = runs.some(({ marks }) => marks);
   const unproven = unprovenMarks > 0 ? `; ${plural(unprovenMarks, "mark")} unproven, and so unknown` : "";
   const failure = fault ? `the judge failed (${fault})` : (stopped ?? "the judge was not asked");
-  const otherJudge = fault ? " If that model is not open to you, resume with --judge-model MODEL." : "";
+  const otherJudge = fault ? " If you have no access to that model, resume with --judge-model MODEL." : "";
   const retry = otherJudge + (partial ? "" : ` To try again: onstyle compare --resume ${id}`);
   const why = unjudgedRuns > 0 ? `${failure}.${retry}` : model ? "there were no key points to mark." : "of --no-judge.";
   const tasks = `${unjudgedTasks} of ${plural(new Set(runs.map(({ task }) => task)).size, "task")}`;
@@ -151,8 +151,11 @@ function closingFields(result: Result): Block | undefined {
       against !== null &&
         `From ${against}. Cost and time were not paired: the cache and the API's load may have differed.`,
     ],
-    ["Rules", Boolean(rulesOf) && `Every arm is held to those of ${displayName(rulesOf ?? "")}.`],
-    ["Changes", isUneven && "Each is over the pairs of runs in which both finished, and passed or failed alike."],
+    ["Rules", Boolean(rulesOf) && `Every arm is checked against the rules of ${displayName(rulesOf ?? "")}.`],
+    [
+      "Changes",
+      isUneven && "Each change covers the pairs of runs in which both arms finished, and both passed or both failed.",
+    ],
     [
       "Unchecked",
       comparisons.flatMap(({ style, unchecked }) =>

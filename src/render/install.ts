@@ -20,10 +20,10 @@ const editBlocks = (places: Places, { files, dryRun }: Edits, words: [done: stri
   });
 
 function statuslineNote({ scope, statusline }: Installed): string | undefined {
-  if (statusline === "both") return "Your statusline keeps showing, with ours below it.";
-  if (scope !== "project") return statusline === "unchanged" ? "Our statusline is left out." : undefined;
+  if (statusline === "both") return "Your statusline keeps showing, with onstyle's below it.";
+  if (scope !== "project") return statusline === "unchanged" ? "onstyle's statusline is left out." : undefined;
   return statusline === "ours"
-    ? "Ours replaces each teammate's statusline here, and shows nothing without onstyle."
+    ? "onstyle's statusline replaces each teammate's own here. It shows nothing for a teammate who has no onstyle."
     : "Each teammate's statusline stays as it is.";
 }
 
@@ -59,7 +59,7 @@ export function installDocument(places: Places, result: Installed): Document {
   const edits = editBlocks(places, result, ["Registered onstyle in", "onstyle is up to date in"]);
   if (!sample) return [...edits, result.mod === "seated" && paragraph("The mod would be linked too.")];
   const isShown = result.statusline !== "unchanged" || scope === "project";
-  const shown = isShown && sample.statusline && `The statusline will read like: ${sample.statusline}`;
+  const shown = isShown && sample.statusline && `The statusline will look like this: ${sample.statusline}`;
   const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link), shown];
   const hasMod = result.mod === "plugin" || (result.mod === "seated" && !modNote(result.modState ?? "live"));
   const switching = hasMod ? " In Claude Code, /style NAME switches one session." : "";

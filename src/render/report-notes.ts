@@ -36,7 +36,7 @@ function hostsNote({ hosts, styles, observed, edits }: Report): string {
   const need = `${SESSIONS_FOR_RATIO} sessions of both sides on one model`;
   const lacking =
     compared.size === 0 ? `, and none has ${need}` : `, and needs ${need}, so none takes in ${namesSome(others)}`;
-  return `A style's figures depend on who used it. A ratio sets each host only against itself${others.length > 0 ? lacking : ""}.`;
+  return `A style's figures depend on who used it. So a ratio compares each host only with itself${others.length > 0 ? lacking : ""}.`;
 }
 
 function observedNote({ by, observed, edits, styles, hosts }: Report, isWide: boolean): string {

@@ -17,7 +17,7 @@ interface TriedCall {
 }
 
 const toldRows = (text: string | null): [Cell, string][] =>
-  text?.split("\n").map((line, index) => [index === 0 ? "Model is told" : "", line]) ?? [];
+  text?.split("\n").map((line, index) => [index === 0 ? "Claude is told" : "", line]) ?? [];
 
 export function callFields(style: string, call: TriedCall, hasRules: boolean): Block | undefined {
   const { kind, decision, reason, writes, rules, texts } = call;

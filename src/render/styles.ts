@@ -106,7 +106,7 @@ export function choiceDocument(places: Places, choice: Choice): Document {
     style === DEFAULT ? `Cleared the style in ${place}.` : `Set the style to ${quoted(style)} in ${place}.`,
     scope === "user" && origin === "project" && "Its file is in this project, so other projects will load no style.",
     scope === "project" && origin === "user" && "Its file is your own, so teammates will load no style.",
-    hides && `It hides the team's ${quoted(hides)}; \`onstyle use --unset\` goes back to that.`,
+    hides && `This hides the team's ${quoted(hides)}; \`onstyle use --unset\` goes back to that.`,
     obstacle ? `It does not apply here: ${obstacle}.` : !copiedTo && `A running session takes it ${when}.`,
   ];
   return [paragraph(sentences.filter(Boolean).join(" "), obstacle ? "yellow" : undefined)];

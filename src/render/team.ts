@@ -5,7 +5,7 @@ import { type Block, type Document, heading, numeric, paragraph, table } from ".
 
 export const TEAM_TITLE = "Texts that followed the rules (observed)";
 const NOTHING = "No text here or in these exports was checked against a rule.";
-const METHOD = "Each machine scored its own texts, by the rules that it had when it made its export.";
+const METHOD = "Each machine checked its own texts, against the rules that it had when it made its export.";
 
 function tallyTable(title: string, rows: NamedTally[]): Block {
   const hasUnchecked = rows.some(({ unchecked }) => unchecked > 0);

@@ -151,7 +151,7 @@ export function contain(situation: Situation): Containment {
   const noSandbox =
     situation.noSandbox ??
     (around &&
-      `your settings let commands write to ${around}, which holds the copy; set TMPDIR to a folder outside it`);
+      `your settings let commands write to ${around}, which contains the copy; set TMPDIR to a folder outside it`);
 
   const remembered = allowedBy(grantors.filter(({ isTrusted }) => isTrusted));
   const inherited = noSandbox ? [] : safeInSandbox(remembered, listed("sandbox", "excludedCommands"));

@@ -21,7 +21,7 @@ const openingWords = (text: string, word: RegExp): string[] => text.slice(0, 200
 /** Why a prompt cannot be put to a new session as it is. */
 export function whyNotAlone({ prompt, promptHasImage, copied, afterCompaction }: Turn): string | undefined {
   if (copied) return "it is a fork of another session";
-  if (promptHasImage) return "it holds an image";
+  if (promptHasImage) return "it contains an image";
   if (SLASH_COMMAND.test(prompt)) return "it is a slash command";
   if (/^\s*<(bash-|task-notification|local-command)/.test(prompt)) return "it opens with a shell command or a notice";
   const words = openingWords(prompt, /[\p{L}\p{N}]+/gu).join(" ");

@@ -81,7 +81,7 @@ function entryProblem(places: Places, layer: Layer): Problem | undefined {
   const wrong = eventsOf(HOOKS.filter((hook) => !isAsWritten(places, layer, hook)));
   const file = layer.scope !== "managed" && layer.file;
   const more: Partial<Problem> = file ? { file, repair: { kind: "register-hooks", file, scope: layer.scope } } : {};
-  const opening = `In ${placeOf(places, layer.file)}, our hook is`;
+  const opening = `In ${placeOf(places, layer.file)}, onstyle's hook is`;
   if (twice) return problem("registered-twice", `${opening} there twice under ${twice}.`, reinstall(layer), more);
   if (!wrong) return undefined;
   return problem("hooks-incomplete", `${opening} missing, outdated or altered under ${wrong}.`, reinstall(layer), more);
@@ -95,7 +95,7 @@ function scopeNotes(places: Places, layers: Layer[], statusline: string): Proble
       !second &&
       note(
         "hooks-root-only",
-        `Our hooks are only in ${placeOf(places, first.file)}, which Claude Code does not read when started in a subfolder.`,
+        `onstyle's hooks are only in ${placeOf(places, first.file)}, which Claude Code does not read when started in a subfolder.`,
         reinstall(),
       ),
     shown &&
@@ -103,7 +103,7 @@ function scopeNotes(places: Places, layers: Layer[], statusline: string): Proble
       layers.some(hasStatusline) &&
       note(
         "statusline-hidden",
-        `The statusline in ${placeOf(places, shown.file)} takes the place of ours.`,
+        `The statusline in ${placeOf(places, shown.file)} takes the place of onstyle's.`,
         "To show both, run: onstyle install --scope local",
       ),
   );

@@ -37,7 +37,7 @@ export function faultIn(fileText: string, known?: BadValue): SettingsFault | und
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
   if (!bad || !tree)
-    return errors[0] ? at(errors[0].offset, syntaxCause(text, errors[0])) : at(0, "it must hold one JSON object");
+    return errors[0] ? at(errors[0].offset, syntaxCause(text, errors[0])) : at(0, "it must contain one JSON object");
   const path = bad.path.map((key) => (/^\d+$/.test(String(key)) ? Number(key) : key));
   const node = findNodeAtLocation(tree, path) ?? findNodeAtLocation(tree, path.slice(0, -1));
   return at(node?.offset ?? 0, printable(`${path.join(".")} ${bad.complaint}`));

@@ -89,7 +89,7 @@ function afterEdit(texts: CheckedText[], { typed, heard = [] }: Occasion): Outco
   );
   const call = shortHash(typed);
   const text = `${listOf(told, typed)}\nThe edit was made. Correct only the text that you added.`;
-  const notice = `${listOf(givenUp.slice(0, 1), typed)} The model has had ${MAX_TRIES} tries in a row, and hears no more until such a text keeps the rules.`;
+  const notice = `${listOf(givenUp.slice(0, 1), typed)} Claude has had ${MAX_TRIES} tries in a row, and gets no more feedback until such a text follows the rules.`;
   return {
     answer: { text: told.length > 0 ? text : undefined, notices: givenUp.length > 0 ? [notice] : [] },
     objections: [...mended, ...fresh.map((one) => ({ ...objectionTo(one), call }))],

@@ -99,7 +99,7 @@ export function droppedNotice({ style, cause }: Dropped, restoration: string | u
 
 export const givingUpNotice = (style: string, breaks: number, feedback: string): string =>
   `${breaks} turns in a row broke the rules of ${quoted(displayName(style))}. ${printable(feedback)} ` +
-  "The model gets no more feedback until a turn keeps them. To see what breaks most, run: onstyle audit";
+  "Claude gets no more feedback until a turn follows them. To see what breaks most, run: onstyle audit";
 
 /** Ends what we said earlier, where Claude Code will not say so itself. */
 export function releaseTo(style: Style | undefined): string {

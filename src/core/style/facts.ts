@@ -16,7 +16,7 @@ const textOf = (value: unknown): string =>
 
 function encodingFault(text: string): string | undefined {
   if (text.slice(0, 4).includes("\0")) return "it is saved as UTF-16";
-  if (text.includes("\ufffd")) return "it holds bytes that are not UTF-8";
+  if (text.includes("\ufffd")) return "it contains bytes that are not UTF-8";
   return text.includes("\r") && !text.includes("\n") ? "its lines end in a bare CR" : undefined;
 }
 

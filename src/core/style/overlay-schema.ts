@@ -71,7 +71,8 @@ export function parseOverlay(file: string, text: string): Overlay {
   try {
     const data = dataIn(text);
     const styles = isRecord(data) && (data.styles ?? {});
-    if (!isRecord(data) || !isRecord(styles)) throw new Error("it must hold `styles:`, and under that `NAME:` lines");
+    if (!isRecord(data) || !isRecord(styles))
+      throw new Error("it must contain `styles:`, and under that `NAME:` lines");
     for (const [key, value] of Object.entries(data))
       if (key !== "styles" && key !== "voices")
         errors.push(

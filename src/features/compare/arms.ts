@@ -45,7 +45,9 @@ async function pluginIn(context: Context, typed: string): Promise<NonNullable<Ar
   const loaded = statOf(path)?.isDirectory() ? await pluginsWith(context, ["--plugin-dir", path]) : [];
   const names = loaded.filter(({ id }) => id.endsWith("@inline")).map(({ name }) => name);
   if (names.length === 0)
-    throw new Failure(`${quoted(typed)} is not a plugin's folder. Give the one that holds .claude-plugin/plugin.json.`);
+    throw new Failure(
+      `${quoted(typed)} is not a plugin's folder. Give the one that contains .claude-plugin/plugin.json.`,
+    );
   return { path, names, fingerprint: fingerprintOf(path).hash };
 }
 

@@ -72,7 +72,7 @@ function stateOf(source: string, experiment: Experiment): string {
 function requireSameGround(experiment: Experiment, state: string, { configuredModel }: SetUp): void {
   const { against, fingerprint = "", claudeVersion, spansChange } = experiment;
   const refuse = (change: string): Failure =>
-    new Failure(`The baseline of ${against} no longer holds: ${change}. Compare again without --against.`);
+    new Failure(`The baseline of ${against} cannot be used again: ${change}. Compare again without --against.`);
   const version = fingerprint.split(" ")[1];
   if (experiment.configuredModel === undefined)
     throw refuse("an earlier onstyle saved it, with no record of its set-up");

@@ -57,7 +57,7 @@ function readTask(file: string): Task {
   const parsed = trying(
     () => matter(text.trimStart(), { engines }),
     "has frontmatter that is not valid YAML",
-    "Close it with ---, and put single quotes around a value that holds a colon or opens with a sign.",
+    "Close it with ---, and put single quotes around a value that contains a colon or opens with a sign.",
   );
   const { data, error } = z.safeParse(headerSchema, parsed.data ?? {});
   const issue = error?.issues[0];
@@ -90,14 +90,14 @@ const taskFilesIn = (dir: string): string[] =>
 export function readSuite(dir: string): Task[] {
   const files = taskFilesIn(dir);
   if (files.length === 0)
-    throw new Failure(`${quoted(dir)} holds no tasks. A suite is a folder of .md files, one prompt each.`);
+    throw new Failure(`${quoted(dir)} contains no tasks. A suite is a folder of .md files, one prompt each.`);
   return files.map((name) => readTask(`${dir}/${name}`));
 }
 
 /** A suite that is being saved never replaces one that may have been edited. */
 export function requireNoSuite(dir: string): void {
   if (taskFilesIn(dir).length > 0)
-    throw new Failure(`${quoted(dir)} already holds tasks. Give --save-suite a new folder.`);
+    throw new Failure(`${quoted(dir)} already contains tasks. Give --save-suite a new folder.`);
 }
 
 export const taskFile = (dir: string, name: string): string => `${dir}/${fileName(name)}.md`;

@@ -120,7 +120,8 @@ function versionNote(context: Context, plugin: Plugin): Problem | undefined {
 
 async function pluginNotes(context: Context, plugin: Plugin | undefined, hasEntries: boolean): Promise<Problem[]> {
   if (!plugin) return [];
-  const twice = "The plugin is installed beside our linked mod, which `claude plugin list` shows as not loaded.";
+  const twice =
+    "The plugin is installed beside the mod that `onstyle install` linked, which `claude plugin list` shows as not loaded.";
   return found(
     hasEntries && versionNote(context, plugin),
     isModSeated(context) &&

@@ -57,7 +57,7 @@ function overview(context: Context, evidence: SessionEvidence): string[] {
   const names = new Set([DEFAULT, ...unshadowed(settings.styles).map(({ name }) => name)]);
   return [
     `The style is ${shown(style?.name ?? next.name)}: ${why}.`,
-    ...(pinProblem ? [`The pin to ${quoted(evidence.pin?.word ?? "")} does not hold: ${pinProblem}`] : []),
+    ...(pinProblem ? [`The pin to ${quoted(evidence.pin?.word ?? "")} does not apply: ${pinProblem}`] : []),
     `Styles: ${printable([...names].map(displayName).join(", "))}`,
     `Starters: ${starterNames(context)
       .filter((name) => !names.has(name))
@@ -116,7 +116,7 @@ export async function styleCommand(
     );
   const imposed = whyNoPin(evidence);
   let refusal = hasMod ? undefined : cannotSwitch(whyNotLive(context, settings), typed, question.session);
-  if (imposed && (refusal || typed !== "off")) refusal = `No pin can hold here, as ${imposed}.`;
+  if (imposed && (refusal || typed !== "off")) refusal = `No style can be pinned here, because ${imposed}.`;
   if (!typed) return { text: [...overview(context, evidence), refusal ?? USAGE, RULES_USAGE].join("\n") };
   if (refusal) return { text: refusal, failed: true };
   try {

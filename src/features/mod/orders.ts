@@ -61,7 +61,7 @@ export async function ordersFor(
     addsLine: !isSent(loaded),
     superseded: overrides || line ? supersededText(evidence, overrides) : undefined,
     note: text ? { id: shortHash(text), isPinned: overrides, text } : undefined,
-    notice: pinProblem && `The pin to ${quoted(evidence.pin?.word ?? "")} does not hold: ${pinProblem}`,
+    notice: pinProblem && `The pin to ${quoted(evidence.pin?.word ?? "")} does not apply: ${pinProblem}`,
   };
 }
 

@@ -15,7 +15,7 @@ function fromFile(path: string): Session {
   if (!statOf(path)?.isFile()) throw new Failure(`There is no transcript at ${quoted(path)}. Check the path.`);
   const session = readTranscript(resolve(path));
   if (session.replies.length > 0) return session;
-  throw new Failure(`${quoted(path)} holds no replies. Give a Claude Code transcript (.jsonl).`);
+  throw new Failure(`${quoted(path)} contains no replies. Give a Claude Code transcript (.jsonl).`);
 }
 
 function withPrefix(prefix: string, sessions: Session[]): Session {

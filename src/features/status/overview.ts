@@ -75,7 +75,7 @@ function mostBrokenIn(tallies: RuleTally[], rules: TextRule[]): Overview["mostBr
 
 const HOOKS_OFF: Problem = {
   code: "hooks-disabled",
-  message: "The hooks are switched off here, so no rule holds.",
+  message: "The hooks are switched off here, so no rule is checked.",
   fix: "Run: onstyle doctor",
 };
 

@@ -82,7 +82,7 @@ export async function builtInWording(
   const lineOf = (type: string): JsonRecord => lines.find((line) => asRecord(line.attachment).type === type) ?? {};
   const style = asRecord(asRecord(lineOf("output_style_instructions").attachment).style);
   const body = style.name === name && asString(style.prompt);
-  if (!body) throw new Failure(`Claude Code did not give us the text of ${name}.`);
+  if (!body) throw new Failure(`Claude Code did not give onstyle the text of ${name}.`);
   const rendered = asString(asRecord(asArray(lineOf("output_style").rendered)[0]).content);
   const wording = { body, line: rendered?.replace(/<\/?system-reminder>/g, "").trim() };
   writeState(context, path, wording);

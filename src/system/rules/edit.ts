@@ -59,8 +59,8 @@ export function refuseTooLong({ inForce }: Here, fresh: TextRule[]): void {
   if (tooLongToTell([...textRulesOf(inForce?.rules), ...fresh]).some((rule) => fresh.includes(rule)))
     throw new Failure(
       fresh.length > 1
-        ? "Nothing was saved, as these rules are too long to tell the model beside your others. Save fewer, or remove another."
-        : "Nothing was saved, as this rule is too long to tell the model beside your others. Shorten it, or remove another.",
+        ? "Nothing was saved, as these rules are too long to send to Claude with your other rules. Save fewer, or remove another."
+        : "Nothing was saved, as this rule is too long to send to Claude with your other rules. Shorten it, or remove another.",
       2,
     );
 }
@@ -73,7 +73,7 @@ function whenTheyHold(
   isShared: boolean,
 ): string {
   if (style !== EVERY_STYLE && folded(style) !== folded(inForce.name))
-    return `It holds when ${quoted(displayName(style))} is in use.`;
+    return `It applies when ${quoted(displayName(style))} is in use.`;
   const rank = (shared: boolean | undefined, name: string): number => (shared ? 2 : 0) + Number(name !== EVERY_STYLE);
   const rival = settings.overlays.findLast((overlay) =>
     entriesFor(inForce, overlay).some(
@@ -84,7 +84,7 @@ function whenTheyHold(
   );
   return rival
     ? `Here, the language in ${placeOf(context, rival.file)} wins over it.`
-    : "It holds from your next prompt.";
+    : "It applies from your next prompt.";
 }
 
 /** Saves what a person typed. By default a rule is personal, and for every style. */

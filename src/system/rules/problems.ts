@@ -10,7 +10,7 @@ import { realPath, statOf } from "../disk/read.ts";
 import { projectRoot } from "../host/repository.ts";
 import { resolve } from "../platform.ts";
 
-const TOO_LONG = "is too long to tell the model, which hears of it only after a break";
+const TOO_LONG = "is too long to send to Claude, so Claude learns of it only after breaking it";
 
 export function isReadable(root: string, file: string, { isShared }: WriteRule): boolean {
   const path = realPath(resolve(root, file));
@@ -40,7 +40,7 @@ export function ruleProblems(context: Context, style: Style, launchDir: string):
     problem(
       "rule-too-long",
       `rule ${number} ${TOO_LONG}`,
-      "It is still checked. Shorten it, or use a pattern with a message.",
+      "The rule is still checked. Shorten it, or use a pattern with a message.",
     ),
   );
   return [...mistyped, ...missing, ...untold];

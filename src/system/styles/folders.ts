@@ -61,7 +61,7 @@ export function filesUnder(root: string, { followLinks = true } = {}): FoundFile
     const children = listFolder(path);
     entries += children.length;
     if (entries > MAX_ENTRIES || parents.length > MAX_DEPTH) {
-      throw new Error(`${root} holds over ${MAX_ENTRIES} entries or ${MAX_DEPTH} levels. Keep only styles in it.`);
+      throw new Error(`${root} has over ${MAX_ENTRIES} entries or ${MAX_DEPTH} levels. Keep only styles in it.`);
     }
     for (const child of children)
       if (followLinks || !child.isSymbolicLink()) visit(`${path}/${child.name}`, [...parents, identity]);

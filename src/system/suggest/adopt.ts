@@ -38,6 +38,6 @@ export function adopt(here: Here, proposals: Proposal[]): Adopted {
   const notes = unique(
     proposals.flatMap(({ check, value }) => (check === "no" && habitNamed(String(value))?.note) || []),
   );
-  const next = `${proposals.length > 1 ? "They hold" : "It holds"} from your next prompt. To see before and since, run \`onstyle audit\`.`;
+  const next = `${proposals.length > 1 ? "They apply" : "It applies"} from your next prompt. To see how often each rule is broken, run \`onstyle audit\`.`;
   return { files, summary: [`Saved ${places.join(" and ")}.`, next, ...notes].join(" ") };
 }

@@ -59,7 +59,7 @@ function limitsHere({ context, settings }: Here, evidence: Evidence, held: Claus
     const wordsOf = peoplesWords(gitIn(context, settings.launch.dir), evidence, sources);
     return kinds.flatMap((kind) => limitSuggestion(kind, evidence.wordsOf(kind), wordsOf(kind)));
   } catch (error) {
-    gaps.add(`No limits come from how people write here. ${messageOf(error)}`);
+    gaps.add(`No limit on words could be taken from this repository's commits. ${messageOf(error)}`);
     return [];
   }
 }
@@ -90,7 +90,7 @@ export async function suggestionsFor(here: Here, { scope, ...reading }: SuggestO
   const suggestions = [...evidence.askedSuggestions(), ...seen.map(inScope)];
   const lacking = [
     evidence.turns === 0 && gaps.size === 0 && "There is no history yet to find habits in.",
-    !isRepository && "There is no git repository here to take limits from.",
+    !isRepository && "This is no git repository, so no limit on words is offered.",
     suggestions.length === 0 && `There is nothing ${inForce.length > 0 ? "more " : ""}to suggest.`,
   ];
   return { suggestions, lacking: lacking.filter((line) => line !== false), gaps: [...gaps] };

@@ -37,7 +37,7 @@ export function sourceRootOf(context: Context, dir: string, scratchParent: strin
   const root = projectRoot(dir);
   if (isInside(root, realPath(context.home)) || isInside(root, realPath(scratchParent))) {
     throw new Failure(
-      `compare would copy all of ${shortPath(context, root)}, which holds your home or temporary folder. Run it inside a project.`,
+      `compare would copy all of ${shortPath(context, root)}, which contains your home or temporary folder. Run it inside a project.`,
     );
   }
   return root;
@@ -147,7 +147,7 @@ export async function takeSnapshot(
       bytes += stats.size;
       if (++files > MAX_FILES || bytes > MAX_BYTES)
         throw new Failure(
-          `${shortPath(context, source)} holds over a million files or 20 GiB, too much to copy. Run compare in a smaller clone.`,
+          `${shortPath(context, source)} contains over a million files or 20 GiB, too much to copy. Run compare in a smaller clone.`,
         );
       return false;
     },

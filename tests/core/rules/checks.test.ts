@@ -238,10 +238,10 @@ test("rules test --reply checks a file or stdin", async () => {
   });
   expect(status).toBe(1);
   expect(stdout).toMatchInlineSnapshot(`
-    "Followed       no
-    Style          terse-ssh
-    Rule 1         broken (first); replies: at most 15 lines; no emoji, tables; code first
-    Model is told  The last reply broke the output style's rules: it did not open with its code.
+    "Followed        no
+    Style           terse-ssh
+    Rule 1          broken (first); replies: at most 15 lines; no emoji, tables; code first
+    Claude is told  The last reply broke the output style's rules: it did not open with its code.
     "
   `);
   box.write({ "proj/draft.md": styleFile("rules:\n  - reply: { language: prompt }") });

@@ -22,7 +22,9 @@ test("every result is the same, byte for byte, on any number of threads", async 
     const outputs = [];
     for (const threads of [1, 2, 5]) {
       rmSync(box.path("home/.claude/onstyle"), { recursive: true, force: true });
-      outputs.push((await box.onstyle(command.split(" "), on(threads))).stdout);
+      const { stdout } = await box.onstyle(command.split(" "), on(threads));
+      // An export's scores carry the time at which they were made, and their checksum covers that.
+      outputs.push(stdout.replace(/"madeAt":[^,]+,(.*)"checksum":\d+/s, "$1"));
     }
     expect(outputs[0].length, command).toBeGreaterThan(300);
     expect(outputs, command).toEqual(Array(3).fill(outputs[0]));
