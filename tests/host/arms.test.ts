@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cli, DIST, ROOT, styleFile } from "../support/box.ts";
+import { cli, DIST, styleFile } from "../support/box.ts";
 import { hostBox, until } from "../support/host.ts";
+import { commandsOfStep, textOf } from "../support/manual.ts";
 import { scripted } from "../support/mock-api.ts";
 
 /** An older Claude Code does not record all that confirms an arm. */
@@ -178,16 +179,15 @@ test("the manual's CI job runs on what the page for teams sets up", async () => 
     return { calls: [{ name: "StructuredOutput", input: { marks } }] };
   };
   const { box } = await hostBox({}, { install: false, fallback: { steer } });
-  const page = readFileSync(`${ROOT}/docs/teams.md`, "utf8");
-  const [, setUp] = /```sh\n(.*?)```/s.exec(page);
-  const [, path, job] = /paths: \[(.*?)\].*? run: \|\n(.*?)```/s.exec(page);
+  const [, path, job] = /paths: \[(.*?)\].*? run: \|\n(.*?)```/s.exec(textOf("docs/compare.md"));
   box.write({
     "bin/onstyle": `#!/bin/sh\n[ "$1" != compare ] || set -- "$@" --runs 1 ${onlyTask("fix-money").join(" ")}\nexec ${cli().join(" ")} "$@"`,
     "job.sh": job,
+    "home/.gitconfig": "[user]\nname = t\nemail = t@example.com\n",
   });
   await box.git("init -q");
-  await box.sh(setUp);
-  await box.git(`commit -qm style && git update-ref refs/remotes/origin/main HEAD && echo Be brief. >>${path}`);
+  await box.sh(commandsOfStep("docs/teams.md", 1).join("\n"));
+  await box.git(`update-ref refs/remotes/origin/main HEAD && echo Be brief. >>${path}`);
   const env = { GITHUB_BASE_REF: "main", RUNNER_TEMP: box.path("tmp"), GITHUB_STEP_SUMMARY: box.path("summary.md") };
   const { status, stderr } = await box.sh("bash -eo pipefail ../job.sh", { env });
   expect([status, box.read("summary.md")], stderr).toEqual([0, expect.stringMatching(/before.*baseline.*Team\.md/s)]);

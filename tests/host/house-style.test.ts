@@ -71,7 +71,7 @@ test("--rules takes what audit's does, and refuses rules that hold no arm", asyn
   const { box } = await hostBox({ ...TEAM, "proj/house.yaml": yaml }, { install: false });
   const plan = (...args) => box.onstyle(["compare", ...args, "--dry-run"]);
   expect((await plan("--rules", "plain")).stdout).toMatch(/Rules +Every arm is checked against the rules of plain/i);
-  expect((await plan("Team", "--rules", "house.yaml")).stdout).toContain("held to those of house.yaml");
+  expect((await plan("Team", "--rules", "house.yaml")).stdout).toContain("checked against the rules of house.yaml");
   expect((await plan("--rules", "house.yaml")).stderr).toContain("has no rules for Default or Concise");
   expect((await plan("--rules", "Team")).stderr).toContain("has no reply rules");
 });

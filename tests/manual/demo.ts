@@ -47,7 +47,11 @@ function writer(random) {
   };
 }
 
-function history(home, seed = 11) {
+/** The rules of Concise come half-way through the week. */
+const noteFromHalfWay = (style, index) => (style === "Concise" && index >= SESSIONS / 2 ? RULES_NOTE : undefined);
+
+/** A week of sessions. `noteFor` gives what a session was told of the rules at its start. */
+function history(home, { seed = 11, monday = 5, noteFor = noteFromHalfWay } = {}) {
   const random = seededRandom(seed);
   const write = writer(random);
   const hex = (length) => Array.from({ length }, () => Math.floor(random() * 16).toString(16)).join("");
@@ -55,11 +59,11 @@ function history(home, seed = 11) {
   return Array.from({ length: SESSIONS }, (_, index) => {
     const style = index % 2 ? "Concise" : "default";
     const project = `${home}/${index % 6 < 2 ? "billing" : "shop"}`;
-    const clock = Date.UTC(2026, 9, 5 + Math.floor(index / 4), 9 + 2 * (index % 4));
+    const clock = Date.UTC(2026, 9, monday + Math.floor(index / 4), 9 + 2 * (index % 4));
     const transcript = Object.assign(new Transcript(newId(), project), { newId, clock });
-    // The rules of Concise came half-way too.
-    if (style === "Concise" && index >= SESSIONS / 2) {
-      const attachment = { type: "hook_additional_context", content: [RULES_NOTE], hookEvent: "SessionStart" };
+    const note = noteFor(style, index);
+    if (note) {
+      const attachment = { type: "hook_additional_context", content: [note], hookEvent: "SessionStart" };
       transcript.leaf = "start";
       transcript.raw({ parentUuid: null, attachment, type: "attachment", uuid: transcript.leaf });
     }
@@ -118,20 +122,20 @@ function comparison() {
 
 async function teammatesExport() {
   const box = new Box({ "home/.claude/onstyle.yaml": RULES });
-  box.write(filesOf(...history(box.home, 12)));
+  box.write(filesOf(...history(box.home, { seed: 12 })));
   return (await box.onstyle(["export", "--name", "web2"])).stdout;
 }
 
 /** Gives a function that runs a command line in ~/shop, and answers with all that it prints. */
-export async function demo({ install = true, pane = false, team = false } = {}) {
+export async function demo({ install = true, pane = false, team = false, rules = true } = {}) {
   const { box } = await hostBox({}, { install: false });
   const cwd = "home/shop";
-  const sessions = history(box.home);
+  const sessions = history(box.home, rules ? {} : { noteFor: () => undefined });
   const last = sessions.at(-1);
   box.write({
     ...filesOf(...sessions),
     "home/.claude/settings.json": { outputStyle: "Concise" },
-    "home/.claude/onstyle.yaml": RULES,
+    ...(rules && { "home/.claude/onstyle.yaml": RULES }),
     "home/.claude/output-styles/ops.md": styleFile(
       "name: Terse ops\ndescription: Command first, for SSH\nkeep-coding-instructions: true",
       "Put the command first, in a code block. Then say what it does in two lines at most.",
@@ -165,5 +169,10 @@ export async function demo({ install = true, pane = false, team = false } = {}) 
   }
   const TMUX = `${box.root}/tmux-${process.getuid()}/default,1,0`;
   if (pane) await run("onstyle statusline < payload.json", { TMUX, TMUX_PANE: "%3", CLAUDE_PID: String(process.pid) });
-  return { box, run };
+  /** Adds sessions that were told today's rules. The same made-up writer writes them, and it obeys no rule. */
+  async function workForAWeek() {
+    const note = await run("onstyle show | tail -1");
+    box.write(filesOf(...history(box.home, { seed: 13, monday: 12, noteFor: () => note })));
+  }
+  return { box, run, workForAWeek };
 }

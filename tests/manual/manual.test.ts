@@ -1,31 +1,36 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/box.ts";
+import { textOf } from "../support/manual.ts";
 import { demo } from "./demo.ts";
 
 // A `console` block in the manual holds commands and what they really print. `npm run docs` writes it again.
 
 const BLOCK = /(?<=^```console\n).*?(?=\n```$)/gms;
-const pages = ["README.md", ...readdirSync(`${ROOT}/docs`).map((name) => `docs/${name}`)].filter((page) =>
-  page.endsWith(".md"),
+const LATER = "<!-- a week later -->";
+const pages = ["README.md", "CHANGELOG.md", ...readdirSync(`${ROOT}/docs`).map((name) => `docs/${name}`)].filter(
+  (page) => page.endsWith(".md"),
 );
-const textOf = (page) => readFileSync(`${ROOT}/${page}`, "utf8");
 
 // Another Claude Code prints another version.
 test.skipIf(process.env.TEST_CLAUDE).each(pages.filter((page) => textOf(page).match(BLOCK)))(
   "%s shows real output",
   async (page) => {
     const text = textOf(page);
-    const { run } = await demo({
+    const { run, workForAWeek } = await demo({
+      rules: !text.includes(LATER),
       install: !/^\$ onstyle install$/m.test(text),
       pane: text.includes("$ onstyle tmux panes"),
       team: text.includes("web2.json"),
     });
     const blocks = [];
-    for (const block of text.match(BLOCK)) {
-      const lines = [];
-      for (const [line, command] of block.matchAll(/^\$ (.*)/gm)) lines.push(line, await run(command));
-      blocks.push(lines.filter(Boolean).join("\n"));
+    for (const [index, part] of text.split(LATER).entries()) {
+      if (index > 0) await workForAWeek();
+      for (const block of part.match(BLOCK) ?? []) {
+        const lines = [];
+        for (const [line, command] of block.matchAll(/^\$ (.*)/gm)) lines.push(line, await run(command));
+        blocks.push(lines.filter(Boolean).join("\n"));
+      }
     }
     await expect(text.replace(BLOCK, () => blocks.shift())).toMatchFileSnapshot(`${ROOT}/${page}`);
   },

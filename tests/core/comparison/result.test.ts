@@ -209,7 +209,7 @@ test.each([{ costUsd: 0.2 }, { costUsd: 0.01 }, { outcome: "failed" }, { followe
   "one pair of runs earns no verdict, with %j",
   async (change) => {
     const { stdout } = await shown(saved(() => change, undefined, 1));
-    expect(stdout).toMatch(/ inconclusive\n\nOne pair of runs earns no verdict/);
+    expect(stdout).toMatch(/ inconclusive\n\nOne pair of runs is too few for a verdict/);
   },
 );
 

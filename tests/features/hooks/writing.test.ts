@@ -60,7 +60,7 @@ describe.concurrent("the model is told first", () => {
     const box = withRules(`reply: { avoid: [${words}] }`, "reply: { no: [emoji] }");
     expect(await start(box)).toMatchObject({
       context: expect.stringContaining("user: no emoji."),
-      notice: expect.stringContaining("rule 1 is too long to tell"),
+      notice: expect.stringContaining("rule 1 is too long to send"),
     });
     await stop(box, "word7");
     expect(await prompt(box)).toContain('used "word7"');

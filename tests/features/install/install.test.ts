@@ -307,5 +307,8 @@ test("--statusline keep says that ours is left out, also where it was there befo
   const box = new Box();
   await box.onstyle(["install"]);
   const { stdout } = await box.onstyle(["install", "--statusline", "keep"]);
-  expect([stdout.includes("Our statusline is left out"), stdout.includes("will read")]).toEqual([true, false]);
+  expect([stdout.includes("onstyle's statusline is left out"), stdout.includes("will look like")]).toEqual([
+    true,
+    false,
+  ]);
 });

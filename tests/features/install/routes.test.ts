@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { Box, ROOT } from "../../support/box.ts";
 import { hostBox, occurrences, until } from "../../support/host.ts";
+import { commandsOfStep } from "../../support/manual.ts";
 import { tmuxServer, tmuxTest } from "../../support/tmux.ts";
 
 // Each way in, from a repository that holds only what git tracks, with npm working offline from its cache.
@@ -152,15 +152,16 @@ test("the plugin installs the libraries of the product and its build, and no too
 
 tmuxTest("the page for teams works word for word, for a teammate who has installed nothing", async () => {
   const url = "https://git.example/onstyle.git";
-  const files = { "home/.gitconfig": `[url "file://${source.proj}"]\ninsteadOf = ${url}\n` };
-  const page = readFileSync(`${ROOT}/docs/teams.md`, "utf8").replaceAll("REPOSITORY", url);
-  const [share, offer] = [...page.matchAll(/```sh\n(.*?)```/gs)].map(([, commands]) => commands);
+  const identity = "[user]\nname = t\nemail = t@example.com\n";
+  const files = { "home/.gitconfig": `${identity}[url "file://${source.proj}"]\ninsteadOf = ${url}\n` };
+  const [share, offer] = [1, 2].map((step) =>
+    commandsOfStep("docs/teams.md", step).join("\n").replaceAll("REPOSITORY", url),
+  );
   const [lead, mate] = [await hostBox(files), await hostBox(files, { install: false })];
   for (const { box } of [lead, mate]) Object.assign(box.env, npm);
   await lead.box.git("init -qb main");
-  const setUp = await lead.box.sh(`set -e; PATH=$PATH:~/.local/bin\n${share}${offer}`);
+  const setUp = await lead.box.sh(`set -e; PATH=$PATH:~/.local/bin\n${share}\n${offer}`);
   expect(setUp.status, setUp.stderr).toBe(0);
-  await lead.box.git("commit -qm 'chore: share the style'");
 
   await mate.box.git(`clone -q ${lead.box.proj} . && git switch -qc work && git commit -q --allow-empty -m Stuff`);
   const { open, see, type } = tmuxServer(mate.box);

@@ -271,7 +271,7 @@ test.concurrent("a rule that can never fire, or has no room to be told, is refus
   const box = new Box();
   expect((await rules(box, "add", "avoid", "## Summary")).stderr).toContain("can never match");
   const phrases = Array.from({ length: 9 }, (_, index) => `${index} ${"x".repeat(990)}`);
-  expect((await rules(box, "add", "avoid", ...phrases)).stderr).toContain("too long to tell");
+  expect((await rules(box, "add", "avoid", ...phrases)).stderr).toContain("too long to send");
   expect(box.has(FILE)).toBe(false);
 });
 
