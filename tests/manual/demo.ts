@@ -169,10 +169,12 @@ export async function demo({ install = true, pane = false, team = false, rules =
   }
   const TMUX = `${box.root}/tmux-${process.getuid()}/default,1,0`;
   if (pane) await run("onstyle statusline < payload.json", { TMUX, TMUX_PANE: "%3", CLAUDE_PID: String(process.pid) });
+  let week = 0;
   /** Adds sessions that were told today's rules. The same made-up writer writes them, and it obeys no rule. */
   async function workForAWeek() {
     const note = await run("onstyle show | tail -1");
-    box.write(filesOf(...history(box.home, { seed: 13, monday: 12, noteFor: () => note })));
+    week++;
+    box.write(filesOf(...history(box.home, { seed: 12 + week, monday: 5 + 7 * week, noteFor: () => note })));
   }
   return { box, run, workForAWeek };
 }
