@@ -26,14 +26,17 @@ export async function check(context: Context, words: string[], options: CheckOpt
   const kinds = options.in && eachKindMeant(options.in);
   if (options.staged && kinds && !kinds.some(isInFile))
     throw new Failure("Only comments and Markdown can be staged. Leave out --in, or --staged.", 2);
-  const result = await withProgress("Checking texts", (onProgress) =>
-    runCheck(context, {
-      ...options,
-      words,
-      kinds,
-      onChecked: onProgress,
-      onRead: (done, total) => onProgress(done, total, "Reading files"),
-    }),
+  const result = await withProgress(
+    "Checking texts",
+    (onProgress) =>
+      runCheck(context, {
+        ...options,
+        words,
+        kinds,
+        onChecked: onProgress,
+        onRead: (done, total) => onProgress(done, total, "Reading files"),
+      }),
+    { mayWaitForTyping: true },
   );
   if (result.breaks.length > 0 || result.hasFault) process.exitCode = 1;
   if (options.json) return printJson(result);

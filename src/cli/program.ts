@@ -22,7 +22,7 @@ for (const stream of [process.stdout, process.stderr]) {
 
 export const program = new Command("onstyle")
   .description(
-    "Gets Claude Code to write your way, and shows that it does.\nWith no command, it shows this folder's style and rules. That also takes --json.",
+    "Gets Claude Code to write your way, and shows that it does.\n`onstyle` alone, or `onstyle --json`, shows this folder's style and rules.",
   )
   .version(version)
   .enablePositionalOptions()
@@ -78,7 +78,7 @@ command("list", "list the styles, with * on the active one", "onstyle ls --json"
   .action(async (options) => (await import("./styles.ts")).list(context, options));
 
 command("show", "show a style, its rules and its exact reminder", "onstyle show concise")
-  .argument("[name|file]", "the style to use (default: the active one)")
+  .argument("[name|file]", "the style to show (default: the active one)")
   .action(async (name, options) => (await import("./styles.ts")).showStyle(context, name, options));
 
 command("new", "write a new style file", "onstyle new ops --from terse-ssh --scope user")
@@ -143,7 +143,7 @@ commandOnHistory(
   "onstyle audit --since 7d --rules draft.md",
 )
   .option("--details", "also show figures for each style, and the latest breaks")
-  .option("--rules <style|file>", "try the rules of this style or file on all past sessions")
+  .option("--rules <style|file>", "try the rules of this style or file on your past sessions")
   .addOption(
     new Option("--with <files...>", "add up a team's scores, from these files of `onstyle export`").conflicts(
       OWN_TEXTS,

@@ -52,7 +52,10 @@ export function addRulesCommands(context: Context, rules: Command, command: Make
     'onstyle rules test "mkdir projects/x" --read workflows/new-project.md',
     rules,
   )
-    .argument("[path|command...]", "taken as a command if it contains a space or a >, and otherwise as a path")
+    .argument(
+      "[path|command...]",
+      "a command if it contains a space or a >, and otherwise a path. With --in, it is a text or some files",
+    )
     .showHelpAfterError("Put a command that has options in quotes.")
     .addOption(
       new Option("--as <kind>", "say whether the argument is a path or a command").choices([
@@ -63,7 +66,7 @@ export function addRulesCommands(context: Context, rules: Command, command: Make
     .option("--style <name|file>", "the style to use (default: the active one)")
     .option("--read <file>", "act as if Claude had read this file (repeatable)", option.collect)
     .option("--reply <file>", "check this file as a reply; - means standard input", option.collect)
-    .addOption(kind("check the words, or the files that they name, as this kind of text"))
+    .addOption(kind("check the arguments, which are a text or file names, as this kind"))
     .option("--prompt <text>", "act as if you had just sent this prompt")
     .action(async (words, options) => (await import("./rules-test.ts")).testRules(context, words, options));
 }

@@ -44,16 +44,16 @@ export interface TeamOptions extends SshOptions {
 const READING_EXPORTS = "Reading exports";
 
 /** `question` is what each host is asked. */
-function importsOf(context: Context, options: TeamOptions, question: string[]): Promise<Imported[]> {
-  const { with: files = [], host: hosts } = options;
-  return withProgress(hosts ? ASKING_HOSTS : READING_EXPORTS, async (onProgress) => {
-    const imports: Imported[] = [];
-    for (const file of files) {
-      imports.push(await importFile(file));
-      if (!hosts) onProgress(imports.length, files.length);
+async function importsOf(context: Context, options: TeamOptions, question: string[]): Promise<Imported[]> {
+  const imports: Imported[] = [];
+  await withProgress(READING_EXPORTS, async (onProgress) => {
+    for (const file of options.with ?? []) {
+      const doing = `Reading the sessions of export ${imports.length + 1}`;
+      imports.push(await importFile(file, (done, total) => onProgress(done, total, doing)));
     }
-    return [...imports, ...(await Promise.all((await askHosts(context, question, options)).map(importAnswer)))];
   });
+  const answers = await withProgress(ASKING_HOSTS, () => askHosts(context, question, options));
+  return [...imports, ...(await Promise.all(answers.map(importAnswer)))];
 }
 
 export async function historyWithOthers(context: Context, options: TeamOptions): Promise<History> {

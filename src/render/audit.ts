@@ -23,7 +23,7 @@ export const auditTitle = ({ from, to }: Audit): string =>
 function brokenCell(rule: RuleFindings, period: Period): string {
   const { texts, broken, unchecked, turns } = rule[period];
   if (texts >= ENOUGH) return `${followedPercent(broken / texts)} of ${fullCount(texts)}`;
-  if (texts > 0) return `${TOO_FEW}: ${broken}/${texts}`;
+  if (texts > 0) return `${broken} of ${texts} (${TOO_FEW})`;
   if (unchecked > 0) return "unchecked";
   return period === "since" && turns === 0 ? "not told yet" : "no text";
 }
@@ -43,7 +43,7 @@ function rulesTable(rules: RuleFindings[], shown: number): Block | false {
   const rows = rules
     .slice(0, shown)
     .map((rule) => [rule.rule, brokenCell(rule, "before"), brokenCell(rule, "since"), wordsBeside(rule)]);
-  const more = rules.length > shown ? [[`and ${fullCount(rules.length - shown)} more`]] : [];
+  const more = rules.length > shown ? [[`and ${fullCount(rules.length - shown)} more, in --details`]] : [];
   const figures = ["Broken before", "Since", "Words a turn"].map(numeric);
   return rules.length > 0 && table([{ title: "Rule", flexible: true }, ...figures], [...rows, ...more]);
 }

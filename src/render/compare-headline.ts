@@ -33,7 +33,7 @@ function spendingClause(comparison: Comparison): string {
   if (tokens === null) return `has no run to set against ${baseline}`;
   const paid = cost === null ? "has no figure for cost" : `cost ${changeOf(cost, "less", "the same")}`;
   const used = `used ${changeOf(tokens, "fewer", "as many")} output tokens`;
-  const scope = pairsLeftOut > 0 ? ", over the tasks that both arms passed or both failed" : "";
+  const scope = pairsLeftOut > 0 ? ", over the pairs of runs that finished with the same result" : "";
   const task = outputTokens.basis === "these-tasks" ? "typical of these tasks" : "the typical task";
   const usual = [cost !== null && `cost ${typical(costUsd, costVerdict)}`, `tokens ${typical(outputTokens, verdict)}`];
   const than = used.includes("as many") ? "as" : "than";

@@ -28,7 +28,8 @@ function armsChart({ passes, comparisons }: Result): string {
   const challengers = ranked(comparisons).map((own) =>
     barsOf(passes.find(({ style }) => style === own.style) as Passes, own),
   );
-  const caption = "Each bar is drawn against the baseline's, over the tasks that both arms passed or both failed.";
+  const caption =
+    "Each bar is drawn against the baseline's, over the pairs of runs that finished with the same result.";
   return barChart([barsOf(passes[0] as Passes), ...challengers], ["Total cost", "Output tokens"], caption);
 }
 

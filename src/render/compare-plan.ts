@@ -44,7 +44,7 @@ function describeJudging({ tasks, judgeModel }: Experiment): string {
   const judged = tasks.filter(isForJudge).length;
   if (!judgeModel) return "not judged";
   if (judged === 0) return "not judged, as no task has key points";
-  return `${judgeModel} marks the key points of ${plural(judged, "task")}, in one call a reply, within the cap`;
+  return `${judgeModel} looks for the key points in the replies to ${plural(judged, "task")}. Its cost counts towards the cap.`;
 }
 
 export function describeEstimate(estimate: Estimate | null): string {
@@ -96,7 +96,7 @@ export function planDocument(places: Places, experiment: Experiment, forecast: F
       ["Quality", describeJudging(experiment)],
       ["Rules", heldTo !== undefined && `Every arm is checked against the rules of ${displayName(heldTo.name)}.`],
       ["Estimate", describeEstimate(forecast.estimate)],
-      ["Cap", `${dollars(budgetUsd)}${spent}. Claude Code checks it after each request, so ${last} may pass it.`],
+      ["Cap", `${dollars(budgetUsd)}${spent}. Claude Code checks it after each request, so ${last} may go over it.`],
       [
         "Quota",
         isSubscriber && "The runs draw on your subscription's quota. Dollars are what they would cost at API prices.",

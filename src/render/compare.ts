@@ -152,10 +152,7 @@ function closingFields(result: Result): Block | undefined {
         `From ${against}. Cost and time were not paired: the cache and the API's load may have differed.`,
     ],
     ["Rules", Boolean(rulesOf) && `Every arm is checked against the rules of ${displayName(rulesOf ?? "")}.`],
-    [
-      "Changes",
-      isUneven && "Each change covers the pairs of runs in which both arms finished, and both passed or both failed.",
-    ],
+    ["Changes", isUneven && "Each change covers the pairs of runs that finished with the same result."],
     [
       "Unchecked",
       comparisons.flatMap(({ style, unchecked }) =>

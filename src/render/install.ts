@@ -59,7 +59,7 @@ export function installDocument(places: Places, result: Installed): Document {
   const edits = editBlocks(places, result, ["Registered onstyle in", "onstyle is up to date in"]);
   if (!sample) return [...edits, result.mod === "seated" && paragraph("The mod would be linked too.")];
   const isShown = result.statusline !== "unchanged" || scope === "project";
-  const shown = isShown && sample.statusline && `The statusline will look like this: ${sample.statusline}`;
+  const shown = isShown && sample.statusline && `An example of the statusline: ${sample.statusline}`;
   const notes = [statuslineNote(result), modLine(result), link && linkNote(places, link), shown];
   const hasMod = result.mod === "plugin" || (result.mod === "seated" && !modNote(result.modState ?? "live"));
   const switching = hasMod ? " In Claude Code, /style NAME switches one session." : "";

@@ -23,7 +23,7 @@ function costNote({ total, sharedCost, filteredCost }: Report): string {
       `Leaves out ${dollars(filteredCost.usd)} for ${plural(filteredCost.sessions, "session")} that the filters take only part of.`,
     unrecorded > 0 &&
       total.costUsd !== null &&
-      `Leaves out ${plural(unrecorded, "session")} with no cost of ${unrecorded === 1 ? "its" : "their"} own on record.`,
+      `Leaves out ${plural(unrecorded, "session")} for which Claude Code recorded no separate cost.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }
@@ -33,10 +33,9 @@ function hostsNote({ hosts, styles, observed, edits }: Report): string {
   if (hosts.length < 2 || styles.length + edits.length < 2) return "";
   const compared = new Set([...observed, ...edits].flatMap((observation) => observation.hosts));
   const others = hosts.filter((host) => !compared.has(host));
-  const need = `${SESSIONS_FOR_RATIO} sessions of both sides on one model`;
-  const lacking =
-    compared.size === 0 ? `, and none has ${need}` : `, and needs ${need}, so none takes in ${namesSome(others)}`;
-  return `A style's figures depend on who used it. So a ratio compares each host only with itself${others.length > 0 ? lacking : ""}.`;
+  const need = `A host needs ${SESSIONS_FOR_RATIO} sessions under each style, on one model`;
+  const lacking = compared.size === 0 ? "and no host has them" : `so the ratios leave out ${namesSome(others)}`;
+  return `A style's figures depend on who used it. So a ratio compares each host only with itself.${others.length > 0 ? ` ${need}, ${lacking}.` : ""}`;
 }
 
 function observedNote({ by, observed, edits, styles, hosts }: Report, isWide: boolean): string {

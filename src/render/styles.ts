@@ -103,11 +103,11 @@ export function choiceDocument(places: Places, choice: Choice): Document {
   const when = live ? "at its next prompt" : "after /clear, or at its next prompt with onstyle installed";
   const sentences = [
     copiedTo && `Copied the file to ${placeOf(places, copiedTo)}.`,
-    style === DEFAULT ? `Cleared the style in ${place}.` : `Set the style to ${quoted(style)} in ${place}.`,
+    `Set the style to ${quoted(displayName(style))} in ${place}.`,
     scope === "user" && origin === "project" && "Its file is in this project, so other projects will load no style.",
     scope === "project" && origin === "user" && "Its file is your own, so teammates will load no style.",
-    hides && `This hides the team's ${quoted(hides)}; \`onstyle use --unset\` goes back to that.`,
-    obstacle ? `It does not apply here: ${obstacle}.` : !copiedTo && `A running session takes it ${when}.`,
+    hides && `This overrides the team's ${quoted(hides)}. To go back to that, run \`onstyle use --unset\`.`,
+    obstacle ? `It does not apply here: ${obstacle}.` : !copiedTo && `A running session switches ${when}.`,
   ];
   return [paragraph(sentences.filter(Boolean).join(" "), obstacle ? "yellow" : undefined)];
 }

@@ -56,7 +56,7 @@ test("replay runs old prompts at their old commit, judged by their old answers, 
 
   const plan = await box.onstyle(["compare", "--replay", "5", "--dry-run"]);
   expect(plan.stderr).toMatch(
-    / {2}What is in \.\/state\.txt\?.*an image.*a slash command.*"ok continue" asks nothing.*3 of the 5/s,
+    / {2}What is in \.\/state\.txt\?.*an image.*a slash command.*"ok continue", which is not a task.*3 of the 5/s,
   );
   // Older versions write no cost into a transcript.
   const estimate = hostHas("accumulatingCost") ? /Estimate +about \$/ : /Estimate +none/;

@@ -67,7 +67,7 @@ function nameOfRule(rule: Scores["rules"][string], known: Clause | undefined): s
   const title =
     Object.hasOwn(KIND_WORDS, rule.in) && checkNamed(rule.check) ? KIND_WORDS[rule.in as RuleKind].title : undefined;
   if (known || (title && rule.value !== undefined)) return nameOfClause(known ?? (rule as Clause));
-  return `${title ?? rule.in}: ${rule.check}, with words of their own`;
+  return `${title ?? rule.in}: ${rule.check} (the export hides its words)`;
 }
 
 /** `expected` are the ids of the rules that everyone should have. */
@@ -90,9 +90,11 @@ function noteOn(
   const extra = ids.filter((id) => !expected.includes(id)).length;
   const differences = [
     lacking.length > 0 && `lacks ${named.join(", ")}${others}`,
-    extra > 0 && `has ${plural(extra, "rule")} of its own`,
+    extra > 0 && `has ${plural(extra, "extra rule")}`,
   ].filter(Boolean);
-  return differences.length > 0 ? `${name} has other rules: it ${differences.join(", and ")}.` : undefined;
+  return differences.length > 0
+    ? `The rules of ${name} differ from the team's: it ${differences.join(", and ")}.`
+    : undefined;
 }
 
 interface Question {

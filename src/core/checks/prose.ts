@@ -37,7 +37,7 @@ const SIMPLE_CODE = /(?<!`)`[^`\n]+`(?!`)/g;
 /** Emphasis, a link, a tag, an escape or a hard break. An underscore inside a name is none of these. */
 const MORE_THAN_CODE = /[`*[<~\\@]|(?<![a-z\d])_|_(?![a-z\d])|:\/\/|www\.| \n/i;
 /** A line that starts with a letter opens no list, heading, table or other block. */
-const ONE_PARAGRAPH = /^[a-z](?![\s\S]*\n(?![a-z]))/i;
+const ONE_PARAGRAPH = /^[a-z](?![\s\S]*(?:\n(?![a-z])|[\u2028\u2029]))/i;
 const MAYBE_URL = /:\/\/|www\./i;
 /** `__init__` and a path with two double stars are not meant as bold. */
 const NAME_OR_GLOB = /^__[a-z]\w*__$|^\*\*\/.*\/\*\*$/;

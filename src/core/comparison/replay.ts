@@ -26,7 +26,7 @@ export function whyNotAlone({ prompt, promptHasImage, copied, afterCompaction }:
   if (/^\s*<(bash-|task-notification|local-command)/.test(prompt)) return "it opens with a shell command or a notice";
   const words = openingWords(prompt, /[\p{L}\p{N}]+/gu).join(" ");
   if (!words && afterCompaction) return "it goes on from an earlier session";
-  return BARE.test(words) ? `"${words}" asks nothing by itself` : undefined;
+  return BARE.test(words) ? `it opens with "${words}", which is not a task` : undefined;
 }
 
 /** Who opened a session, from the start of its transcript. `claude -p` may be the user's own command, or a script's. */

@@ -84,7 +84,7 @@ function unimported({ styles, places }: Resolution, strays: string[]): Problem[]
     .map((file) => ({
       code: "unread-folder",
       file,
-      message: `Claude Code never reads ${placeOf(places, parentOf(file))}/, so ${printable(fileName(file))} is no style.`,
+      message: `Claude Code never reads ${placeOf(places, parentOf(file))}/, so ${printable(fileName(file))} is not a style.`,
       fix: `Import it: onstyle new ${printable(`${shellWord(baseName(file))} --from ${shellWord(file)}`)}`,
     }));
 }

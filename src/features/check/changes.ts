@@ -1,6 +1,7 @@
 import type { Kind } from "../../core/checks/kinds.ts";
 import { type Text, unreadable } from "../../core/checks/kinds.ts";
 import { syntaxOf } from "../../core/comments/syntax.ts";
+import type { OnProgress } from "../../core/text/progress.ts";
 import { MAX_CHARACTERS, type Sources } from "../../core/written/call.ts";
 import { type Change, rewritten, tidy } from "../../core/written/changes.ts";
 import { isGenerated } from "../../core/written/generated.ts";
@@ -22,12 +23,10 @@ interface Versions {
   after?: string;
 }
 
-export type OnStep = (done: number, total: number) => void;
-
 interface Reading {
   sources: Sources;
   kinds: readonly Kind[];
-  onRead?: OnStep;
+  onRead?: OnProgress;
 }
 
 function textsIn(files: Versions[], { sources, kinds, onRead }: Reading): Text[] {

@@ -6,22 +6,19 @@ import { followsPrompt, kindsUnder, type TextRule, textRulesOf } from "../../cor
 import { NO_STYLE } from "../../core/style/style.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { quoted } from "../../core/text/printable.ts";
+import type { OnProgress } from "../../core/text/progress.ts";
 import type { Context } from "../../system/context.ts";
 import { launchIn } from "../../system/host/launch.ts";
 import { projectRoot } from "../../system/host/repository.ts";
 import { relative } from "../../system/platform.ts";
 import { checkerOf } from "../../system/rules/checker.ts";
-import { sharingOneDeadline } from "../../system/rules/deadline.ts";
+import { BATCH_MS, BATCH_TEXTS, sharingOneDeadline } from "../../system/rules/deadline.ts";
 import { styleOrFile } from "../../system/rules/input.ts";
 import { mistakesInRules, switchesRulesOff } from "../../system/rules/mistakes.ts";
 import { projectFilesOf } from "../../system/rules/project-files.ts";
 import { sourcesAfter } from "../../system/rules/sources.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
-import type { OnStep } from "./changes.ts";
 import { type CheckRequest, givenBy } from "./sources.ts";
-
-const BATCH_TEXTS = 300;
-const BATCH_MS = 1000;
 
 export interface Unchecked extends Location {
   in: TextKind;
@@ -69,7 +66,7 @@ async function rulesOf(context: Context, settings: Resolution, named: string | u
 /** It starts no Claude Code, and stores nothing, not even a cache. */
 export async function runCheck(
   given: Context,
-  request: CheckRequest & { style?: string; onChecked?: OnStep },
+  request: CheckRequest & { style?: string; onChecked?: OnProgress },
 ): Promise<CheckResult> {
   const context = { ...given, isDryRun: true };
   const settings = await resolveStyle(context, launchIn(context, projectRoot(context.cwd)));

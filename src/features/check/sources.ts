@@ -3,6 +3,7 @@ import { isInFile, type Kind, type Text } from "../../core/checks/kinds.ts";
 import { isAutomatic } from "../../core/checks/subject.ts";
 import { Failure } from "../../core/text/failure.ts";
 import { printable, quoted } from "../../core/text/printable.ts";
+import type { OnProgress } from "../../core/text/progress.ts";
 import type { Sources } from "../../core/written/call.ts";
 import { tidy } from "../../core/written/changes.ts";
 import { messageText, withoutGitComments } from "../../core/written/messages.ts";
@@ -15,7 +16,7 @@ import { branchRange, namedRange, type Range, stagedRange } from "../../system/g
 import { repositoryOf } from "../../system/host/repository.ts";
 import { resolve } from "../../system/platform.ts";
 import { readInput, samplesIn } from "../../system/rules/input.ts";
-import { listedFiles, type OnStep, textsOfFiles, textsOfRange } from "./changes.ts";
+import { listedFiles, textsOfFiles, textsOfRange } from "./changes.ts";
 
 // What `check` was given, as texts.
 
@@ -26,7 +27,7 @@ export interface CheckRequest {
   /** The file of a commit's message. */
   message?: string;
   kinds?: Kind[];
-  onRead?: OnStep;
+  onRead?: OnProgress;
 }
 
 export interface Given {
@@ -67,7 +68,7 @@ async function givenMessage(context: Context, file: string): Promise<Given> {
 function givenRange(context: Context, sources: Sources, { words: [typed], staged, onRead }: CheckRequest): Given {
   const root = repositoryOf(context.cwd)?.root;
   if (!root) {
-    const cause = typed ? `${quoted(typed)} is no file, and this` : "This";
+    const cause = typed ? `${quoted(typed)} is not a file, and this` : "This";
     throw new Failure(
       `${cause} folder is not in a git repository. Run this in one, or name the files to check.`,
       1,

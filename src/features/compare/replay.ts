@@ -47,7 +47,7 @@ export async function replayOf(context: Context, dir: string, count: number): Pr
 
   const read = (transcript: string): Task | string => {
     const [opening] = turnsIn(transcript);
-    if (!opening) return "no answered prompt can be read in it";
+    if (!opening) return "it has no prompt with an answer";
     // Different paths can share one transcript folder.
     const { cwd = dir } = opening;
     if (folded(cwd) !== folded(dir) || isAnother(cwd, dir)) return "it was started in another folder";
@@ -83,8 +83,7 @@ export async function replayOf(context: Context, dir: string, count: number): Pr
   }
 
   if (tasks.length > 0) return { tasks, passedOver };
-  const reasons = [...new Set(passedOver.map(({ reason }) => reason))].slice(0, 5).join("; ") || "there is none";
-  throw new Failure(
-    `No session started in ${shortPath(context, dir)} can be replayed: ${reasons}. Use --task or --suite.`,
-  );
+  const reasons = [...new Set(passedOver.map(({ reason }) => reason))].slice(0, 5);
+  const why = reasons.map((reason) => ` A session was skipped because ${reason}.`).join("") || " There is none.";
+  throw new Failure(`No session started in ${shortPath(context, dir)} can be replayed.${why} Use --task or --suite.`);
 }

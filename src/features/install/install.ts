@@ -26,7 +26,6 @@ import { runOnSample } from "../../system/install/sample.ts";
 import { blockRemovals, removeFromServer } from "../../system/install/tmux.ts";
 import { copyCommand } from "../../system/install/windows.ts";
 import { installedVersion, programFolders } from "../../system/programs/run.ts";
-import type { Plugin } from "../../system/styles/plugins.ts";
 import { resolveStyle } from "../../system/styles/resolve.ts";
 import { clearLeftovers } from "../../system/workspace/saved.ts";
 
@@ -96,14 +95,22 @@ function linkCommand(context: Context): Installed["link"] {
   return { path, linked: linkToCurrent(context, path, "/onstyle"), onPath };
 }
 
+/** Claude Code keeps a plugin that it fetched in its own folder. One that was added by its path runs from there. */
+async function isPluginsBuild(context: Context): Promise<boolean> {
+  const launch = launchIn(context, context.cwd);
+  const plugin = await wholePlugin(context, { launch, layers: readLayers(context, launch) });
+  const roots = [`${context.configDir}/plugins`, ...(plugin ? [plugin.root] : [])];
+  return roots.some((root) => isInside(realPath(root), context.bundleDir));
+}
+
 /** The plugin's own build was asked for the command alone. Its hooks and statusline work already. */
-const wantsCommandOnly = (context: Context, plugin: Plugin, options: InstallOptions): boolean =>
+const wantsCommandOnly = async (context: Context, options: InstallOptions): Promise<boolean> =>
   Boolean(options.link) &&
   options.scope === "user" &&
   !options.statusline &&
   !options.segments &&
-  isInside(realPath(plugin.root), context.bundleDir) &&
-  installedFiles(context).length === 0;
+  installedFiles(context).length === 0 &&
+  (await isPluginsBuild(context));
 
 function installCommandOnly(context: Context, { scope, dryRun = false }: InstallOptions): Installed {
   if (!dryRun) installCopyOfPlugin(context);
@@ -112,8 +119,8 @@ function installCommandOnly(context: Context, { scope, dryRun = false }: Install
 }
 
 export async function install(context: Context, options: InstallOptions): Promise<Installed> {
+  if (await wantsCommandOnly(context, options)) return installCommandOnly(context, options);
   const plugin = await usersPlugin(context);
-  if (plugin && wantsCommandOnly(context, plugin, options)) return installCommandOnly(context, options);
   const registrations = planInstall(context, options, context.cwd);
   const version = await installedVersion(context);
   for (const { file } of registrations) await refuseIfVoid(context, file, version);

@@ -9,6 +9,7 @@ import { asRecord, parseJson } from "../../core/text/json.ts";
 import { plural } from "../../core/text/numbers.ts";
 import { isAbsolute } from "../../core/text/path.ts";
 import { quoted } from "../../core/text/printable.ts";
+import type { OnProgress } from "../../core/text/progress.ts";
 import type { Filter } from "../../core/usage/filter.ts";
 import { HISTORY_FORMAT } from "../../core/usage/reply.ts";
 import { type History, projectName, rootOf, type Session } from "../../core/usage/session.ts";
@@ -152,10 +153,11 @@ function scoresIn(written: unknown): Scores | undefined {
 }
 
 /** Undefined where they are damaged. */
-function sessionsIn(written: unknown, checksum: number): Session[] | undefined {
+function sessionsIn(written: unknown, checksum: number, onProgress?: OnProgress): Session[] | undefined {
   if (!Array.isArray(written) || checksumOfList(written) !== checksum) return undefined;
   const sessions: Session[] = [];
   for (const one of written) {
+    onProgress?.(sessions.length, written.length);
     const { data } = sessionSchema.safeParse(one);
     if (!data) return undefined;
     // The replies are most of an export, so zod's copy of them is dropped.
@@ -165,7 +167,10 @@ function sessionsIn(written: unknown, checksum: number): Session[] | undefined {
 }
 
 /** `host` takes the place of the name in the export. */
-async function importOf(value: unknown, host?: string): Promise<Imported | "foreign" | "newer" | "damaged"> {
+async function importOf(
+  value: unknown,
+  { host, onProgress }: { host?: string; onProgress?: OnProgress },
+): Promise<Imported | "foreign" | "newer" | "damaged"> {
   const { kind, format, sessions: written, scores: writtenScores } = asRecord(value);
   if (kind !== KIND) return "foreign";
   if (Number(format) > HISTORY_FORMAT) return "newer";
@@ -174,7 +179,7 @@ async function importOf(value: unknown, host?: string): Promise<Imported | "fore
   const { gaps, checksum, unreadableLines } = data;
   const sessions =
     format === HISTORY_FORMAT
-      ? sessionsIn(written, checksum)
+      ? sessionsIn(written, checksum, onProgress)
       : (await import("../../system/history/old-formats.ts")).loadOldExport(value);
   const scores = writtenScores === undefined ? undefined : scoresIn(writtenScores);
   if (!sessions || (writtenScores !== undefined && !scores)) return "damaged";
@@ -200,9 +205,9 @@ function valueIn(file: string): { parsed: unknown } | "unread" {
   return text === undefined ? "unread" : { parsed: parseJson(text) };
 }
 
-export async function importFile(file: string): Promise<Imported> {
+export async function importFile(file: string, onProgress: OnProgress): Promise<Imported> {
   const value = valueIn(file);
-  const imported = value === "unread" ? value : await importOf(value.parsed);
+  const imported = value === "unread" ? value : await importOf(value.parsed, { onProgress });
   if (typeof imported === "string") throw new Failure(`${quoted(file)} ${REFUSALS[imported]}`, 1, "bad-export");
   return imported;
 }
@@ -216,7 +221,7 @@ const HOST_FAULTS = {
 /** A host that cannot be had becomes a gap, so that the others still report. */
 export async function importAnswer(answer: { host: string; records?: unknown[]; failure?: string }): Promise<Imported> {
   const { host, records: [value] = [], failure } = answer;
-  const imported = await importOf(value, host);
+  const imported = await importOf(value, { host });
   if (typeof imported !== "string") return imported;
   const cause = failure ?? HOST_FAULTS[imported];
   return { name: host, isMissing: true, checksum: 0, sessions: [], unreadableLines: 0, gaps: [`${host}: ${cause}.`] };

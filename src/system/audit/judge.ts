@@ -11,15 +11,12 @@ import type { Context } from "../context.ts";
 import { turnsIn } from "../history/turns.ts";
 import { repositoryOf } from "../host/repository.ts";
 import { promptLanguageOf } from "../rules/checker.ts";
-import { sharingOneDeadline } from "../rules/deadline.ts";
+import { BATCH_MS, BATCH_TEXTS, sharingOneDeadline } from "../rules/deadline.ts";
 import { writtenIn } from "../rules/turn-texts.ts";
 import type { Job } from "../threads/pool.ts";
 import { type RuleSource, rulebookOf } from "./rulebook.ts";
 
 // Holds the turns of one transcript to their rules. It needs nothing from another transcript, so any thread can do it.
-
-const BATCH_TEXTS = 300;
-const BATCH_MS = 1000;
 
 export interface Judging {
   filter: Filter;

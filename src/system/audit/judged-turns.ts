@@ -1,5 +1,7 @@
-import { type JudgedTurn, unpackerFor } from "../../core/audit/judged.ts";
+import { type JudgedTurn, type PackedText, unpackerFor } from "../../core/audit/judged.ts";
+import type { Doubt } from "../../core/checks/check.ts";
 import { entryOf } from "../../core/text/maps.ts";
+import type { OnProgress } from "../../core/text/progress.ts";
 import type { Context } from "../context.ts";
 import { statOf } from "../disk/read.ts";
 import { allTranscripts } from "../history/turns.ts";
@@ -10,7 +12,7 @@ import { type Judging, judgeFor, judging, type PackedTurn } from "./judge.ts";
 export interface Reading extends Omit<Judging, "voices"> {
   /** Gets what could not be read or checked. */
   gaps: Set<string>;
-  onProgress?(done: number, total: number): void;
+  onProgress?: OnProgress;
   /** Keeps to the latest transcripts that fit in this many bytes. */
   maxBytes?: number;
 }
@@ -22,18 +24,27 @@ function wantedAmong(
   const items: string[] = [];
   let bytes = 0;
   for (const path of transcripts.toReversed()) {
+    if (bytes >= maxBytes) break;
     const { size = 0, mtimeMs = 0 } = statOf(path) ?? {};
-    if (bytes >= maxBytes || mtimeMs < filter.from * 1000) break;
+    if (mtimeMs < filter.from * 1000) continue;
     items.push(path);
     bytes += size;
   }
   return { items: items.reverse(), bytes };
 }
 
+/** In a text that could be read, the only fault is a pattern that took too long. */
+const runawaysIn = ({ measures, doubts = [] }: Pick<PackedText, "measures" | "doubts">): Doubt[] =>
+  measures ? doubts.filter(({ isFault }) => isFault) : [];
+
+const metRunaway = ({ written, messages }: PackedTurn): boolean =>
+  [...written, ...messages.map(([, text]) => text)].some((text) => runawaysIn(text).length > 0);
+
 function noteGaps({ turn: { index, session }, texts }: JudgedTurn, gaps: Set<string>): void {
-  for (const { measures, doubts, isTooLong } of texts) {
-    if (measures) for (const { why, isFault } of doubts) if (isFault) gaps.add(why);
-    if (isTooLong) gaps.add(`Turn ${index} of session ${session} is too long or too deeply nested to read in time.`);
+  for (const text of texts) {
+    for (const { why } of runawaysIn(text)) gaps.add(why);
+    if (text.isTooLong)
+      gaps.add(`Turn ${index} of session ${session} is too long or too deeply nested to read in time.`);
   }
 }
 
@@ -50,11 +61,14 @@ export async function* judgedTurns(context: Context, reading: Reading): AsyncGen
   const isNew = (key: number): boolean => !seen.has(key) && Boolean(seen.add(key));
   const isPartlyCopied = ({ calls }: PackedTurn): boolean => new Set(calls.map((key) => seen.has(key))).size > 1;
   let done = 0;
+  let hasRunaway = false;
 
   for await (const [transcript, first] of resultsOf(judging, context, { setting, ...wanted })) {
     onProgress?.(done++, wanted.items.length);
+    // A judge stops trying a pattern that ran away. From then on one judge does the rest, so that threads change no result.
+    hasRunaway ||= first.turns.some(metRunaway);
     // A fork that was made in the middle of a turn leaves other texts once the copied calls are taken out.
-    const judged = first.turns.some(isPartlyCopied) ? await judgeAgain(transcript, seen) : first;
+    const judged = hasRunaway || first.turns.some(isPartlyCopied) ? await judgeAgain(transcript, seen) : first;
     for (const gap of judged.gaps) gaps.add(gap);
     const unpackerAt = judged.ruleSets.map((set) => entryOf(unpackers, JSON.stringify(set), () => unpackerFor(set)));
     for (const { facts, ruleSet, calls, written, messages } of judged.turns) {

@@ -84,13 +84,13 @@ async function ownRules(context: Context, { styles, overlays }: Resolution, name
 }
 
 /** Whether a session in a folder would read the onstyle.yaml of the project that `dir` is in. */
-export function projectTest(dir: string): (folder: string) => boolean {
+export function sameProjectAs(dir: string): (folder: string) => boolean {
   const [root, answers] = [projectRoot(dir), new Map<string, boolean>()];
   return (folder) => entryOf(answers, folder, () => isPathHere(folder) && projectRoot(folder) === root);
 }
 
 const holdsFor = (one: ListedRule, style: string, folder: string): boolean =>
-  (one.style ?? style) === style && (one.onlyIn === undefined || projectTest(one.onlyIn)(folder));
+  (one.style ?? style) === style && (one.onlyIn === undefined || sameProjectAs(one.onlyIn)(folder));
 
 export function rulebookOf(context: Context, { overlay, listed }: RuleSource): Rulebook {
   const resolveIn = resolverOf(context);

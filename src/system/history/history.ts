@@ -1,6 +1,7 @@
 import { groupBy } from "../../core/text/maps.ts";
 import { shortPath } from "../../core/text/path.ts";
 import { printable } from "../../core/text/printable.ts";
+import type { OnProgress } from "../../core/text/progress.ts";
 import { joinReadings } from "../../core/usage/merge.ts";
 import type { History, LocalSession } from "../../core/usage/session.ts";
 import type { Context } from "../context.ts";
@@ -21,10 +22,7 @@ const joinedById = (sessions: LocalSession[]): LocalSession[] =>
   [...groupBy(sessions, ({ id }) => id).values()].map((readings) => joinReadings(readings));
 
 /** Every session: those with transcripts, brought up to date, and those that only the store remembers. */
-export async function readHistory(
-  context: Context,
-  onProgress: (done: number, total: number) => void,
-): Promise<History> {
+export async function readHistory(context: Context, onProgress: OnProgress): Promise<History> {
   const unread: string[] = [];
   const voices = await readVoices(context);
   const projects: ProjectHistory[] = [];

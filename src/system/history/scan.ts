@@ -11,6 +11,7 @@ import { type LocalSession, sourceOf } from "../../core/usage/session.ts";
 import { readAt, withOpenFile } from "../disk/read.ts";
 import { repositoryOf } from "../host/repository.ts";
 import { isPathHere } from "../platform.ts";
+import { leaveLongLineToMainThread } from "../threads/pool.ts";
 import { sessionAt, type Transcript, type Transcripts, transcriptsOf } from "./transcript-files.ts";
 
 /** `start` and `end` are the line's place in the file. Its bytes last only until the call returns. */
@@ -52,6 +53,7 @@ function scanFile(
   const isOverlong = (): boolean => position - held > cursor.offset;
 
   while (position < size && !isLate) {
+    leaveLongLineToMainThread(held);
     if (held >= MAX_LINE_BYTES) held = 0;
     if (held === buffer.length)
       buffer = Buffer.concat([buffer], Math.min(held * 4, held + size - position, MAX_LINE_BYTES));

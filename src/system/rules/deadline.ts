@@ -14,6 +14,10 @@ export function within<Result>(milliseconds: number, work: () => Result): Result
   }
 }
 
+/** Long work shares one deadline of `BATCH_MS` among this many texts. */
+export const BATCH_TEXTS = 300;
+export const BATCH_MS = 1000;
+
 /** A deadline starts a thread. So work that sets many first runs under a single one, and again in the usual way if that passes. */
 export function sharingOneDeadline<Result>(milliseconds: number, work: () => Result): Result {
   const result = within(milliseconds, () => {

@@ -17,7 +17,7 @@ import { messageOf } from "../../core/text/failure.ts";
 import { isInside, placeOf } from "../../core/text/path.ts";
 import { EVERYTHING } from "../../core/usage/filter.ts";
 import { judgedTurns, type Reading } from "../audit/judged-turns.ts";
-import { projectTest } from "../audit/rulebook.ts";
+import { sameProjectAs } from "../audit/rulebook.ts";
 import { gitIn } from "../git/git.ts";
 import { projectRoot, repositoryOf } from "../host/repository.ts";
 import { relative } from "../platform.ts";
@@ -72,7 +72,7 @@ export async function suggestionsFor(here: Here, { scope, ...reading }: SuggestO
   const inForce = textRulesOf(here.inForce?.rules).flatMap((rule) => clausesOf(rule));
   const asked = withoutRepeats(askedHere(here, gaps).map(inScope), inForce);
   const evidence = new Evidence(asked);
-  const isHere = projectTest(settings.launch.dir);
+  const isHere = sameProjectAs(settings.launch.dir);
   // What was asked is tried only where it would hold.
   const listed = evidence.rules().map(([rule, one]) => ({
     rule,
@@ -90,7 +90,7 @@ export async function suggestionsFor(here: Here, { scope, ...reading }: SuggestO
   const suggestions = [...evidence.askedSuggestions(), ...seen.map(inScope)];
   const lacking = [
     evidence.turns === 0 && gaps.size === 0 && "There is no history yet to find habits in.",
-    !isRepository && "This is no git repository, so no limit on words is offered.",
+    !isRepository && "Outside a git repository, onstyle cannot suggest a length for comments.",
     suggestions.length === 0 && `There is nothing ${inForce.length > 0 ? "more " : ""}to suggest.`,
   ];
   return { suggestions, lacking: lacking.filter((line) => line !== false), gaps: [...gaps] };

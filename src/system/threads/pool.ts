@@ -25,13 +25,22 @@ export interface SharedWork {
   next: Int32Array;
 }
 
-/** Text crosses between threads faster than objects do. */
-export type Handover = [at: number, json: string];
+/** Text crosses between threads faster than objects do. Without it, the thread has left the item to the main one. */
+export type Handover = [at: number, json?: string];
 
 /** The threads together take at most this share of the memory that is free. */
 const SHARE_OF_MEMORY = 0.25;
-/** With more room, a thread's heap fills with garbage and gains no time. This still holds the longest line that we read. */
+/** With more room, a thread's heap fills with garbage and gains no time. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 };
+
+/** Parsed, a line can take over twenty times its size, and a thread whose heap is full ends the whole process. */
+const LONGEST_LINE_FOR_A_THREAD = 16 * 2 ** 20;
+
+/** On a worker, gives up an item whose line has passed the length that is safe there. */
+export function leaveLongLineToMainThread(bytesSoFar: number): void {
+  if (bytesSoFar >= LONGEST_LINE_FOR_A_THREAD && !process.getBuiltinModule("node:worker_threads").isMainThread)
+    throw new Error("The line is too long for a thread.");
+}
 
 export function claimNext({ items, next }: SharedWork): number | undefined {
   const at = Atomics.add(next, 0, 1);
@@ -52,10 +61,15 @@ function threadsFor(
   return Math.floor(Math.min(1 + bytes / job.bytesForAThread, os.availableParallelism(), memory / job.threadBytes));
 }
 
-function startThread(work: SharedWork): Worker {
+/** Undefined where the system allows no more threads. */
+function startThread(work: SharedWork): Worker | undefined {
   const { Worker } = process.getBuiltinModule("node:worker_threads");
   const workerData = { ...work, context: { ...work.context, env: { ...work.context.env } } };
-  return new Worker(`${work.context.bundleDir}/worker-thread.cjs`, { workerData, resourceLimits: RESOURCE_LIMITS });
+  try {
+    return new Worker(`${work.context.bundleDir}/worker-thread.cjs`, { workerData, resourceLimits: RESOURCE_LIMITS });
+  } catch {
+    return undefined;
+  }
 }
 
 /** Gives each item's result in the order of the items, so that no figure depends on the number of threads. */
@@ -65,12 +79,13 @@ export async function* resultsOf<Setting, Item, Result>(
   { setting, items, bytes }: { setting: Setting; items: Item[]; bytes: number },
 ): AsyncGenerator<[Item, Result]> {
   const work = { job: job.name, context, setting, items, next: new Int32Array(new SharedArrayBuffer(4)) };
-  const ready = new Map<number, string>();
+  const ready = new Map<number, string | undefined>();
   const running = new Set<Worker>();
   let wake = (): void => undefined;
   const threads = Math.min(threadsFor(context, job, bytes), items.length);
   while (threads > 1 && running.size < threads) {
     const thread = startThread(work);
+    if (!thread) break;
     running.add(thread);
     thread.on("message", ([at, json]: Handover) => {
       ready.set(at, json);

@@ -11,8 +11,11 @@ async function doShare(work: SharedWork): Promise<void> {
   const job = JOBS.find(({ name }) => name === work.job) as Job<unknown, unknown, unknown>;
   const doItem = job.start(work.context, work.setting);
   for (let at = claimNext(work); at !== undefined; at = claimNext(work)) {
-    const result = await doItem(work.items[at]);
-    parentPort?.postMessage([at, JSON.stringify(result)] satisfies Handover);
+    try {
+      parentPort?.postMessage([at, JSON.stringify(await doItem(work.items[at]))] satisfies Handover);
+    } catch {
+      parentPort?.postMessage([at] satisfies Handover);
+    }
   }
 }
 

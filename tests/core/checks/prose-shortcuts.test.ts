@@ -29,6 +29,7 @@ const PIECES = [
   "[a](b)",
   "<b>",
   "    ",
+  "\u2028",
 ];
 
 test("a text that skips the lexer reads as one that goes through it", () => {

@@ -49,7 +49,7 @@ test("each turn goes by the last list that came before it, and a few texts are t
     { value: "emoji", before: { turns: 13, broken: 5 }, since: { turns: 2, broken: 2 } },
     { value: "bold", before: { turns: 11 }, since: { turns: 4 } },
   ]);
-  expect((await box.onstyle(["audit"])).stdout).toMatch(/no emoji +19% of 26 +too few: 2\/4 +too few\n/);
+  expect((await box.onstyle(["audit"])).stdout).toMatch(/no emoji +19% of 26 +2 of 4 \(too few\) +too few\n/);
 });
 
 // biome-ignore format: a table

@@ -307,7 +307,7 @@ test("--statusline keep says that ours is left out, also where it was there befo
   const box = new Box();
   await box.onstyle(["install"]);
   const { stdout } = await box.onstyle(["install", "--statusline", "keep"]);
-  expect([stdout.includes("onstyle's statusline is left out"), stdout.includes("will look like")]).toEqual([
+  expect([stdout.includes("onstyle's statusline is left out"), stdout.includes("example of the statusline")]).toEqual([
     true,
     false,
   ]);

@@ -164,6 +164,20 @@ test("the plugin's line adds the command alone, unless the settings have an inst
   expect([(await addCommand()).files.length, box.has("home/.claude/onstyle/copy-of-plugin")]).toEqual([1, false]);
 });
 
+test("the plugin's line adds the command alone for a teammate whose project enables the plugin", async () => {
+  const { box, addCommand } = enabledPluginBox();
+  box.write({ "proj/.claude/settings.json": box.read("home/.claude/settings.json"), "home/.claude/settings.json": {} });
+  expect((await addCommand()).files).toEqual([]);
+});
+
+test("the line of a plugin that Claude Code fetched adds the command alone in any folder", async () => {
+  const box = new Box();
+  box.unpackPackage();
+  const root = "~/.claude/plugins/cache/onstyle";
+  await box.sh(`mkdir -p ${root} && mv ${box.path("package")} ${root}/1`);
+  expect(JSON.parse((await box.sh(`sh ${root}/1/dist/run onstyle install --link --json`)).stdout).files).toEqual([]);
+});
+
 test("tmux setup counts the plugin as an install", async () => {
   expect((await enabledPluginBox().box.json(["tmux", "setup", "--dry-run"])).installed).toBe(true);
 });

@@ -84,7 +84,7 @@ describe("use", () => {
 
   test("says when it hides the team's choice, and --unset goes back to it", async () => {
     const box = new Box({ "proj/.claude/settings.json": { outputStyle: "Learning" } });
-    expect((await box.onstyle(["use", "none"])).stdout).toContain(`hides the team's "Learning"`);
+    expect((await box.onstyle(["use", "none"])).stdout).toContain(`overrides the team's "Learning"`);
     await box.onstyle(["use", "--unset"]);
     expect(await box.json(["why"])).toMatchObject({ style: "Learning", problems: [] });
   });

@@ -34,14 +34,14 @@ test("where the one person who switched wrote more, the team's report finds no s
   const change = { ratio: 1.3, sessions: 12, baselineSessions: 12, hosts: ["small"] };
   expect(jsonOf(await report("--json")).observed).toMatchObject([{ ...change, cost: change }]);
   expect((await report()).stdout).toMatch(
-    /Team +Tokens a turn +\+30% .* 12 vs 12 +1\nTeam +Cost a turn +\+30% .*none takes in large, other\./s,
+    /Team +Tokens a turn +\+30% .* 12 vs 12 +1\nTeam +Cost a turn +\+30% .*the ratios leave out large, other\./s,
   );
 });
 
 test("people who each kept to one style give no ratio, and the report says why", async () => {
   const report = await teamOf({ small: sessions("Team", 500), large: sessions(null, 2000) });
   expect(jsonOf(await report("--json")).observed).toEqual([]);
-  expect((await report()).stdout).toContain("none has 5 sessions of both sides");
+  expect((await report()).stdout).toContain("under each style, on one model, and no host has them");
 });
 
 test("each person who switched counts by their number of sessions", async () => {

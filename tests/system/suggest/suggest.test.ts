@@ -154,7 +154,10 @@ test("a limit comes from the people's comments, without those of a model or a bo
 test("with nothing to go on it says so, and offers the starter", async () => {
   const box = new Box();
   const { stdout, status } = await box.onstyle(["rules", "suggest", "--yes"]);
-  expect([stdout.replaceAll("\n", " "), status]).toEqual([expect.stringMatching(/no history.*no git repository/), 0]);
+  expect([stdout.replaceAll("\n", " "), status]).toEqual([
+    expect.stringMatching(/no history.*Outside a git repository/),
+    0,
+  ]);
   await box.onstyle(/run: onstyle (.*)/.exec(stdout)[1].trim().split(/\s+/));
   expect((await box.json([])).style).toBe("plain");
 });
