@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { rulesNoteOf } from "../../src/core/session/rules-note.ts";
 import { seededRandom } from "../../src/core/stats/random.ts";
 import { Box, DIST, styleFile } from "../support/box.ts";
@@ -51,13 +51,13 @@ function writer(random) {
 const noteFromHalfWay = (style, index) => (style === "Concise" && index >= SESSIONS / 2 ? RULES_NOTE : undefined);
 
 /** A week of sessions. `noteFor` gives what a session was told of the rules at its start. */
-function history(home, { seed = 11, monday = 5, noteFor = noteFromHalfWay } = {}) {
+function history(home, { seed = 11, monday = 5, noteFor = noteFromHalfWay, onlyStyle } = {}) {
   const random = seededRandom(seed);
   const write = writer(random);
   const hex = (length) => Array.from({ length }, () => Math.floor(random() * 16).toString(16)).join("");
   const newId = () => [8, 4, 4, 4, 12].map(hex).join("-");
   return Array.from({ length: SESSIONS }, (_, index) => {
-    const style = index % 2 ? "Concise" : "default";
+    const style = onlyStyle ?? (index % 2 ? "Concise" : "default");
     const project = `${home}/${index % 6 < 2 ? "billing" : "shop"}`;
     const clock = Date.UTC(2026, 9, monday + Math.floor(index / 4), 9 + 2 * (index % 4));
     const transcript = Object.assign(new Transcript(newId(), project), { newId, clock });
@@ -75,7 +75,7 @@ function history(home, { seed = 11, monday = 5, noteFor = noteFromHalfWay } = {}
       const prompt = index < SESSIONS / 2 ? "first text" : "second text";
       if (turn === 0 && style !== "default")
         transcript.attach({ type: "output_style_instructions", style: { name: style, prompt } });
-      const text = write[style]();
+      const text = style === "default" ? write.default() : write.Concise();
       const tokens = Math.round(text.length / 4 + 500 * Math.exp(2 * (random() - 0.5)));
       transcript.reply(tokens, { text });
       outputTokens += tokens;
@@ -91,14 +91,26 @@ function comparison() {
   const write = writer(random);
   const points = ["Names the cause.", "Names the file.", "Gives the fix.", "Says how it was checked."];
   const names = readdirSync(`${DIST}/suite/tasks`).map((file) => file.replace(".md", ""));
-  const tasks = names.map((name) => ({ name, prompts: [write.prompt()], check: "true", expect: [], points }));
+  const tasks = names.map((name) => {
+    // As in the bundled suite, advice has no check.
+    const check = name.startsWith("advise") ? undefined : "true";
+    return { name, prompts: [write.prompt()], check, expect: [], points };
+  });
   const runs = names.flatMap((task) => {
     const size = 900 * Math.exp(2 * (random() - 0.5));
     return ["default", "Concise"].map((style) => {
       const outputTokens = Math.round(size * (style === "Concise" ? 0.72 : 1) * Math.exp(random() - 0.5));
       const reply = write[style]();
       return {
-        ...{ task, style, repeat: 1, outcome: "passed", model: "mock", deniedTools: [], replies: [reply] },
+        ...{
+          task,
+          style,
+          repeat: 1,
+          outcome: task.startsWith("advise") ? "done" : "passed",
+          model: "mock",
+          deniedTools: [],
+          replies: [reply],
+        },
         outputTokens,
         costUsd: 0.03 + outputTokens * 0.00005,
         replyLines: reply.split("\n").length,
@@ -120,14 +132,16 @@ function comparison() {
   };
 }
 
-async function teammatesExport() {
-  const box = new Box({ "home/.claude/onstyle.yaml": RULES });
-  box.write(filesOf(...history(box.home, { seed: 12 })));
-  return (await box.onstyle(["export", "--name", "web2"])).stdout;
+/** The export of a teammate who has a copy of ~/shop's settings, and has worked there for a week. */
+async function teammatesExport(lead, week) {
+  const box = new Box({ "home/shop/README.md": "" });
+  cpSync(lead.path("home/shop/.claude"), box.path("home/shop/.claude"), { recursive: true });
+  box.write(filesOf(...history(box.home, { ...week, seed: 12 })));
+  return (await box.onstyle(["export", "--name", "desktop", "--project", "shop"])).stdout;
 }
 
 /** Gives a function that runs a command line in ~/shop, and answers with all that it prints. */
-export async function demo({ install = true, pane = false, team = false, rules = true } = {}) {
+export async function demo({ install = true, pane = false, rules = true } = {}) {
   const { box } = await hostBox({}, { install: false });
   const cwd = "home/shop";
   const sessions = history(box.home, rules ? {} : { noteFor: () => undefined });
@@ -153,7 +167,6 @@ export async function demo({ install = true, pane = false, team = false, rules =
       cost: { total_cost_usd: JSON.parse(last.lines.at(-1)).totalCostUSD },
     },
   });
-  if (team) box.write({ "home/shop/web2.json": await teammatesExport() });
   await box.git("init -q", cwd);
   symlinkSync(`${DIST}/onstyle.cjs`, box.path("bin/onstyle"));
   Object.assign(box.env, { COLUMNS: "100", NO_COLOR: "1", PATH: `${box.env.PATH}:${box.home}/.local/bin` });
@@ -171,10 +184,17 @@ export async function demo({ install = true, pane = false, team = false, rules =
   if (pane) await run("onstyle statusline < payload.json", { TMUX, TMUX_PANE: "%3", CLAUDE_PID: String(process.pid) });
   let week = 0;
   /** Adds sessions that were told today's rules. The same made-up writer writes them, and it obeys no rule. */
-  async function workForAWeek() {
+  async function workForAWeek({ withTeammate = false } = {}) {
     const note = await run("onstyle show | tail -1");
     week++;
-    box.write(filesOf(...history(box.home, { seed: 12 + week, monday: 5 + 7 * week, noteFor: () => note })));
+    const plan = {
+      seed: 12 + week,
+      monday: 5 + 7 * week,
+      noteFor: () => note,
+      onlyStyle: withTeammate ? "Team" : undefined,
+    };
+    box.write(filesOf(...history(box.home, plan)));
+    if (withTeammate) box.write({ "home/shop/desktop.json": await teammatesExport(box, plan) });
   }
   return { box, run, workForAWeek };
 }

@@ -21,11 +21,10 @@ test.skipIf(process.env.TEST_CLAUDE).each(pages.filter((page) => textOf(page).ma
       rules: !text.includes(LATER),
       install: !/^\$ onstyle install$/m.test(text),
       pane: text.includes("$ onstyle tmux panes"),
-      team: text.includes("web2.json"),
     });
     const blocks = [];
     for (const [index, part] of text.split(LATER).entries()) {
-      if (index > 0) await workForAWeek();
+      if (index > 0) await workForAWeek({ withTeammate: text.includes("desktop.json") });
       for (const block of part.match(BLOCK) ?? []) {
         const lines = [];
         for (const [line, command] of block.matchAll(/^\$ (.*)/gm)) lines.push(line, await run(command));
