@@ -20,8 +20,10 @@ export async function* modCases(): AsyncGenerator<Row> {
   yield* await race(box, `${BASH_CALLS} Bash calls, each with our line`, ours, { "no mod": bare }, 7);
 
   const place = { session: "s", transcript: box.path("s.jsonl"), dir: box.proj, cwd: box.proj };
-  const input = JSON.stringify({ ...place, event: "prompt", hearsHooks: true, version: VERSION, reported: "default" });
-  box.write({ "home/.claude/onstyle/state/pins/s": '"lined"' });
-  const answer = { command: 'exec sh "$HOME/.claude/onstyle/current/run" mod', input, expect: "Command first." };
+  const question = (about: object): string =>
+    JSON.stringify({ ...place, hearsHooks: true, version: VERSION, reported: "default", ...about });
+  const command = 'exec sh "$HOME/.claude/onstyle/current/run" mod';
+  await box.run(["sh", "-c", command], { input: question({ event: "style", detail: "lined" }) });
+  const answer = { command, input: question({ event: "prompt" }), expect: "Command first." };
   yield* await race(box, "The mod's question at a pinned prompt", answer, emptyNode(box));
 }

@@ -42,8 +42,12 @@ trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
 # The launcher looks for Node beyond PATH too, so for the executable it moves to where only the tests know it.
 if [ -n "$executable" ] && unshare -m true 2>/dev/null; then
   # shellcheck disable=SC2016
-  set -- unshare -m sh -ec 'mkdir "$0" && cp "$(node -p process.execPath)" "$0/node"
-    for node in /usr/bin/node /usr/local/bin/node; do [ ! -f $node ] || mount --bind /dev/null $node; done
+  set -- unshare -m sh -ec 'mkdir "$0" && own=$(node -p process.execPath)
+    for node in /usr/bin/node /usr/local/bin/node; do
+      [ -f $node ] || continue
+      [ ! $node -ef "$own" ] || cp $node "$0/node"
+      mount --bind /dev/null $node
+    done
     PATH=$0:$PATH exec "$@"' "$scratch/bin" "$@"
 fi
 
