@@ -17,7 +17,7 @@ const WORDS =
     " ",
   );
 
-/** Writes seeded sessions with tool calls, subagents, forks and switches. The mix of lines follows real ones: docs/performance.md. */
+/** Writes seeded sessions with tool calls, subagents, forks and switches. The mix of lines follows real ones. */
 export function writeCorpus(configDir: string, bytes: number, sessions: number, seed: number): Corpus {
   const random = seededRandom(seed);
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
